@@ -1,0 +1,1 @@
+bt_add_library(base PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,5 @@
+bt_add_library(compute PUBLIC bt_base PRIVATE Threads::Threads)
+bt_add_kernels(bt_compute compute)
+if(BT_WITH_CUDA)
+  bt_add_kernel_module(bt_compute driver cuda "${CMAKE_CURRENT_SOURCE_DIR}/detail/CudaDriver.cu")
+endif()

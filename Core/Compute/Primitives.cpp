@@ -1,0 +1,82 @@
+#include "Core/Compute/Primitives.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "Core/Compute/detail/PrimitiveKernels.h"
+
+// On the host one sequential pass beats the several parallel ones that a GPU needs.
+
+namespace bt {
+
+void prefixSum(Queue& queue, Span<const int> counts, Span<int> offsets) {
+  assert(offsets.size() == counts.size() + 1);
+  if (queue.device().isHost()) {
+    offsets[0] = 0;
+    std::partial_sum(counts.data(), counts.data() + counts.size(), offsets.data() + 1);
+    return;
+  }
+  const int tiles = counts.size() / detail::scanTile + (counts.size() % detail::scanTile != 0 ? 1 : 0);
+  if (tiles <= 1) {
+    queue.launch(1, detail::ScanTiles{counts, {}, offsets});
+    return;
+  }
+  auto sums = queue.allocate<int>(tiles);
+  auto tileOffsets = queue.allocate<int>(tiles + 1);
+  queue.launch(tiles, detail::SumTiles{counts, sums});
+  prefixSum(queue, sums, tileOffsets);
+  queue.launch(tiles, detail::ScanTiles{counts, tileOffsets, offsets});
+}
+
+int compact(Queue& queue, Span<const int> flags, Span<int> kept) {
+  const int size = flags.size();
+  if (queue.device().isHost()) {
+    int count = 0;
+    for (int item = 0; item < size; ++item) {
+      kept[count] = item;
+      count += flags[item] != 0 ? 1 : 0;
+    }
+    return count;
+  }
+  auto counts = queue.allocate<int>(size);
+  auto offsets = queue.allocate<int>(size + 1);
+  queue.launch(size, detail::CountFlags{flags, counts});
+  prefixSum(queue, counts, offsets);
+  queue.launch(size, detail::ListFlagged{flags, offsets, kept});
+  return queue.read(offsets.span(), size);
+}
+
+void groupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int> places) {
+  if (queue.device().isHost()) {
+    queue.clear(offsets);
+    for (int item = 0; item < keys.size(); ++item) {
+      places[item] = offsets[keys[item] + 1]++;
+    }
+    std::partial_sum(offsets.data(), offsets.data() + offsets.size(), offsets.data());
+  } else {
+    auto counts = queue.zeros<int>(offsets.size() - 1);
+    queue.launch(keys.size(), detail::CountKeys{keys, counts, places});
+    prefixSum(queue, counts, offsets);
+  }
+  queue.launch(keys.size(), detail::PlaceByKey{keys, offsets, places});
+}
+
+void invertPermutation(Queue& queue, Span<const int> places, Span<int> order) {
+  queue.launch(places.size(), detail::InvertPermutation{places, order});
+}
+
+void expandOffsets(Queue& queue, Span<const int> offsets, Span<int> rows) {
+  if (queue.device().isHost()) {
+    for (int row = 0; row + 1 < offsets.size(); ++row) {
+      std::fill(rows.data() + offsets[row], rows.data() + offsets[row + 1], row);
+    }
+    return;
+  }
+  queue.launch(rows.size(), detail::FindRows{offsets, rows});
+}
+
+void fill(Queue& queue, Span<int> values, int value) {
+  queue.launch(values.size(), detail::Fill{values, value});
+}
+
+}  // namespace bt

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "Core/Compute/detail/Driver.h"
+
+namespace bt::detail {
+
+/// Throws Error unless an array can have that many elements.
+void checkElementCount(std::int64_t count);
+
+/// Keeps freed memory for reuse. A device has one, and each of its queues a child. Memory freed while a queue
+/// lives may still be in use by that queue's kernels, so only the same queue gets it again.
+class MemoryPool {
+public:
+  explicit MemoryPool(std::shared_ptr<Driver> driver);
+  MemoryPool(std::shared_ptr<MemoryPool> parent, void* stream);
+  ~MemoryPool();
+
+  /// The size that is really set aside for a request.
+  static std::size_t roundUp(std::size_t bytes);
+
+  void* take(std::size_t roundedBytes);
+  void give(void* data, std::size_t roundedBytes);
+  /// Ends the queue's stream, and hands free memory to the parent from now on.
+  void close();
+  /// Waits for the queue's work so far, if it still lives.
+  void copyToHost(void* to, const void* from, std::size_t bytes);
+
+  Driver& driver() const { return *driver_; }
+
+private:
+  std::shared_ptr<Driver> driver_;
+  std::shared_ptr<MemoryPool> parent_;
+  void* stream_ = nullptr;
+  bool closed_ = false;
+  std::mutex mutex_;
+  std::unordered_map<std::size_t, std::vector<void*>> free_;
+};
+
+}  // namespace bt::detail

@@ -1,0 +1,204 @@
+#pragma once
+
+// The lane operations on Highway's vectors, for the one instruction set that is being compiled.
+
+#include <hwy/highway.h>
+
+#include "Core/Compute/detail/ScalarLane.h"
+
+namespace bt {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+inline constexpr int simdWidth = HWY_LANES(T);
+
+/// One flag for each of N lanes of `Bytes` bytes. `&&` and `||` evaluate both sides.
+template <int Bytes, int N>
+class SimdMask {
+public:
+  using Tag = hn::FixedTag<hwy::SignedFromSize<Bytes>, N>;
+
+  SimdMask() = default;
+  BT_KERNEL explicit SimdMask(bool value) : raw{hn::FirstN(Tag{}, value ? N : 0)} {}
+  template <class Raw>
+  BT_KERNEL static SimdMask from(Raw mask) {
+    SimdMask result;
+    result.raw = hn::RebindMask(Tag{}, mask);
+    return result;
+  }
+
+  BT_KERNEL friend SimdMask operator&&(SimdMask a, SimdMask b) { return from(hn::And(a.raw, b.raw)); }
+  BT_KERNEL friend SimdMask operator||(SimdMask a, SimdMask b) { return from(hn::Or(a.raw, b.raw)); }
+  BT_KERNEL friend SimdMask operator^(SimdMask a, SimdMask b) { return from(hn::Xor(a.raw, b.raw)); }
+  BT_KERNEL friend SimdMask operator!(SimdMask a) { return from(hn::Not(a.raw)); }
+  BT_KERNEL friend bool any(SimdMask a) { return !hn::AllFalse(Tag{}, a.raw); }
+  BT_KERNEL friend bool all(SimdMask a) { return hn::AllTrue(Tag{}, a.raw); }
+
+  hn::Mask<Tag> raw;
+};
+
+template <class T, int N>
+class Simd {
+public:
+  using Tag = hn::FixedTag<T, N>;
+  using Mask = SimdMask<sizeof(T), N>;
+
+  Simd() = default;
+  BT_KERNEL Simd(T value) : raw{hn::Set(Tag{}, value)} {}
+  BT_KERNEL Simd(hn::Vec<Tag> vector) : raw{vector} {}
+  /// A literal of another type would make the one-lane code compute in that type, and differ.
+  template <class Other,
+            std::enable_if_t<std::is_floating_point_v<Other> && (sizeof(Other) > sizeof(T)), int> = 0>
+  Simd(Other) = delete;
+
+  BT_KERNEL static Simd load(const T* from) { return hn::LoadU(Tag{}, from); }
+  BT_KERNEL static Simd iota() { return hn::Iota(Tag{}, 0); }
+  BT_KERNEL void store(T* to) const { hn::StoreU(raw, Tag{}, to); }
+
+  BT_KERNEL friend Simd operator+(Simd a, Simd b) { return hn::Add(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator-(Simd a, Simd b) { return hn::Sub(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator*(Simd a, Simd b) { return hn::Mul(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator/(Simd a, Simd b) { return hn::Div(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator-(Simd a) { return hn::Neg(a.raw); }
+  BT_KERNEL friend Simd operator&(Simd a, Simd b) { return hn::And(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator|(Simd a, Simd b) { return hn::Or(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator^(Simd a, Simd b) { return hn::Xor(a.raw, b.raw); }
+  BT_KERNEL friend Simd operator<<(Simd a, int bits) { return hn::ShiftLeftSame(a.raw, bits); }
+  BT_KERNEL friend Simd operator>>(Simd a, int bits) { return hn::ShiftRightSame(a.raw, bits); }
+  BT_KERNEL Simd& operator+=(Simd other) { return *this = *this + other; }
+  BT_KERNEL Simd& operator-=(Simd other) { return *this = *this - other; }
+  BT_KERNEL Simd& operator*=(Simd other) { return *this = *this * other; }
+
+  BT_KERNEL friend Mask operator==(Simd a, Simd b) { return Mask::from(hn::Eq(a.raw, b.raw)); }
+  BT_KERNEL friend Mask operator!=(Simd a, Simd b) { return !(a == b); }
+  BT_KERNEL friend Mask operator<(Simd a, Simd b) { return Mask::from(hn::Lt(a.raw, b.raw)); }
+  BT_KERNEL friend Mask operator>(Simd a, Simd b) { return b < a; }
+  BT_KERNEL friend Mask operator>=(Simd a, Simd b) { return b <= a; }
+  BT_KERNEL friend Mask operator<=(Simd a, Simd b) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return Mask::from(hn::Le(a.raw, b.raw));
+    } else {
+      return !(b < a);
+    }
+  }
+
+  BT_KERNEL friend Simd select(Mask mask, Simd yes, Simd no) {
+    return hn::IfThenElse(hn::RebindMask(Tag{}, mask.raw), yes.raw, no.raw);
+  }
+  BT_KERNEL friend Simd fma(Simd a, Simd b, Simd c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+  BT_KERNEL friend Simd sqrt(Simd x) { return hn::Sqrt(x.raw); }
+  BT_KERNEL friend Simd abs(Simd x) { return hn::Abs(x.raw); }
+  BT_KERNEL friend Simd floor(Simd x) { return hn::Floor(x.raw); }
+  BT_KERNEL friend Simd round(Simd x) { return hn::Round(x.raw); }
+  BT_KERNEL friend Simd copySign(Simd magnitude, Simd sign) { return hn::CopySign(magnitude.raw, sign.raw); }
+#ifdef __x86_64__
+  // These instructions return the second operand if either is NaN, as the one-lane code does.
+  BT_KERNEL friend Simd min(Simd a, Simd b) {
+    return hn::Min(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd max(Simd a, Simd b) {
+    return hn::Max(a.raw, b.raw);
+  }
+#else
+  BT_KERNEL friend Simd min(Simd a, Simd b) {
+    return select(a < b, a, b);
+  }
+  BT_KERNEL friend Simd max(Simd a, Simd b) {
+    return select(a > b, a, b);
+  }
+#endif
+
+  BT_KERNEL friend T laneAt(Simd x, int lane) {
+    T values[N];
+    x.store(values);
+    return values[lane];
+  }
+
+  hn::Vec<Tag> raw;
+};
+
+template <Number To, class From, int N>
+BT_KERNEL Simd<To, N> bitCast(Simd<From, N> x) {
+  static_assert(sizeof(To) == sizeof(From));
+  return hn::BitCast(hn::FixedTag<To, N>{}, x.raw);
+}
+
+template <Number To, class From, int N>
+BT_KERNEL Simd<To, N> convert(Simd<From, N> x) {
+  const hn::FixedTag<To, N> tag;
+  if constexpr (sizeof(To) > sizeof(From)) {
+    return hn::PromoteTo(tag, x.raw);
+  } else if constexpr (sizeof(To) < sizeof(From)) {
+    return hn::DemoteTo(tag, x.raw);
+  } else if constexpr (std::is_integral_v<To> == std::is_integral_v<From>) {
+    return bitCast<To>(x);
+  } else {
+    return hn::ConvertTo(tag, x.raw);
+  }
+}
+
+template <class L, int Bytes, int N>
+BT_KERNEL typename L::Mask maskFor(SimdMask<Bytes, N> mask) {
+  if constexpr (sizeof(ElementOf<L>) == Bytes) {
+    return mask;
+  } else {
+    using From = Simd<std::conditional_t<Bytes == 4, float, double>, N>;
+    using To = std::conditional_t<Bytes == 4, double, float>;
+    return convert<To>(select(mask, From{1}, From{0})) > To{0};
+  }
+}
+
+namespace detail {
+
+template <int N>
+BT_KERNEL bool allWithin(Simd<int, N> index, int size) {
+  return all(index >= 0 && index < size);
+}
+
+/// Block b of the vector holds the four floats at start + offsets[4 * b].
+template <int N>
+BT_KERNEL auto loadBlocks(const float* start, const std::size_t* offsets) {
+  const hn::FixedTag<float, N> tag;
+  if constexpr (N == 4) {
+    return hn::LoadU(tag, start + offsets[0]);
+  } else {
+    return hn::Combine(tag, loadBlocks<N / 2>(start, offsets + N / 2), loadBlocks<N / 2>(start, offsets));
+  }
+}
+
+}  // namespace detail
+
+template <class T, int N>
+BT_KERNEL Simd<std::remove_const_t<T>, N> gather(Span<T> values, Simd<int, N> index) {
+  assert(detail::allWithin(index, values.size()));
+  const hn::FixedTag<std::remove_const_t<T>, N> tag;
+  return hn::GatherIndex(tag, values.data(), convert<hwy::MakeSigned<std::remove_const_t<T>>>(index).raw);
+}
+
+template <class Record, int N>
+BT_KERNEL Quad<Simd<float, N>> gatherQuad(Span<Record> records, Simd<int, N> index, int quad) {
+  assert(detail::allWithin(index, records.size()));
+  int indices[N];
+  index.store(indices);
+  std::size_t offsets[N];
+  BT_UNROLL
+  for (int lane = 0; lane < N; ++lane) {
+    offsets[lane] = static_cast<std::size_t>(indices[lane]) * (sizeof(Record) / sizeof(float));
+  }
+  // A 4 x 4 transposition within each 128-bit block.
+  const float* start = reinterpret_cast<const float*>(records.data()) + std::ptrdiff_t{4} * quad;
+  const hn::FixedTag<float, N> tag;
+  const auto row0 = detail::loadBlocks<N>(start, offsets);
+  const auto row1 = detail::loadBlocks<N>(start, offsets + 1);
+  const auto row2 = detail::loadBlocks<N>(start, offsets + 2);
+  const auto row3 = detail::loadBlocks<N>(start, offsets + 3);
+  const auto low02 = hn::InterleaveLower(tag, row0, row2);
+  const auto low13 = hn::InterleaveLower(tag, row1, row3);
+  const auto high02 = hn::InterleaveUpper(tag, row0, row2);
+  const auto high13 = hn::InterleaveUpper(tag, row1, row3);
+  return {hn::InterleaveLower(tag, low02, low13), hn::InterleaveUpper(tag, low02, low13),
+          hn::InterleaveLower(tag, high02, high13), hn::InterleaveUpper(tag, high02, high13)};
+}
+
+}  // namespace bt

@@ -1,0 +1,1 @@
+bt_add_library(data PUBLIC bt_compute)

@@ -1,0 +1,93 @@
+// The stored name and unit of every column. Files depend on these; docs/formats.md lists them.
+
+#include "Core/Data/BeamSpot.h"
+#include "Core/Data/Hits.h"
+#include "Core/Data/Particles.h"
+#include "Core/Data/Tracks.h"
+
+namespace bt {
+namespace {
+
+template <class P>
+void describePosition(Layout& layout, P& product) {
+  layout.column("x", product.x, "mm");
+  layout.column("y", product.y, "mm");
+  layout.column("z", product.z, "mm");
+}
+
+template <class P>
+void describeMomentum(Layout& layout, P& product) {
+  layout.column("px", product.px, "GeV");
+  layout.column("py", product.py, "GeV");
+  layout.column("pz", product.pz, "GeV");
+}
+
+}  // namespace
+
+void Particles::describe(Layout& layout) {
+  layout.column("pdg_id", pdgId);
+  layout.column("status", status);
+  layout.column("charge", charge, "e");
+  describeMomentum(layout, *this);
+  layout.column("mass", mass, "GeV");
+  describePosition(layout, *this);
+  layout.column("time", time, "ns");
+}
+
+void Hits::describe(Layout& layout) {
+  layout.column("layer", layer);
+  describePosition(layout, *this);
+  layout.covariance({"x", "y", "z"}, covariance);
+  layout.column("module", module);
+  layout.column("cluster", cluster);
+  layout.column("mask", mask);
+}
+
+void HitTruth::describe(Layout& layout) {
+  layout.column("particle", particle);
+  layout.column("order", order);
+  describePosition(layout, *this);
+  describeMomentum(layout, *this);
+}
+
+void HitLists::describeHits(Layout& layout) {
+  layout.list("hits", hitOffsets);
+  layout.column("hit", hit);
+}
+
+void Seeds::describe(Layout& layout) {
+  describePosition(layout, *this);
+  layout.column("q_over_pt", qOverPt, "1/GeV");
+  layout.column("phi", phi, "rad");
+  layout.column("theta", theta, "rad");
+  layout.covariance({"x", "y", "z", "qpt", "phi", "theta"}, covariance);
+  layout.column("chi2", chi2);
+  layout.column("algorithm", algorithm);
+  describeHits(layout);
+}
+
+void Tracks::describe(Layout& layout) {
+  describePosition(layout, *this);
+  layout.column("phi", phi, "rad");
+  layout.column("cot_theta", cotTheta);
+  layout.column("q_over_pt", qOverPt, "1/GeV");
+  layout.covariance({"u", "z", "phi", "cot", "qpt"}, covariance);
+  layout.column("chi2", chi2);
+  layout.column("score", score);
+  layout.column("holes", holes);
+  layout.column("seed", seed);
+  layout.column("seed_hits", seedHits);
+  layout.column("algorithm", algorithm);
+  describeHits(layout);
+}
+
+void BeamSpot::describe(Layout& layout) {
+  describePosition(layout, *this);
+  layout.column("sigma_x", sigmaX, "mm");
+  layout.column("sigma_y", sigmaY, "mm");
+  layout.column("sigma_z", sigmaZ, "mm");
+  layout.column("dxdz", dxdz);
+  layout.column("dydz", dydz);
+}
+
+}  // namespace bt

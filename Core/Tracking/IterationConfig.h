@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "Core/Tracking/Detector.h"
+
+namespace bt {
+
+/// Limits of the layer-by-layer search. Comments give the keys of mkFit's iteration files.
+struct SearchLimits {
+  int candidates = 5;        ///< maxCandsPerSeed
+  int holes = 2;             ///< maxHolesPerCand
+  int consecutiveHoles = 2;  ///< maxConsecHoles
+  float chi2 = 30;           ///< chi2Cut_min: a hit is compatible below this
+  int minHits = 4;           ///< minHitsQF, for track filters
+  float minPt = 0;           ///< minPtCut: softer candidates stop
+  /// scoreWindow, our addition: candidates that trail their seed's best by more than this are dropped.
+  float scoreWindow = std::numeric_limits<float>::infinity();
+  /// bestHit, our addition: follow one candidate, which always takes the hit of lowest chi2.
+  bool bestHit = false;
+};
+
+inline constexpr int maxCandidatesPerSeed = 32;
+
+/// The way through the detector for the seeds of one region: an entry of m_steering_params.
+struct RegionPlan {
+  std::vector<int> layers;  ///< m_layer_plan, from the inside out
+  /// m_fwd_search_pickup, a position in the plan. A search starts after it, or after the seed's last layer if
+  /// that comes later.
+  int pickup = 0;
+  std::string scorer;  ///< m_track_scorer_name; empty for the iteration's
+};
+
+/// Bounds on half the search window, in phi and in q (z in a barrel, r in an endcap): an entry of
+/// m_layer_configs. Between them, the window is what the chi2 cut allows.
+struct LayerWindow {
+  int layer = 0;        ///< m_layer
+  float minPhi = 0;     ///< m_select_min_dphi
+  float maxPhi = 0.3F;  ///< m_select_max_dphi
+  float minQ = 0;       ///< m_select_min_dq, here in mm
+  float maxQ = 200;     ///< m_select_max_dq, here in mm
+};
+
+/// Everything that steers one pass of track finding. An empty function name chooses none.
+struct IterationConfig {
+  int algorithm = 0;  ///< m_track_algorithm: selects seeds, and a bit of the hit masks; 0 takes every seed
+
+  std::string seedCleaner;         ///< m_seed_cleaner_name
+  std::string seedPartitioner;     ///< m_seed_partitioner_name; needed with more than one region
+  std::string scorer = "default";  ///< m_default_track_scorer_name
+  std::string preFitFilter;        ///< m_pre_bkfit_filter_name
+  std::string postFitFilter;       ///< m_post_bkfit_filter_name
+  std::string duplicateCleaner;    ///< m_duplicate_cleaner_name
+
+  float seedSharedFraction = 0.7F;   ///< sc_fracSharedHits, our addition, for seed cleaners
+  float trackSharedFraction = 0.5F;  ///< dc_fracSharedHits, for duplicate cleaners
+
+  SearchLimits search;               ///< m_params
+  std::vector<RegionPlan> regions;   ///< m_steering_params
+  std::vector<LayerWindow> windows;  ///< m_layer_configs; a layer that is not listed has the defaults
+};
+
+/// Throws InputError, naming the key and the cause, for settings that cannot be used with this detector.
+void check(const IterationConfig& iteration, const Detector& detector);
+
+/// An iteration for any detector that surrounds the beam: regions of negative and positive z, each with the
+/// layers in the order that a straight track from the origin meets them.
+IterationConfig genericIteration(const Detector& detector);
+
+/// Catalog entry: a detector that is known by name.
+struct NamedDetector {
+  static constexpr const char* kind = "detector";
+  std::function<Detector()> detector;
+  std::function<IterationConfig()> defaultIteration;
+};
+
+}  // namespace bt

@@ -1,0 +1,18 @@
+# Finds the third-party libraries. Core/ needs none; without Highway its `cpu` backend has one lane.
+find_package(Threads REQUIRED)
+find_path(BT_HIGHWAY_INCLUDE_DIR hwy/highway.h)
+if(BT_CORE_ONLY)
+  return()
+endif()
+
+if(NOT BT_HIGHWAY_INCLUDE_DIR)
+  message(FATAL_ERROR "Highway 1.0 or later is missing (Debian and Ubuntu: libhwy-dev)")
+endif()
+find_package(TBB 2021 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+find_path(BT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+if(BT_TESTS)
+  find_package(GTest CONFIG REQUIRED)
+endif()

@@ -1,0 +1,21 @@
+# bt_add_test(name targets...) makes the GoogleTest program test_<name> from the current folder's sources.
+function(bt_add_test name)
+  bt_host_sources(sources)
+  bt_add_test_program(test_${name} "${sources}" ${ARGN})
+  # Test bodies are not worth the optimiser's time; the libraries under test keep their flags.
+  target_compile_options(test_${name} PRIVATE -O0)
+endfunction()
+
+function(bt_add_test_program target sources)
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  bt_include_root(root)
+  target_include_directories(${target} PRIVATE "${root}")
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_test(NAME ${target} COMMAND ${target})
+  set_tests_properties(${target} PROPERTIES ENVIRONMENT "BT_SHARED_DIR=${PROJECT_SOURCE_DIR}/../shared")
+endfunction()
+
+foreach(layer Core Experiment Bridge Modules)
+  bt_add_packages(${layer})
+endforeach()
