@@ -1,0 +1,1 @@
+bt_add_library(selfcheck PUBLIC bt_data)
