@@ -26,6 +26,15 @@ BT_KERNEL std::int64_t fetchAdd(std::int64_t& sum, std::int64_t value) {
 #endif
 }
 
+/// flag = 1; far cheaper than counting.
+BT_KERNEL void setFlag(int& flag) {
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile int*>(&flag) = 1;
+#else
+  __atomic_store_n(&flag, 1, __ATOMIC_RELAXED);
+#endif
+}
+
 /// highest = max(highest, value).
 BT_KERNEL void raiseTo(std::uint64_t& highest, std::uint64_t value) {
 #ifdef __CUDA_ARCH__

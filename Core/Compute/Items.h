@@ -44,8 +44,7 @@ public:
     } else if (count_ == N) [[likely]] {
       value.store(to);
     } else {
-      const hn::FixedTag<T, N> tag;
-      hn::BlendedStore(value.raw, hn::FirstN(tag, count_), tag, to);
+      value.storeFirst(count_, to);
     }
   }
 
@@ -56,9 +55,7 @@ public:
       values[where] = value;
     } else {
       // Spare lanes may write too: they put the last item's value in the last item's place.
-      assert(detail::allWithin(where, values.size()));
-      hn::ScatterIndex(value.raw, hn::FixedTag<T, N>{}, values.data(),
-                       convert<hwy::MakeSigned<T>>(where).raw);
+      value.scatterTo(values, where);
     }
   }
 
@@ -69,8 +66,7 @@ public:
       if constexpr (N == 1) {
         fetchAdd(counter, 1);
       } else {
-        const typename Mask::Tag tag;
-        fetchAdd(counter, static_cast<int>(hn::CountTrue(tag, hn::And(mask.raw, hn::FirstN(tag, count_)))));
+        fetchAdd(counter, mask.countFirst(count_));
       }
     }
   }

@@ -149,4 +149,12 @@ BT_KERNEL Quad<float> gatherQuad(Span<Record> records, int index, int quad) {
   return values;
 }
 
+/// The reverse of gatherQuad. No two items may name the same record.
+template <class Record>
+BT_KERNEL void scatterQuad(Span<Record> records, int index, int quad, const Quad<float>& values) {
+  static_assert(alignof(Record) >= 16);
+  auto* start = static_cast<char*>(__builtin_assume_aligned(&records[index], 16));
+  std::memcpy(start + sizeof(values) * quad, &values, sizeof(values));
+}
+
 }  // namespace bt

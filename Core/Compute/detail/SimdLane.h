@@ -35,6 +35,10 @@ public:
   BT_KERNEL friend bool any(SimdMask a) { return !hn::AllFalse(Tag{}, a.raw); }
   BT_KERNEL friend bool all(SimdMask a) { return hn::AllTrue(Tag{}, a.raw); }
 
+  BT_KERNEL int countFirst(int lanes) const {
+    return static_cast<int>(hn::CountTrue(Tag{}, hn::And(raw, hn::FirstN(Tag{}, lanes))));
+  }
+
   hn::Mask<Tag> raw;
 };
 
@@ -55,6 +59,18 @@ public:
   BT_KERNEL static Simd load(const T* from) { return hn::LoadU(Tag{}, from); }
   BT_KERNEL static Simd iota() { return hn::Iota(Tag{}, 0); }
   BT_KERNEL void store(T* to) const { hn::StoreU(raw, Tag{}, to); }
+  BT_KERNEL void storeFirst(int lanes, T* to) const {
+    hn::BlendedStore(raw, hn::FirstN(Tag{}, lanes), Tag{}, to);
+  }
+  BT_KERNEL void scatterTo(Span<T> values, Simd<int, N> where) const {
+    T elements[N];
+    int places[N];
+    store(elements);
+    where.store(places);
+    for (int lane = 0; lane < N; ++lane) {
+      values[places[lane]] = elements[lane];
+    }
+  }
 
   BT_KERNEL friend Simd operator+(Simd a, Simd b) { return hn::Add(a.raw, b.raw); }
   BT_KERNEL friend Simd operator-(Simd a, Simd b) { return hn::Sub(a.raw, b.raw); }
@@ -167,6 +183,41 @@ BT_KERNEL auto loadBlocks(const float* start, const std::size_t* offsets) {
   }
 }
 
+/// The reverse of loadBlocks.
+template <int N, class Vector>
+BT_KERNEL void storeBlocks(Vector blocks, float* start, const std::size_t* offsets) {
+  if constexpr (N == 4) {
+    hn::StoreU(blocks, hn::FixedTag<float, 4>{}, start + offsets[0]);
+  } else {
+    const hn::FixedTag<float, N / 2> half;
+    storeBlocks<N / 2>(hn::LowerHalf(half, blocks), start, offsets);
+    storeBlocks<N / 2>(hn::UpperHalf(half, blocks), start, offsets + N / 2);
+  }
+}
+
+/// A 4 x 4 transposition within each 128-bit block.
+template <int N>
+BT_KERNEL Quad<Simd<float, N>> transposeBlocks(const Quad<Simd<float, N>>& rows) {
+  const hn::FixedTag<float, N> tag;
+  const auto lowAC = hn::InterleaveLower(tag, rows.a.raw, rows.c.raw);
+  const auto lowBD = hn::InterleaveLower(tag, rows.b.raw, rows.d.raw);
+  const auto highAC = hn::InterleaveUpper(tag, rows.a.raw, rows.c.raw);
+  const auto highBD = hn::InterleaveUpper(tag, rows.b.raw, rows.d.raw);
+  return {hn::InterleaveLower(tag, lowAC, lowBD), hn::InterleaveUpper(tag, lowAC, lowBD),
+          hn::InterleaveLower(tag, highAC, highBD), hn::InterleaveUpper(tag, highAC, highBD)};
+}
+
+/// Where each lane's record starts, in floats.
+template <class Record, int N>
+BT_KERNEL void findRecords(Simd<int, N> index, std::size_t* offsets) {
+  int indices[N];
+  index.store(indices);
+  BT_UNROLL
+  for (int lane = 0; lane < N; ++lane) {
+    offsets[lane] = static_cast<std::size_t>(indices[lane]) * (sizeof(Record) / sizeof(float));
+  }
+}
+
 }  // namespace detail
 
 template <class T, int N>
@@ -179,26 +230,26 @@ BT_KERNEL Simd<std::remove_const_t<T>, N> gather(Span<T> values, Simd<int, N> in
 template <class Record, int N>
 BT_KERNEL Quad<Simd<float, N>> gatherQuad(Span<Record> records, Simd<int, N> index, int quad) {
   assert(detail::allWithin(index, records.size()));
-  int indices[N];
-  index.store(indices);
   std::size_t offsets[N];
-  BT_UNROLL
-  for (int lane = 0; lane < N; ++lane) {
-    offsets[lane] = static_cast<std::size_t>(indices[lane]) * (sizeof(Record) / sizeof(float));
-  }
-  // A 4 x 4 transposition within each 128-bit block.
+  detail::findRecords<Record>(index, offsets);
   const float* start = reinterpret_cast<const float*>(records.data()) + std::ptrdiff_t{4} * quad;
-  const hn::FixedTag<float, N> tag;
-  const auto row0 = detail::loadBlocks<N>(start, offsets);
-  const auto row1 = detail::loadBlocks<N>(start, offsets + 1);
-  const auto row2 = detail::loadBlocks<N>(start, offsets + 2);
-  const auto row3 = detail::loadBlocks<N>(start, offsets + 3);
-  const auto low02 = hn::InterleaveLower(tag, row0, row2);
-  const auto low13 = hn::InterleaveLower(tag, row1, row3);
-  const auto high02 = hn::InterleaveUpper(tag, row0, row2);
-  const auto high13 = hn::InterleaveUpper(tag, row1, row3);
-  return {hn::InterleaveLower(tag, low02, low13), hn::InterleaveUpper(tag, low02, low13),
-          hn::InterleaveLower(tag, high02, high13), hn::InterleaveUpper(tag, high02, high13)};
+  return detail::transposeBlocks<N>(
+      {detail::loadBlocks<N>(start, offsets), detail::loadBlocks<N>(start, offsets + 1),
+       detail::loadBlocks<N>(start, offsets + 2), detail::loadBlocks<N>(start, offsets + 3)});
+}
+
+template <class Record, int N>
+BT_KERNEL void scatterQuad(Span<Record> records, Simd<int, N> index, int quad,
+                           const Quad<Simd<float, N>>& values) {
+  assert(detail::allWithin(index, records.size()));
+  std::size_t offsets[N];
+  detail::findRecords<Record>(index, offsets);
+  float* start = reinterpret_cast<float*>(records.data()) + std::ptrdiff_t{4} * quad;
+  const auto rows = detail::transposeBlocks(values);
+  detail::storeBlocks<N>(rows.a.raw, start, offsets);
+  detail::storeBlocks<N>(rows.b.raw, start, offsets + 1);
+  detail::storeBlocks<N>(rows.c.raw, start, offsets + 2);
+  detail::storeBlocks<N>(rows.d.raw, start, offsets + 3);
 }
 
 }  // namespace bt
