@@ -108,20 +108,17 @@ void Queue::launchByName(const KernelInfo& info, const void* arguments, std::siz
   });
 }
 
-void Queue::forEachPiece(int count, int size, const std::function<void(Queue&, int, int)>& work) {
-  const auto runPiece = [&](Queue& queue, int piece) {
-    work(queue, piece * size, std::min(size, count - piece * size));
-  };
+void Queue::forEachPiece(int count, const std::function<void(Queue&, int)>& work) {
   if (!device_.isHost()) {
-    for (int piece = 0; piece < piecesOf(count, size); ++piece) {
-      runPiece(*this, piece);
+    for (int piece = 0; piece < count; ++piece) {
+      work(*this, piece);
     }
     return;
   }
   std::mutex mutex;
-  executor_->forEach(piecesOf(count, size), [&](int piece) {
+  executor_->forEach(count, [&](int piece) {
     Queue queue{device_};
-    runPiece(queue, piece);
+    work(queue, piece);
     const std::lock_guard lock{mutex};
     statistics_.add(queue.statistics());
   });

@@ -98,10 +98,10 @@ public:
     launchByName(Kernel::info, &kernel, sizeof(Kernel), count);
   }
 
-  /// Cuts `count` items into pieces of at most `size` and calls work(queue, first, pieceSize) for each.
-  /// On the host, pieces run at once, each with a single-threaded queue, so that a chain of launches stays
-  /// in one core's cache. On a device they run in turn on this queue.
-  void forEachPiece(int count, int size, const std::function<void(Queue&, int, int)>& work);
+  /// Calls work(queue, piece) for pieces 0 to count - 1. On the host they run at once, each with a
+  /// single-threaded queue, so that a chain of launches stays in one core's cache. On a device they run in
+  /// turn on this queue.
+  void forEachPiece(int count, const std::function<void(Queue&, int)>& work);
 
   /// Waits for the work so far. Call it before another queue uses the results.
   void finish();

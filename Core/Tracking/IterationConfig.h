@@ -24,6 +24,8 @@ struct SearchLimits {
 };
 
 inline constexpr int maxCandidatesPerSeed = 32;
+inline constexpr int maxLayersPerPlan = 200;
+inline constexpr int maxRegions = 64;
 
 /// The way through the detector for the seeds of one region: an entry of m_steering_params.
 struct RegionPlan {

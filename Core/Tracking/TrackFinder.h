@@ -12,6 +12,10 @@
 
 namespace bt {
 
+namespace detail {
+struct FinderSetup;
+}
+
 /// An event with more seeds is refused.
 inline constexpr int maxSeedsPerEvent = 2'000'000;
 /// A seed with more hits is counted as invalid.
@@ -55,9 +59,7 @@ public:
   FoundTracks find(Queue& queue, const Hits& hits, const Seeds& seeds, const Observer& observer = {}) const;
 
 private:
-  struct Setup;
-
-  std::unique_ptr<const Setup> setup_;
+  std::unique_ptr<const detail::FinderSetup> setup_;
 };
 
 }  // namespace bt

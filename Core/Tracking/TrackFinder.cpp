@@ -1,0 +1,219 @@
+#include "Core/Tracking/TrackFinder.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "Core/Compute/Primitives.h"
+#include "Core/Tracking/detail/Conversion.h"
+#include "Core/Tracking/detail/FinderSetup.h"
+#include "Core/Tracking/detail/FitKernels.h"
+#include "Core/Tracking/detail/Search.h"
+
+namespace bt {
+namespace {
+
+using namespace detail;
+
+/// The counts that kernels keep, fetched together at the end.
+class Counters {
+public:
+  enum Name { invalidHits, otherAlgorithm, invalidSeeds, straySeeds, cappedWindows, failedFits, size };
+
+  explicit Counters(Queue& queue) : values_{queue.zeros<int>(size)} {}
+  Span<int> operator[](Name name) { return values_.span().slice(name, 1); }
+  std::vector<int> download(Queue& queue) const { return queue.download(values_.span()); }
+
+private:
+  Buffer<int> values_;
+};
+
+/// The wanted seeds in the order in which they are searched, which is that of the track table.
+struct SeedOrder {
+  Buffer<int> region;     ///< by seed
+  Buffer<int> rowOfSeed;  ///< past the last row for an unwanted seed
+  Buffer<int> seedOfRow;
+  std::vector<int> regionOffsets;
+};
+
+void checkSeedCounts(const Seeds& seeds) {
+  const auto offsets = seeds.offsets.host();
+  for (int event = 0; event < seeds.events(); ++event) {
+    if (const int count = offsets[event + 1] - offsets[event]; count > maxSeedsPerEvent) {
+      throw InputError(concat("an event has ", count, " seeds; the limit is ", maxSeedsPerEvent));
+    }
+  }
+}
+
+int countKept(Queue& queue, const TrackTable& table) {
+  auto kept = queue.allocate<int>(table.size());
+  return compact(queue, table.view().keep, kept);
+}
+
+/// One call of TrackFinder::find.
+class Pass {
+public:
+  Pass(Queue& queue, const FinderSetup& setup, const Hits& hits, const Seeds& seeds)
+      : queue_{queue},
+        setup_{setup},
+        hits_{hits},
+        seeds_{seeds},
+        layers_{setup.tables.layers.on(queue)},
+        counters_{queue} {}
+
+  FoundTracks run(const TrackFinder::Observer& done) {
+    const int algorithm = setup_.iteration.algorithm;
+    index_ = indexHits(queue_, hits_, layers_, algorithm, counters_[Counters::invalidHits]);
+    done(FinderStep::indexHits);
+
+    const TrackTable seeds = linkHitLists(queue_, seeds_, hits_, index_, 1, maxHitsPerSeed);
+    queue_.launch(
+        seeds.size(),
+        LoadSeeds{columnsOf(queue_, seeds_), seeds_.algorithm.on(queue_), algorithm, setup_.tables.field,
+                  seeds.view(), counters_[Counters::otherAlgorithm], counters_[Counters::invalidSeeds]});
+    select(setup_.cleanSeeds, seeds);
+    const SeedOrder order = sortSeeds(seeds);
+    done(FinderStep::prepareSeeds);
+
+    const TrackTable tracks = search(seeds, order);
+    done(FinderStep::search);
+
+    select(setup_.filterBeforeFit, tracks);
+    queue_.launch(tracks.size(), FitHits{tracks.view(), index_.records, layers_, setup_.tables.field,
+                                         FitHits::Direction::inwards, counters_[Counters::failedFits]});
+    done(FinderStep::fit);
+
+    select(setup_.filterAfterFit, tracks);
+    const int goodTracks = countKept(queue_, tracks);
+    select(setup_.removeDuplicates, tracks);
+    done(FinderStep::select);
+
+    FoundTracks found{writeTracks(queue_, {tracks, seeds_, order.rowOfSeed, hits_, index_, algorithm},
+                                  seeds.view().hitCount)};
+    found.counts = counts(tracks.size(), goodTracks, found.tracks.size());
+    done(FinderStep::output);
+    return found;
+  }
+
+private:
+  void select(const Selection& selection, const TrackTable& table) {
+    if (selection && table.size() > 0) {
+      selection(queue_, setup_.iteration, table.columns(hits_.size()), table.view().keep);
+    }
+  }
+
+  SeedOrder sortSeeds(const TrackTable& seeds) {
+    const int count = seeds.size();
+    SeedOrder order{queue_.zeros<int>(count), queue_.allocate<int>(count), queue_.allocate<int>(count)};
+    if (setup_.partitioner.apply && count > 0) {
+      setup_.partitioner.apply(queue_, setup_.iteration, seeds.columns(hits_.size()), order.region);
+    }
+    // About four seeds to a bin. The bins only set the order of the work, never a result.
+    const int events = std::max(1, seeds_.events());
+    const int bits = std::bit_width(static_cast<unsigned>(count / events / 8));
+    const int etaBins = 1 << (bits / 2);
+    const int phiBins = 1 << (bits - bits / 2);
+    const int keysPerRegion = events * etaBins * phiBins;
+    auto keys = queue_.allocate<int>(count);
+    auto offsets = queue_.allocate<int>(std::int64_t{setup_.regions()} * keysPerRegion + 2);
+    queue_.launch(count, FindSeedKeys{seeds.view(), order.region, setup_.regions(), events, etaBins, phiBins,
+                                      keys, counters_[Counters::straySeeds]});
+    groupByKey(queue_, keys, offsets, order.rowOfSeed);
+    invertPermutation(queue_, order.rowOfSeed, order.seedOfRow);
+    auto regionOffsets = queue_.allocate<int>(setup_.regions() + 1);
+    queue_.launch(regionOffsets.size(), PickEvery{offsets, keysPerRegion, regionOffsets});
+    order.regionOffsets = queue_.download(regionOffsets.span());
+    return order;
+  }
+
+  TrackTable search(const TrackTable& seeds, const SeedOrder& order) {
+    const int count = order.regionOffsets.back();
+    TrackTable tracks{queue_, count, seeds_.hit.size() + std::int64_t{count} * setup_.longestPlan};
+    const TrackView& view = tracks.view();
+    auto firstStep = queue_.allocate<int>(count);
+    auto qOverPt = queue_.allocate<float>(count);
+    auto room = queue_.allocate<int>(count);
+    queue_.launch(count, PlaceSeeds{seeds.view(), order.seedOfRow, order.region, index_.records,
+                                    setup_.stepAfterLayer.on(queue_), layers_.size(), setup_.longestPlan,
+                                    view, firstStep, qOverPt, room});
+    if (count > 0) {
+      prefixSum(queue_, room.span().first(count - 1), view.hitBegin);
+    }
+
+    // A piece stays within one region, which has its own plan and scorer.
+    struct Piece {
+      int region, first, size;
+    };
+    const int size = seedsPerPiece(queue_.device(), setup_.iteration.search);
+    std::vector<Piece> pieces;
+    std::vector<SearchInputs> inputs;
+    for (int region = 0; region < setup_.regions(); ++region) {
+      inputs.push_back({&setup_.iteration,
+                        &setup_.scorers[region],
+                        setup_.plans[region].on(queue_),
+                        layers_,
+                        setup_.tables.field,
+                        index_.view(),
+                        seeds.view(),
+                        {order.seedOfRow, firstStep, view.event, qOverPt},
+                        view,
+                        counters_[Counters::cappedWindows]});
+      const int end = order.regionOffsets[region + 1];
+      for (int first = order.regionOffsets[region]; first < end; first += size) {
+        pieces.push_back({region, first, std::min(size, end - first)});
+      }
+    }
+    queue_.forEachPiece(static_cast<int>(pieces.size()), [&](Queue& queue, int index) {
+      const Piece& piece = pieces[index];
+      searchPiece(queue, inputs[piece.region], piece.first, piece.size);
+    });
+    return tracks;
+  }
+
+  FinderCounts counts(int searched, int good, int written) {
+    const std::vector<int> counted = counters_.download(queue_);
+    if (counted[Counters::straySeeds] > 0) {
+      throw InputError(concat("the seed partitioner '", setup_.iteration.seedPartitioner, "' put ",
+                              counted[Counters::straySeeds],
+                              " seeds in regions that m_steering_params lacks"));
+    }
+    const int usable = seeds_.size() - counted[Counters::otherAlgorithm] - counted[Counters::invalidSeeds];
+    return {.seeds = seeds_.size(),
+            .tracks = written,
+            .otherAlgorithm = counted[Counters::otherAlgorithm],
+            .invalidSeeds = counted[Counters::invalidSeeds],
+            .cleanedSeeds = usable - searched,
+            .filtered = searched - counted[Counters::failedFits] - good,
+            .failedFits = counted[Counters::failedFits],
+            .duplicates = good - written,
+            .invalidHits = counted[Counters::invalidHits],
+            .cappedWindows = counted[Counters::cappedWindows]};
+  }
+
+  Queue& queue_;
+  const FinderSetup& setup_;
+  const Hits& hits_;
+  const Seeds& seeds_;
+  Span<const LayerRecord> layers_;
+  Counters counters_;
+  HitIndex index_;
+};
+
+}  // namespace
+
+TrackFinder::TrackFinder(const Detector& detector, const IterationConfig& iteration,
+                         const Catalogs& catalogs) {
+  check(detector);
+  check(iteration, detector);
+  setup_ = std::make_unique<FinderSetup>(detector, iteration, catalogs);
+}
+
+TrackFinder::TrackFinder(TrackFinder&&) noexcept = default;
+TrackFinder::~TrackFinder() = default;
+
+FoundTracks TrackFinder::find(Queue& queue, const Hits& hits, const Seeds& seeds,
+                              const Observer& observer) const {
+  checkSeedCounts(seeds);
+  return Pass{queue, *setup_, hits, seeds}.run(observer ? observer : [](FinderStep) {});
+}
+
+}  // namespace bt

@@ -1,0 +1,126 @@
+#pragma once
+
+// A helix in a field along z. Paths are measured in the transverse plane, and may be negative.
+
+#include "Core/Base/Units.h"
+#include "Core/Compute/Math.h"
+#include "Core/Compute/Matrix.h"
+
+namespace bt::detail {
+
+/// A point of a track and the momentum there. Deviations from it are the five parameters of Tracks, measured
+/// in the upright plane that faces the track, whatever the shape of the layer.
+template <class Real>
+struct HelixPoint {
+  Real x, y, z, cosPhi, sinPhi, cotTheta, qOverPt;
+
+  BT_KERNEL Real radiusSquared() const { return dot(x, x, y, y); }
+  /// A transverse vector's components along the track and to its left.
+  BT_KERNEL Real along(Real dx, Real dy) const { return dot(dx, cosPhi, dy, sinPhi); }
+  BT_KERNEL Real across(Real dx, Real dy) const { return dot(dy, cosPhi, -dx, sinPhi); }
+
+  BT_KERNEL void turn(Real cosine, Real sine) {
+    const Real newCos = dot(cosPhi, cosine, -sinPhi, sine);
+    sinPhi = dot(sinPhi, cosine, cosPhi, sine);
+    cosPhi = newCos;
+  }
+};
+
+/// Curvature (d phi / d path) per unit of q / pT. A positive particle turns towards smaller phi.
+template <class Real>
+BT_KERNEL Real bendingIn(Real tesla) {
+  return tesla * static_cast<float>(-constants::bending);
+}
+
+// With w = (2 / curvature) tan(turn / 2), meeting a cylinder or an upright plane is a quadratic in w, with no
+// singularity at zero curvature. Both functions below take the crossing on which the track goes outwards.
+
+/// The path for a given w.
+template <class Real>
+BT_KERNEL Real pathFromTangent(Real w, Real curvature) {
+  const Real tangent = 0.5F * curvature * w;
+  return select(abs(tangent) > 1e-10F, w * (atan(tangent) / tangent), w);
+}
+
+/// To a cylinder around the beam, within half a turn. NaN if the track does not get there.
+template <class Real>
+BT_KERNEL Real pathToCylinder(const HelixPoint<Real>& point, Real curvature, Real radius) {
+  const Real gap = fma(radius, radius, -point.radiusSquared());
+  const Real along = point.along(point.x, point.y);
+  const Real quadratic = fma(fma(-0.25F * gap, curvature, point.across(point.x, point.y)), curvature, 1.0F);
+  return pathFromTangent(gap / (along + sqrt(dot(along, along, quadratic, gap))), curvature);
+}
+
+/// To the plane that touches a cylinder around the beam at (x, y). A track that just fails to reach it is
+/// taken to about its nearest point.
+template <class Real>
+BT_KERNEL Real pathToTangentPlane(const HelixPoint<Real>& point, Real curvature, Real x, Real y) {
+  const Real gap = dot(x, x - point.x, y, y - point.y);
+  const Real along = point.along(x, y);
+  const Real quadratic = fma(-gap, curvature, 2.0F * point.across(x, y)) * curvature;
+  const Real root = sqrt(max(dot(along, along, quadratic, gap), 0.0F));
+  return pathFromTangent(2.0F * gap / (along + root), curvature);
+}
+
+template <class Real>
+BT_KERNEL Real pathToDisc(const HelixPoint<Real>& point, Real z) {
+  return (z - point.z) / point.cotTheta;
+}
+
+/// The series below hold for turns up to this angle.
+inline constexpr float largestTurn = 3.1416F;
+
+/// (-1)^n x^n / (2 n + first)! summed over n, in x = turn^2; exact to rounding up to largestTurn.
+template <int First, class Real>
+BT_KERNEL Real turnSeries(Real x) {
+  constexpr int terms = 8;
+  double coefficient = 1;
+  BT_UNROLL
+  for (int k = 2; k <= 2 * (terms - 1) + First; ++k) {
+    coefficient /= k;
+  }
+  Real sum{static_cast<float>(-coefficient)};
+  BT_UNROLL
+  for (int n = terms - 2; n >= 0; --n) {
+    coefficient *= (2 * n + First + 1) * (2 * n + First + 2);
+    sum = fma(sum, x, static_cast<float>(n % 2 == 0 ? coefficient : -coefficient));
+  }
+  return sum;
+}
+
+template <class Real>
+using HelixJacobian = Matrix<Real, 5, 5, patternOf("x.x.x xxxxx x.x.x ...x. ....x")>;
+
+/// Moves the point along its helix, and returns how its five parameters map to the new ones.
+template <class Real>
+BT_KERNEL HelixJacobian<Real> advance(HelixPoint<Real>& point, Real bending, Real path) {
+  const Real curvature = bending * point.qOverPt;
+  const Real turn = curvature * path;
+  const Real turnSquared = square(turn);
+  const Real sag = square(path) * turnSeries<2>(turnSquared);  // (1 - cos) / curvature^2
+  const Real lag = turn * path * turnSeries<3>(turnSquared);   // (turn - sin) / curvature / turn
+  const Real forward = fma(-lag, turn, path);                  // sin / curvature
+  const Real sideways = curvature * sag;
+  const Real sine = curvature * forward;
+  const Real cosine = fma(-curvature, sideways, 1.0F);
+
+  point.x += dot(forward, point.cosPhi, -sideways, point.sinPhi);
+  point.y += dot(forward, point.sinPhi, sideways, point.cosPhi);
+  point.z = fma(point.cotTheta, path, point.z);
+  point.turn(cosine, sine);
+
+  // A neighbouring helix ends ahead of the new plane by sine du + sideways dphi + lag path dcurvature.
+  // Taking that back changes its z and its phi.
+  const Real slope = -point.cotTheta;
+  const Real zero{0};
+  const Real one{1};
+  // clang-format off
+  return {{cosine,            zero, forward,          zero, sag * bending,
+           slope * sine,      one,  slope * sideways, path, slope * lag * path * bending,
+           -curvature * sine, zero, cosine,           zero, forward * bending,
+           zero,              zero, zero,             one,  zero,
+           zero,              zero, zero,             zero, one}};
+  // clang-format on
+}
+
+}  // namespace bt::detail

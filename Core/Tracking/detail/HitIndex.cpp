@@ -1,0 +1,61 @@
+#include "Core/Tracking/detail/HitIndex.h"
+
+#include <bit>
+
+#include "Core/Compute/Primitives.h"
+
+namespace bt::detail {
+namespace {
+
+HitColumns columnsOf(Queue& queue, const Hits& hits, int layers) {
+  HitColumns columns{hits.layer.on(queue), hits.x.on(queue), hits.y.on(queue), hits.z.on(queue), {}, layers};
+  for (int i = 0; i < 6; ++i) {
+    columns.covariance[i] = hits.covariance[i].on(queue);
+  }
+  return columns;
+}
+
+/// One or two cells for each hit, narrow in phi as search windows are.
+GridRecord gridFor(int hits, int layers, int firstCell) {
+  const int bits = std::bit_width(static_cast<unsigned>(hits / layers));
+  const int qBits = std::max(0, (bits - 3) / 2);
+  return {.firstCell = firstCell, .phiBins = 1 << (bits - qBits), .qBins = 1 << qBits};
+}
+
+}  // namespace
+
+HitIndex packHits(Queue& queue, const Hits& hits, int layers) {
+  HitIndex index{.records = queue.allocate<HitRecord>(hits.x.size())};
+  queue.launch(hits.x.size(), PackHits{columnsOf(queue, hits, layers), {}, index.records});
+  return index;
+}
+
+HitIndex indexHits(Queue& queue, const Hits& hits, Span<const LayerRecord> layers, int algorithm,
+                   Span<int> invalidCount) {
+  const auto offsets = hits.offsets.host();
+  std::vector<GridRecord> grids;
+  std::int64_t cells = 0;
+  for (int event = 0; event < hits.events(); ++event) {
+    grids.push_back(gridFor(offsets[event + 1] - offsets[event], layers.size(), static_cast<int>(cells)));
+    cells += std::int64_t{layers.size()} * grids.back().phiBins * grids.back().qBins;
+  }
+
+  // Lanes with nothing to look at fetch record 0, so there always is one.
+  const int count = hits.size();
+  HitIndex index{count > 0 ? queue.allocate<HitRecord>(count) : queue.zeros<HitRecord>(1),
+                 queue.allocate<int>(count), queue.allocate<int>(cells + 2), queue.upload(grids)};
+  auto event = queue.allocate<int>(count);
+  auto cell = queue.allocate<int>(count);
+  const HitColumns columns = columnsOf(queue, hits, layers.size());
+  static_assert(std::endian::native == std::endian::little);
+  const Span<const int> maskWords{reinterpret_cast<const int*>(hits.mask.on(queue).data()), 2 * count};
+
+  expandOffsets(queue, hits.offsets.on(queue), event);
+  queue.launch(count, FindHitCells{columns, maskWords, algorithm, event, layers, index.grids,
+                                   static_cast<int>(cells), cell, invalidCount});
+  groupByKey(queue, cell, index.cellOffsets, index.places);
+  queue.launch(count, PackHits{columns, index.places, index.records});
+  return index;
+}
+
+}  // namespace bt::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Core/Compute/Queue.h"
+#include "Core/Data/Hits.h"
+#include "Core/Tracking/detail/HitKernels.h"
+
+namespace bt::detail {
+
+/// The hits of a batch as records: in their own order, or sorted into cells for searching.
+struct HitIndex {
+  Buffer<HitRecord> records;
+  Buffer<int> places;  ///< each hit's record; empty if the order is kept
+  Buffer<int> cellOffsets;
+  Buffer<GridRecord> grids;
+
+  HitIndexView view() const { return {records, cellOffsets, grids}; }
+};
+
+HitIndex packHits(Queue& queue, const Hits& hits, int layers);
+
+/// Hits that are masked for the algorithm, or unusable, are in no cell. The latter are counted.
+HitIndex indexHits(Queue& queue, const Hits& hits, Span<const LayerRecord> layers, int algorithm,
+                   Span<int> invalidCount);
+
+}  // namespace bt::detail

@@ -1,0 +1,204 @@
+#pragma once
+
+// The Kalman filter, with its covariance kept as L D L^T throughout. No step subtracts variances, so single
+// precision stays positive definite even from a very wide start.
+
+#include "Core/Compute/Ldl.h"
+#include "Core/Tracking/Detector.h"
+#include "Core/Tracking/Material.h"
+#include "Core/Tracking/detail/Helix.h"
+#include "Core/Tracking/detail/Records.h"
+
+namespace bt::detail {
+
+template <class Real>
+struct TrackState {
+  HelixPoint<Real> point;
+  Ldl<Real, 5> covariance;
+};
+
+inline constexpr int stateFields = 22;
+
+/// Calls visit(index, field of each state...) for the 22 numbers of a state.
+template <class Visit, class... States>
+BT_KERNEL void forEachField(Visit visit, States&... states) {
+  visit(0, states.point.x...);
+  visit(1, states.point.y...);
+  visit(2, states.point.z...);
+  visit(3, states.point.cosPhi...);
+  visit(4, states.point.sinPhi...);
+  visit(5, states.point.cotTheta...);
+  visit(6, states.point.qOverPt...);
+  BT_UNROLL
+  for (int i = 0; i < 15; ++i) {
+    visit(7 + i, states.covariance.packed.elements[i]...);
+  }
+}
+
+/// Takes `other` in the lanes of the mask.
+template <class Real>
+BT_KERNEL void replaceWhere(MaskOf<Real> mask, TrackState<Real>& state, const TrackState<Real>& other) {
+  forEachField([&](int, Real& field, const Real& wanted) { field = select(mask, wanted, field); }, state,
+               other);
+}
+
+template <class Real>
+BT_KERNEL Real momentumOf(const HelixPoint<Real>& point) {
+  return sqrt(fma(point.cotTheta, point.cotTheta, 1.0F)) / max(abs(point.qOverPt), 1e-5F);
+}
+
+/// A path to go, and the bending on the way.
+template <class Real>
+struct Step {
+  Real bending, path;
+};
+
+/// To the hit's own surface, in the field half way there.
+template <class Real>
+BT_KERNEL Step<Real> stepToHit(const HelixPoint<Real>& point, const Hit<Real>& hit, MaskOf<Real> barrel,
+                               const SolenoidField& field) {
+  const Real x = point.x + hit.x;
+  const Real y = point.y + hit.y;
+  const Real bending = bendingIn(field.at(0.25F * dot(x, x, y, y), 0.5F * (point.z + hit.z)));
+  Real path{0};
+  if (any(barrel)) {
+    path = pathToTangentPlane(point, bending * point.qOverPt, hit.x, hit.y);
+  }
+  if (!all(barrel)) {
+    path = select(barrel, path, pathToDisc(point, hit.z));
+  }
+  return {bending, path};
+}
+
+template <class Real>
+struct MaterialEffect {
+  Real angleVariance{0};
+  Real momentumRatio{1};  ///< before over after
+};
+
+/// For a pion, with the mean loss and no straggling. `sense` is 1 along the flight and -1 against it.
+template <class Real>
+BT_KERNEL MaterialEffect<Real> effectOf(const LayerMaterial<Real>& layer, const HelixPoint<Real>& point,
+                                        Real momentum, float sense) {
+  const MaskOf<Real> present = layer.radiationLengths + layer.xi > 0.0F;
+  if (!any(present)) {
+    return {};
+  }
+  constexpr auto mass = static_cast<float>(constants::pionMass);
+  constexpr float longestCrossing = 20;  // in thicknesses: a sensor is not endless
+  const Real normalSquared = select(
+      layer.barrel, square(point.along(point.x, point.y)) / point.radiusSquared(), square(point.cotTheta));
+  const Real crossing = min(sqrt(fma(point.cotTheta, point.cotTheta, 1.0F) / normalSquared), longestCrossing);
+  const Real momentumSquared = square(momentum);
+  const Real energy = sqrt(momentumSquared + mass * mass);
+  const Real width = scatteringWidth(momentum, momentum / energy, layer.radiationLengths * crossing);
+  const Real gain = -sense * meanEnergyLoss(momentum, mass, layer.xi * crossing);
+  const Real after = max(fma(gain, fma(energy, 2.0F, gain), momentumSquared), 0.25F * momentumSquared);
+  return {select(present, square(width), 0.0F), select(present, sqrt(momentumSquared / after), 1.0F)};
+}
+
+/// Takes a step, then crosses the layer there. Scattering turns the track without moving it, so it makes no
+/// difference that the layer's measurement comes afterwards. `momentum` sets the effects and is kept current.
+template <class Real>
+BT_KERNEL void predict(TrackState<Real>& state, const Step<Real>& step, const LayerMaterial<Real>& layer,
+                       Real& momentum, float sense) {
+  HelixPoint<Real>& point = state.point;
+  const auto carried = advance(point, step.bending, step.path) * state.covariance.unitLower();
+  const MaterialEffect<Real> effect = effectOf(layer, point, momentum, sense);
+  point.qOverPt *= effect.momentumRatio;
+  momentum = momentum / effect.momentumRatio;
+
+  // Two independent kicks: sideways, and in the dip angle, which changes pT but not p.
+  const Real secantSquared = fma(point.cotTheta, point.cotTheta, 1.0F);
+  Matrix<Real, 5, 2, patternOf(".. .. x. .x .x")> kicks{};
+  kicks(2, 0) = 1.0F;
+  kicks(3, 1) = secantSquared;
+  kicks(4, 1) = point.qOverPt * point.cotTheta;
+  const Ldl<Real, 5>& old = state.covariance;
+  const Vector<Real, 7> weights{{old.diagonal(0), old.diagonal(1), old.diagonal(2), old.diagonal(3),
+                                 old.diagonal(4), effect.angleVariance * secantSquared,
+                                 effect.angleVariance}};
+  state.covariance = factorise(sideBySide(carried, kicks), weights);
+}
+
+/// A hit as a measurement of the first two parameters, u and z.
+template <class Real>
+struct Residual {
+  Vector<Real, 2> value;
+  SymMatrix<Real, 2> covariance;
+};
+
+/// Projects the hit along the track, which must be on the hit's surface.
+template <class Real>
+BT_KERNEL Residual<Real> residualOf(const HelixPoint<Real>& point, const Hit<Real>& hit) {
+  const Matrix<Real, 2, 3, patternOf("xx. xxx")> projection{{-point.sinPhi, point.cosPhi, Real{0},
+                                                             -point.cotTheta * point.cosPhi,
+                                                             -point.cotTheta * point.sinPhi, Real{1}}};
+  return {projection * Vector<Real, 3>{{hit.x - point.x, hit.y - point.y, hit.z - point.z}},
+          similarity(projection, hit.covariance)};
+}
+
+/// Adds a measurement and returns its chi2. The other three parameters, given the measured two, are not
+/// changed by it, so only the first two elements of D and the first column of L are.
+template <class Real>
+BT_KERNEL Real update(TrackState<Real>& state, const Residual<Real>& residual) {
+  Ldl<Real, 5>& factors = state.covariance;
+  constexpr float finestVariance = 1e-8F;  // (0.1 um)^2, about the rounding of a position
+  const SymMatrix<Real, 2>& errors = residual.covariance;
+  const Real v0 = max(Real{finestVariance}, errors(0, 0));
+  const Real hitSlope = errors(1, 0) / v0;
+  const Real v1 = max(fma(errors(1, 1), 1e-7F, finestVariance), fma(-hitSlope, errors(1, 0), errors(1, 1)));
+
+  // In the factors' independent variables (a, b), the hit measures a, and coupling * a + b.
+  const Real d0 = factors.diagonal(0);
+  const Real d1 = factors.diagonal(1);
+  const Real coupling = factors.lower(1, 0) - hitSlope;
+  const Real r0 = residual.value[0];
+  const Real r1 = fma(-hitSlope, r0, residual.value[1]);
+  const Real s1 = d1 + v1;
+  const Real coupled = v0 * coupling;
+  const Real inverseDeterminant = 1.0F / dot(d0 + v0, s1, d0 * coupling, coupled);
+  const Real gain = d1 / s1;
+  const Real a = d0 * dot(s1, r0, coupled, r1) * inverseDeterminant;
+  const Real b = gain * fma(-coupling, a, r1);
+  const Real chi2 =
+      dot(s1, square(r0), v0, square(r1), d0, square(fma(-coupling, r0, r1))) * inverseDeterminant;
+
+  Vector<Real, 5> shift{{a, fma(factors.lower(1, 0), a, b)}};
+  const Real slopeChange = -coupling * gain;
+  BT_UNROLL
+  for (int i = 2; i < 5; ++i) {
+    shift[i] = dot(factors.lower(i, 0), a, factors.lower(i, 1), b);
+    factors.lower(i, 0) = fma(factors.lower(i, 1), slopeChange, factors.lower(i, 0));
+  }
+  factors.lower(1, 0) += slopeChange;
+  factors.diagonal(0) = d0 * v0 * s1 * inverseDeterminant;
+  factors.diagonal(1) = gain * v1;
+
+  HelixPoint<Real>& point = state.point;
+  point.x = fma(-point.sinPhi, a, point.x);
+  point.y = fma(point.cosPhi, a, point.y);
+  point.z += shift[1];
+  // A rotation in its half-angle tangent keeps the direction a unit vector, for any shift.
+  const Real tangent = shift[2] * fma(square(shift[2]), 1.0F / 24, 0.5F);
+  const Real scale = 2.0F / fma(tangent, tangent, 1.0F);
+  point.turn(fma(-square(tangent), scale, 1.0F), tangent * scale);
+  point.cotTheta += shift[3];
+  point.qOverPt += shift[4];
+  return chi2;
+}
+
+/// Whether every number is finite and the covariance positive definite.
+template <class Real>
+BT_KERNEL MaskOf<Real> isSound(const TrackState<Real>& state) {
+  Real sum{0};
+  forEachField([&](int, const Real& field) { sum += field; }, state);
+  MaskOf<Real> sound = isFinite(sum);
+  BT_UNROLL
+  for (int i = 0; i < 5; ++i) {
+    sound = sound && state.covariance.diagonal(i) > 0.0F;
+  }
+  return sound;
+}
+
+}  // namespace bt::detail

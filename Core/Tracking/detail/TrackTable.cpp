@@ -1,0 +1,44 @@
+#include "Core/Tracking/detail/TrackTable.h"
+
+namespace bt::detail {
+
+TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity)
+    : reals_{queue.allocate<float>(std::int64_t{stateFields + 2} * strideFor(rows))},
+      integers_{queue.allocate<int>(std::int64_t{6} * strideFor(rows))},
+      hits_{queue.allocate<int>(hitCapacity)} {
+  ColumnDealer<float> reals{reals_, rows};
+  ColumnDealer<int> integers{integers_, rows};
+  view_ = {.states = {reals.several(stateFields), strideFor(rows)},
+           .chi2 = reals.next(),
+           .score = reals.next(),
+           .event = integers.next(),
+           .seed = integers.next(),
+           .holes = integers.next(),
+           .keep = integers.next(),
+           .hitBegin = integers.next(),
+           .hitCount = integers.next(),
+           .hits = hits_};
+}
+
+TrackColumns TrackTable::columns(int hitsInBatch) const {
+  const auto state = [&](int field) { return view_.states.column(field).first(size()); };
+  return {.size = size(),
+          .event = view_.event,
+          .seed = view_.seed,
+          .x = state(0),
+          .y = state(1),
+          .z = state(2),
+          .cosPhi = state(3),
+          .sinPhi = state(4),
+          .cotTheta = state(5),
+          .qOverPt = state(6),
+          .chi2 = view_.chi2,
+          .score = view_.score,
+          .holes = view_.holes,
+          .hitBegin = view_.hitBegin,
+          .hitCount = view_.hitCount,
+          .hits = view_.hits,
+          .hitsInBatch = hitsInBatch};
+}
+
+}  // namespace bt::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+// Seeds and tracks while they are worked on.
+
+#include "Core/Compute/Items.h"
+#include "Core/Compute/Queue.h"
+#include "Core/Tracking/StandardFunctions.h"
+#include "Core/Tracking/detail/Kalman.h"
+
+namespace bt::detail {
+
+/// States as 22 columns, `stride` apart in one array.
+struct StateView {
+  Span<float> values;
+  int stride = 0;
+
+  BT_KERNEL Span<float> column(int field) const { return values.slice(field * stride, stride); }
+
+  template <int N>
+  BT_KERNEL TrackState<Floats<N>> load(Items<N> items) const {
+    TrackState<Floats<N>> state;
+    forEachField([&](int field, Floats<N>& value) { value = items.load(column(field)); }, state);
+    return state;
+  }
+
+  template <class Int>
+  BT_KERNEL auto at(Int row) const {
+    using Real = LaneLike<float, Int>;
+    TrackState<Real> state;
+    forEachField([&](int field, Real& value) { value = gather(column(field), row); }, state);
+    return state;
+  }
+
+  template <int N>
+  BT_KERNEL void store(Items<N> items, const TrackState<Floats<N>>& state, int offset = 0) const {
+    forEachField([&](int field, const Floats<N>& value) { items.store(column(field), value, offset); },
+                 state);
+  }
+};
+
+/// An odd number of cache lines that holds `rows` elements, so that columns do not evict each other.
+inline int strideFor(int rows) {
+  return (rows / 16 + 1) / 2 * 32 + 16;
+}
+
+/// The columns of TrackColumns, writable, and whether each row is still wanted.
+struct TrackView {
+  StateView states;
+  Span<float> chi2, score;
+  Span<int> event, seed, holes, keep;
+  Span<int> hitBegin, hitCount;
+  Span<int> hits;  ///< places among the hit records
+};
+
+class TrackTable {
+public:
+  TrackTable(Queue& queue, int rows, std::int64_t hitCapacity);
+
+  int size() const { return view_.keep.size(); }
+  const TrackView& view() const { return view_; }
+  TrackColumns columns(int hitsInBatch) const;
+
+private:
+  Buffer<float> reals_;
+  Buffer<int> integers_;
+  Buffer<int> hits_;
+  TrackView view_;
+};
+
+/// Hands out the columns of one buffer in turn.
+template <class T>
+class ColumnDealer {
+public:
+  ColumnDealer(Span<T> memory, int rows) : memory_{memory}, rows_{rows} {}
+
+  Span<T> next() { return several(1).first(rows_); }
+
+  Span<T> several(int columns) {
+    const Span<T> values = memory_.slice(used_, columns * strideFor(rows_));
+    used_ += values.size();
+    return values;
+  }
+
+private:
+  Span<T> memory_;
+  int rows_;
+  int used_ = 0;
+};
+
+}  // namespace bt::detail

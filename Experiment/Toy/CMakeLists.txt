@@ -1,0 +1,1 @@
+bt_add_library(toy PUBLIC bt_tracking)
