@@ -1,0 +1,1 @@
+bt_add_library(mkfit PUBLIC bt_data)
