@@ -7,6 +7,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# The build type of the sanitizers: assertions on, and just enough optimisation to run the tests.
+set(CMAKE_CXX_FLAGS_CHECKED "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The build tree has the shape of the installed one, so that both find their parts the same way.

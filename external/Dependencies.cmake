@@ -1,6 +1,14 @@
 # Finds the third-party libraries. Core/ needs none; without Highway its `cpu` backend has one lane.
 find_package(Threads REQUIRED)
 find_path(BT_HIGHWAY_INCLUDE_DIR hwy/highway.h)
+if(BT_HIGHWAY_INCLUDE_DIR)
+  # The version moved from one header to the other.
+  file(STRINGS "${BT_HIGHWAY_INCLUDE_DIR}/hwy/highway.h" bt_in_highway REGEX "define HWY_MAJOR [1-9]")
+  file(STRINGS "${BT_HIGHWAY_INCLUDE_DIR}/hwy/base.h" bt_in_base REGEX "define HWY_MAJOR [1-9]")
+  if(NOT bt_in_highway AND NOT bt_in_base)
+    unset(BT_HIGHWAY_INCLUDE_DIR CACHE)
+  endif()
+endif()
 if(BT_CORE_ONLY)
   return()
 endif()

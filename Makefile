@@ -1,0 +1,122 @@
+# Every target installs what it lacks, builds, and runs. See docs/building.md.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+PREFIX ?= $(HOME)/.local
+OUT ?= out/demo
+# Instruction sets (native, all, or one name), and any further arguments for CMake.
+LEVELS ?= native
+CMAKE_ARGS ?=
+# For the benchmarks: mkFit's program, an event file, the script that scores tracks, and further options.
+MKFIT ?=
+EVENTS ?= $(wildcard ../shared/reference/tracking/toy_dense.bin)
+SCORE ?= $(wildcard $(dir $(EVENTS))score.py)
+BENCH_ARGS ?=
+
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+PYTHON := .venv/bin/python
+VENV := .venv/requirements.txt
+INSTALL_PACKAGES := @external/install-packages.sh
+CXX_FOLDERS := Core Experiment Bridge Modules standalone examples tests
+
+# $(call configure,preset,folder,arguments)
+configure = cmake --preset $(1) -B $(2) -DBT_LEVELS='$(LEVELS)' $(3) $(CMAKE_ARGS) --log-level=WARNING >/dev/null
+# $(call run_ctest,folder,arguments)
+run_ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error --timeout 900 $(2)
+# $(call sanitized_tbb,folder)
+sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
+
+.NOTPARALLEL:
+.PHONY: program demo install test test-full test-asan test-tsan test-levels test-peer gpu-check bench lint \
+        configure-tests
+
+program:
+	$(INSTALL_PACKAGES) build
+	$(call configure,release,$(BUILD),-DBT_TESTS=OFF -DBT_CUDA=auto)
+	cmake --build $(BUILD)
+
+demo: program
+	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --out $(OUT)
+
+# An installed tree may serve other machines, so it carries every instruction set, and CUDA if nvcc is here.
+install:
+	$(INSTALL_PACKAGES) build
+	$(call configure,release,$(BUILD)-install,-DBT_TESTS=OFF -DBT_CUDA=nvcc -DBT_LEVELS=all)
+	cmake --build $(BUILD)-install
+	cmake --install $(BUILD)-install --prefix '$(PREFIX)'
+
+configure-tests: $(VENV)
+	$(INSTALL_PACKAGES) build test
+	$(call configure,release,$(BUILD),-DBT_TESTS=ON -DBT_CUDA=nvcc)
+
+test: configure-tests
+	cmake --build $(BUILD)
+	$(call run_ctest,$(BUILD))
+	$(PYTHON) -m pytest --build $(BUILD)
+
+test-full: test test-levels test-asan test-tsan test-peer
+
+# Every instruction set, in a build without CUDA.
+test-levels: $(VENV)
+	$(INSTALL_PACKAGES) build test
+	$(call configure,release,$(BUILD)-levels,-DBT_TESTS=ON -DBT_CUDA=OFF -DBT_LEVELS=all)
+	cmake --build $(BUILD)-levels
+	$(call run_ctest,$(BUILD)-levels)
+	$(PYTHON) -m pytest --build $(BUILD)-levels -m backends
+
+test-asan: $(VENV)
+	$(INSTALL_PACKAGES) build test
+	external/build-sanitized-tbb.sh address $(BUILD)-asan/tbb
+	$(call configure,asan,$(BUILD)-asan,$(call sanitized_tbb,$(BUILD)-asan))
+	cmake --build $(BUILD)-asan
+	$(call run_ctest,$(BUILD)-asan)
+	$(PYTHON) -m pytest --build $(BUILD)-asan tests/standalone
+
+# Only what runs on several threads: the program, and the tests of the scheduler, queues and memory pools.
+test-tsan: $(VENV)
+	$(INSTALL_PACKAGES) build test
+	external/build-sanitized-tbb.sh thread $(BUILD)-tsan/tbb
+	$(call configure,tsan,$(BUILD)-tsan,$(call sanitized_tbb,$(BUILD)-tsan))
+	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute
+	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
+	$(PYTHON) -m pytest --build $(BUILD)-tsan -m threads
+
+test-peer:
+ifeq ($(MKFIT),)
+	@echo "The comparison with mkFit is left out; give MKFIT=path to run it."
+else
+	$(MAKE) bench BENCH_ARGS='--only peer --check $(BENCH_ARGS)'
+endif
+
+# Installs nothing: a GPU machine may have only nvcc and CMake, and no network.
+gpu-check:
+	cmake -S . -B $(BUILD)-gpu-check -DBT_CORE_ONLY=ON -DBT_CUDA=ON -DBT_LEVELS='$(LEVELS)' \
+	  -DCMAKE_CUDA_ARCHITECTURES=$(or $(GPU_ARCHITECTURE),75) $(CMAKE_ARGS)
+	cmake --build $(BUILD)-gpu-check
+	$(BUILD)-gpu-check/bin/gpu-check
+
+# CMake's `native` needs version 3.24, and fails where there is no GPU.
+GPU_ARCHITECTURE ?= $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
+                      | grep -m1 -E '^[0-9]+\.[0-9]+$$' | tr -d .)
+
+# The bars are stated for AVX2, whatever else this machine has.
+bench: $(VENV)
+	$(INSTALL_PACKAGES) build
+	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS=x86-64-v3)
+	cmake --build $(BUILD)-bench
+	$(PYTHON) -m standalone.benchmarks --build $(BUILD)-bench $(if $(MKFIT),--mkfit '$(MKFIT)') \
+	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') $(BENCH_ARGS)
+
+lint: configure-tests
+	$(INSTALL_PACKAGES) lint
+	find $(CXX_FOLDERS) -name '*.h' -o -name '*.cpp' -o -name '*.cu' | xargs clang-format-14 --dry-run -Werror
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+	$(PYTHON) .ci/clang_tidy.py --build $(BUILD) --jobs $(JOBS)
+
+$(VENV): external/requirements.txt
+	$(INSTALL_PACKAGES) python
+	test -x $(PYTHON) || python3 -m venv .venv
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
+	cp $< $@
