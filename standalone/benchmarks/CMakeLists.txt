@@ -1,0 +1,2 @@
+add_executable(bench_tracking BenchTracking.cpp)
+target_link_libraries(bench_tracking PRIVATE bt_mkfit bt_toy Boost::program_options TBB::tbb)
