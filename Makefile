@@ -109,7 +109,8 @@ bench: $(VENV)
 
 lint: configure-tests
 	$(INSTALL_PACKAGES) lint
-	find $(CXX_FOLDERS) -name '*.h' -o -name '*.cpp' -o -name '*.cu' | xargs clang-format-14 --dry-run -Werror
+	find $(CXX_FOLDERS) -name '*.h' -o -name '*.cpp' -o -name '*.cu' | \
+	  xargs $$(command -v clang-format-14 || echo clang-format) --dry-run -Werror
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy

@@ -21,8 +21,12 @@ for group in "$@"; do
       programs+=(python3)
       needs+=("Python 3.11 with venv") ;;
     lint)
-      packages+=(clang-format-14 clang-tidy-22)
-      programs+=(clang-format-14 clang-tidy-22)
+      # CI's versions, where the release has them. clang-tidy 22 skips system headers and is much faster.
+      if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        packages+=(clang-format-14 clang-tidy-22)
+      else
+        packages+=(clang-format clang-tidy)
+      fi
       needs+=("clang-format 14 and clang-tidy 22") ;;
     *) echo "install-packages.sh: unknown group '$group'" >&2; exit 2 ;;
   esac

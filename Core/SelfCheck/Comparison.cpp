@@ -20,16 +20,15 @@ struct Trial {
 };
 
 Trial runTwice(const Stage& stage, const Device& device) {
-  const Stage::Run run = stage.prepare();
   Trial trial;
   {
     Queue queue{device};
-    trial.first = run(queue);
+    trial.first = stage.run(queue);
     queue.finish();
   }
   Queue queue{device};
   const auto start = std::chrono::steady_clock::now();
-  trial.again = run(queue);
+  trial.again = stage.run(queue);
   queue.finish();
   trial.seconds = std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
   trial.statistics = queue.statistics();

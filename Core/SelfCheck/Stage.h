@@ -41,13 +41,12 @@ private:
   std::vector<NamedColumn> columns_;
 };
 
-/// One step of the chain, with fixed inputs.
+/// One step of the chain, with fixed inputs. It is run more than once, and on several devices.
 struct Stage {
   using Run = std::function<StageOutput(Queue&)>;
 
   std::string name;
-  /// Builds the set-up and the inputs afresh, on the host, for use with one device.
-  std::function<Run()> prepare;
+  Run run;
 };
 
 }  // namespace bt

@@ -1,11 +1,16 @@
 #include "Core/SelfCheck/Stages.h"
 
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/TrackingStages.h"
 
 namespace bt {
 
 std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
-  return {detail::primitivesStage(events * particlesPerEvent)};
+  std::vector<Stage> stages{detail::primitivesStage(events * particlesPerEvent)};
+  for (Stage& stage : detail::trackingStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
+  return stages;
 }
 
 }  // namespace bt

@@ -17,7 +17,6 @@ StageOutput runPrimitives(Queue& queue, Span<const int> values) {
   expandOffsets(queue, offsets, rows);
 
   Buffer<int> kept = queue.allocate<int>(size);
-  fill(queue, kept, -1);
   const int keptCount = compact(queue, values, kept);
 
   // The order within a group may vary, so take the group that each item lands in.
@@ -25,6 +24,7 @@ StageOutput runPrimitives(Queue& queue, Span<const int> values) {
   Buffer<int> places = queue.allocate<int>(size);
   Buffer<int> order = queue.allocate<int>(size);
   groupByKey(queue, values, groupOffsets, places);
+  fill(queue, order, -1);
   invertPermutation(queue, places, order);
   const std::vector<int> orderOnHost = queue.download(order.span());
   const std::vector<int> offsetsOnHost = queue.download(groupOffsets.span());
@@ -36,8 +36,7 @@ StageOutput runPrimitives(Queue& queue, Span<const int> values) {
   StageOutput output;
   output.addColumn<int>("offsets", std::move(offsets));
   output.addColumn<int>("rows", std::move(rows));
-  output.addColumn<int>("kept", std::move(kept));
-  output.addColumn<int>("kept count", {keptCount});
+  output.addColumn<int>("kept", queue.download(kept.span().first(keptCount)));
   output.addColumn<int>("groups", groups);
   return output;
 }
@@ -50,11 +49,8 @@ Stage primitivesStage(int items) {
   for (int& value : values) {
     value = static_cast<int>(random() % kinds);
   }
-  return {"primitives", [values] {
-            return [column = std::make_shared<Column<int>>(values)](Queue& queue) {
-              return runPrimitives(queue, column->on(queue));
-            };
-          }};
+  const auto column = std::make_shared<const Column<int>>(values);
+  return {"primitives", [column](Queue& queue) { return runPrimitives(queue, column->on(queue)); }};
 }
 
 }  // namespace bt::detail
