@@ -111,6 +111,11 @@ function(bt_add_kernel_module owner name flavour source)
                                              --Werror=cross-execution-space-call)
   else()
     bt_use_level(${target} ${flavour})
+    if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT BT_SANITIZE)
+      # Without the parameter, GCC keeps a matrix of lane vectors on the stack and copies it whole.
+      target_compile_options(${target} PRIVATE
+          -O3 "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>")
+    endif()
   endif()
   add_dependencies(${owner} ${target})
   get_target_property(owner_type ${owner} TYPE)

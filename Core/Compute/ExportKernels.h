@@ -49,7 +49,11 @@ constexpr KernelEntry entryFor() {
 
 #else
 
+// Lambdas cannot be marked BT_KERNEL, and one left out of line would pass its vectors through memory.
 template <class Kernel, int N>
+#ifdef NDEBUG
+[[gnu::flatten]]
+#endif
 void runRange(const void* arguments, int begin, int end) {
   // A local copy: the compiler then knows that no store changes the arguments.
   const Kernel kernel = *static_cast<const Kernel*>(arguments);

@@ -149,6 +149,16 @@ BT_KERNEL Quad<float> gatherQuad(Span<Record> records, int index, int quad) {
   return values;
 }
 
+/// Starts to bring a record of up to 64 bytes into the cache. A GPU hides the wait by itself.
+template <class Record>
+BT_KERNEL void prefetch([[maybe_unused]] Span<Record> records, [[maybe_unused]] int index) {
+#ifndef __CUDA_ARCH__
+  const auto* start = reinterpret_cast<const char*>(&records[index]);
+  __builtin_prefetch(start);
+  __builtin_prefetch(start + sizeof(Record) - 1);
+#endif
+}
+
 /// The reverse of gatherQuad. No two items may name the same record.
 template <class Record>
 BT_KERNEL void scatterQuad(Span<Record> records, int index, int quad, const Quad<float>& values) {

@@ -172,6 +172,30 @@ BT_KERNEL bool allWithin(Simd<int, N> index, int size) {
   return all(index >= 0 && index < size);
 }
 
+/// Lanes `First` to `First + Count - 1` of a gather, by broadcasts and blends. That is as fast as the gather
+/// instruction at its best, and several times faster than it is on AMD Zen or under Intel's Downfall
+/// microcode.
+template <int N, int First, int Count, class T>
+BT_KERNEL auto gatherLanes(const T* values, const std::size_t* offsets) {
+  const hn::FixedTag<T, N> tag;
+  if constexpr (Count == 1) {
+    return hn::Set(tag, values[offsets[First]]);
+  } else {
+    const auto low = gatherLanes<N, First, Count / 2>(values, offsets);
+    const auto high = gatherLanes<N, First + Count / 2, Count / 2>(values, offsets);
+    if constexpr (Count == 2) {
+      return hn::OddEven(high, low);
+    } else if constexpr (Count == N) {
+      return hn::ConcatUpperLower(tag, high, low);
+    } else if constexpr (Count * sizeof(T) == 16) {
+      const hn::Repartition<double, hn::FixedTag<T, N>> pairs;
+      return hn::BitCast(tag, hn::OddEven(hn::BitCast(pairs, high), hn::BitCast(pairs, low)));
+    } else {
+      return hn::OddEvenBlocks(high, low);
+    }
+  }
+}
+
 /// Block b of the vector holds the four floats at start + offsets[4 * b].
 template <int N>
 BT_KERNEL auto loadBlocks(const float* start, const std::size_t* offsets) {
@@ -223,8 +247,9 @@ BT_KERNEL void findRecords(Simd<int, N> index, std::size_t* offsets) {
 template <class T, int N>
 BT_KERNEL Simd<std::remove_const_t<T>, N> gather(Span<T> values, Simd<int, N> index) {
   assert(detail::allWithin(index, values.size()));
-  const hn::FixedTag<std::remove_const_t<T>, N> tag;
-  return hn::GatherIndex(tag, values.data(), convert<hwy::MakeSigned<std::remove_const_t<T>>>(index).raw);
+  std::size_t offsets[N];
+  detail::findRecords<float>(index, offsets);
+  return detail::gatherLanes<N, 0, N>(values.data(), offsets);
 }
 
 template <class Record, int N>
@@ -236,6 +261,16 @@ BT_KERNEL Quad<Simd<float, N>> gatherQuad(Span<Record> records, Simd<int, N> ind
   return detail::transposeBlocks<N>(
       {detail::loadBlocks<N>(start, offsets), detail::loadBlocks<N>(start, offsets + 1),
        detail::loadBlocks<N>(start, offsets + 2), detail::loadBlocks<N>(start, offsets + 3)});
+}
+
+template <class Record, int N>
+BT_KERNEL void prefetch(Span<Record> records, Simd<int, N> index) {
+  int indices[N];
+  index.store(indices);
+  BT_UNROLL
+  for (int lane = 0; lane < N; ++lane) {
+    prefetch(records, indices[lane]);
+  }
 }
 
 template <class Record, int N>

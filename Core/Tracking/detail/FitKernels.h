@@ -89,9 +89,9 @@ struct FitHits {
     const auto wanted = items.load(table.keep) != 0;
     const Int count = select(wanted, items.load(table.hitCount), 0);
     const Int start = items.load(table.hitBegin) + (inwards ? count - 1 : Int{0});
-    const auto hitAt = [&](int k) {
+    const auto recordAt = [&](int k) {
       const Int entry = select(count > k, inwards ? start - k : start + k, 0);
-      return gatherHit(records, select(count > k, gather(table.hits, entry), 0));
+      return select(count > k, gather(table.hits, entry), 0);
     };
 
     TrackState<Real> state = table.states.load(items);
@@ -102,20 +102,21 @@ struct FitHits {
     Real momentum = momentumOf(state.point);
     Real chi2{0};
     MaskOf<Real> onCourse{true};
+    Int record = recordAt(0);
     for (int k = 0; any(count > k); ++k) {
       const auto exists = count > k;
-      const Hit<Real> hit = hitAt(k);
+      const Hit<Real> hit = gatherHit(records, record);
+      record = recordAt(k + 1);
+      prefetch(records, record);
       const LayerMaterial<Real> material = gatherMaterial(layers, hit.layer);
       const Step<Real> step = stepToHit(state.point, hit, material.barrel, field);
       onCourse = onCourse && (!exists || abs(step.bending * state.point.qOverPt * step.path) < largestTurn);
-      TrackState<Real> next = state;
-      predict(next, step, material, momentum, inwards ? -1.0F : 1.0F);
-      chi2 += select(exists, update(next, residualOf(next.point, hit)), 0.0F);
-      replaceWhere(exists, state, next);
+      predict(state, step, material, momentum, inwards ? -1.0F : 1.0F);
+      chi2 += select(exists, update(state, residualOf(state.point, hit)), 0.0F);
+      table.states.storeWhere(count == k + 1, items, state);  // those lanes idle from here on
     }
 
-    const auto fitted = onCourse && isSound(state) && isFinite(chi2);
-    table.states.store(items, state);
+    const auto fitted = onCourse && isSound(table.states.load(items)) && isFinite(chi2);
     items.store(table.chi2, chi2);
     items.store(table.keep, oneIf<Int>(wanted && fitted));
     items.count(failedCount[0], wanted && !fitted);

@@ -19,27 +19,20 @@ struct TrackState {
 
 inline constexpr int stateFields = 22;
 
-/// Calls visit(index, field of each state...) for the 22 numbers of a state.
-template <class Visit, class... States>
-BT_KERNEL void forEachField(Visit visit, States&... states) {
-  visit(0, states.point.x...);
-  visit(1, states.point.y...);
-  visit(2, states.point.z...);
-  visit(3, states.point.cosPhi...);
-  visit(4, states.point.sinPhi...);
-  visit(5, states.point.cotTheta...);
-  visit(6, states.point.qOverPt...);
+/// Calls visit(index, field) for the 22 numbers of a state.
+template <class Visit, class State>
+BT_KERNEL void forEachField(Visit visit, State& state) {
+  visit(0, state.point.x);
+  visit(1, state.point.y);
+  visit(2, state.point.z);
+  visit(3, state.point.cosPhi);
+  visit(4, state.point.sinPhi);
+  visit(5, state.point.cotTheta);
+  visit(6, state.point.qOverPt);
   BT_UNROLL
   for (int i = 0; i < 15; ++i) {
-    visit(7 + i, states.covariance.packed.elements[i]...);
+    visit(7 + i, state.covariance.packed.elements[i]);
   }
-}
-
-/// Takes `other` in the lanes of the mask.
-template <class Real>
-BT_KERNEL void replaceWhere(MaskOf<Real> mask, TrackState<Real>& state, const TrackState<Real>& other) {
-  forEachField([&](int, Real& field, const Real& wanted) { field = select(mask, wanted, field); }, state,
-               other);
 }
 
 template <class Real>

@@ -244,7 +244,11 @@ struct TakeOptions {
     const auto hasHit = record >= 0;
     const auto moves = hasHit || Tally::holes(tally) > Tally::holes(gather(parents.tally, parent));
 
+    // Each lane's state is stored at the point where its kind of option ends.
     TrackState<Real> state = parents.states.at(parent);
+    if (!all(moves)) {
+      next.states.store(items, state);
+    }
     if (any(moves)) {
       const Hit<Real> hit = gatherHit(records, max(record, 0));
       const LayerMaterial<Real> material = gatherMaterial(layers, gather(findings.layer, parent));
@@ -253,16 +257,14 @@ struct TakeOptions {
         step.bending = select(hasHit, step.bending, bendingAt(state.point, field));
         step.path = select(hasHit, step.path, gather(findings.path, parent));
       }
-      TrackState<Real> moved = state;
       Real momentum = momentumOf(state.point);
-      predict(moved, step, material, momentum, 1.0F);
-      if (!all(hasHit)) {
-        replaceWhere(moves, state, moved);
+      predict(state, step, material, momentum, 1.0F);
+      if (any(moves && !hasHit)) {
+        next.states.storeWhere(moves, items, state);
       }
-      update(moved, residualOf(moved.point, hit));
-      replaceWhere(hasHit, state, moved);
+      update(state, residualOf(state.point, hit));
+      next.states.storeWhere(hasHit, items, state);
     }
-    next.states.store(items, state);
 
     const Int previous = gather(parents.node, parent);
     items.store(history.record, record, firstNode);

@@ -36,6 +36,20 @@ struct StateView {
     forEachField([&](int field, const Floats<N>& value) { items.store(column(field), value, offset); },
                  state);
   }
+
+  template <int N>
+  BT_KERNEL void storeWhere(MaskOf<Floats<N>> mask, Items<N> items,
+                            const TrackState<Floats<N>>& state) const {
+    if (all(mask)) {
+      store(items, state);
+    } else if (any(mask)) {
+      forEachField(
+          [&](int field, const Floats<N>& value) {
+            items.store(column(field), select(mask, value, items.load(column(field))));
+          },
+          state);
+    }
+  }
 };
 
 /// An odd number of cache lines that holds `rows` elements, so that columns do not evict each other.
