@@ -1,0 +1,1 @@
+bt_add_library(csv PUBLIC bt_data)

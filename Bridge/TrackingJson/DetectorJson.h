@@ -1,0 +1,25 @@
+#pragma once
+
+// Detector files; docs/formats.md has their keys. Faults throw InputError with file, line and key.
+
+#include <string>
+
+#include "Bridge/Framework/Json.h"
+#include "Core/Tracking/Detector.h"
+
+namespace bt {
+
+inline constexpr int detectorFormat = 1;
+
+/// The file's optional `iteration` is left to patchIteration.
+Detector detectorFromJson(const Json& json);
+Json detectorToJson(const Detector& detector);
+
+// Each changes the keys that `patch` has; null changes nothing. `path` names the patch in messages.
+
+void patchField(Detector& detector, const Json& patch, const std::string& path);
+void patchAllLayers(Detector& detector, const Json& patch, const std::string& path);
+/// The keys of `patch` are layer numbers.
+void patchLayers(Detector& detector, const Json& patch, const std::string& path);
+
+}  // namespace bt

@@ -1,0 +1,80 @@
+#include "Bridge/TrackingJson/DetectorSetup.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "Bridge/TrackingJson/DetectorJson.h"
+#include "Bridge/TrackingJson/IterationJson.h"
+
+namespace bt {
+namespace {
+
+bool sameIgnoringCase(const std::string& a, const std::string& b) {
+  return std::ranges::equal(
+      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+}
+
+const NamedDetector& lookUp(const Json& name, const Catalogs& catalogs) {
+  const std::vector<std::string> known = catalogs.names<NamedDetector>();
+  auto found = std::ranges::find(known, name.asString());
+  if (found == known.end()) {
+    found =
+        std::ranges::find_if(known, [&](const auto& one) { return sameIgnoringCase(one, name.asString()); });
+  }
+  if (found == known.end()) {
+    name.fail("setup.detector.name: " + unknownName(NamedDetector::kind, name.asString(), known));
+  }
+  return catalogs.at<NamedDetector>(*found);
+}
+
+}  // namespace
+
+void DetectorSetup::Config::describe(Schema& schema) {
+  schema.field("name", name, "A detector that a plugin provides, such as toy-barrel");
+  schema.field("file", file, "A detector file, or its contents");
+  schema.field("field", field, "Changes to the magnetic field, such as {\"central\": \"2 T\"}");
+  schema.field("all_layers", allLayers, "Changes to every layer, such as {\"radiation_lengths\": 0.02}");
+  schema.field("layers", layers, "Changes to single layers by number, such as {\"3\": {\"sigma_z\": 0.5}}");
+  schema.check([this] {
+    if (!name.isNull() && !file.json.isNull()) {
+      throw InputError("has both 'name' and 'file'; set one of them to null");
+    }
+  });
+}
+
+DetectorSetup::DetectorSetup(const Config& config, const Catalogs& catalogs) {
+  const bool fromFile = !config.file.json.isNull();
+  if (!fromFile && config.name.isNull()) {
+    return;
+  }
+  Detector detector =
+      fromFile ? detectorFromJson(config.file.json) : lookUp(config.name, catalogs).detector();
+  patchField(detector, config.field, "setup.detector.field");
+  patchAllLayers(detector, config.allLayers, "setup.detector.all_layers");
+  patchLayers(detector, config.layers, "setup.detector.layers");
+
+  if (fromFile) {
+    iteration_ = genericIteration(detector);
+    if (const Json* own = config.file.json.find("iteration")) {
+      iteration_ = patchIteration(iteration_, *own, detector, catalogs);
+    }
+  } else {
+    const auto& makeDefault = lookUp(config.name, catalogs).defaultIteration;
+    iteration_ = makeDefault ? makeDefault() : genericIteration(detector);
+  }
+  detector_ = std::move(detector);
+}
+
+const Detector& DetectorSetup::detector() const {
+  if (!detector_) {
+    throw InputError("the job has no detector; set setup.detector.name or setup.detector.file");
+  }
+  return *detector_;
+}
+
+const IterationConfig& DetectorSetup::defaultIteration() const {
+  detector();
+  return iteration_;
+}
+
+}  // namespace bt

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(toy LINK bt_toy)

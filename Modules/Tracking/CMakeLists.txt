@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(tracking LINK bt_tracking_json)
