@@ -1,0 +1,1 @@
+bt_add_library(yoda PUBLIC bt_analysis)

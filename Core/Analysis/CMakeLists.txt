@@ -1,0 +1,1 @@
+bt_add_library(analysis PUBLIC bt_tracking PRIVATE bt_simulation)
