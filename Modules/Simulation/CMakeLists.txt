@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(simulation LINK bt_simulation bt_tracking_json)

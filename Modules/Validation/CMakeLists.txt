@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(validation LINK bt_tracking_json bt_yoda)

@@ -1,0 +1,1 @@
+bt_add_test(simulation bt_simulation bt_toy)
