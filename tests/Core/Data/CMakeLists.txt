@@ -1,0 +1,1 @@
+bt_add_test(data bt_data)
