@@ -13,6 +13,7 @@ EVENTS ?= $(wildcard ../shared/reference/tracking/toy_dense.bin)
 SCORE ?= $(wildcard $(dir $(EVENTS))score.py)
 BENCH_ARGS ?=
 
+MAKEFLAGS += --no-print-directory
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 PYTHON := .venv/bin/python
 VENV := .venv/requirements.txt
@@ -27,8 +28,8 @@ run_ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
-.PHONY: program demo install test test-full test-asan test-tsan test-levels test-peer gpu-check bench lint \
-        configure-tests
+.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
+        gpu-check bench lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -54,7 +55,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build $(BUILD)
 
-test-full: test test-levels test-asan test-tsan test-peer
+test-full: test test-levels test-core-only test-asan test-tsan test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -63,6 +64,13 @@ test-levels: $(VENV)
 	cmake --build $(BUILD)-levels
 	$(call run_ctest,$(BUILD)-levels)
 	$(PYTHON) -m pytest --build $(BUILD)-levels -m backends
+
+# What gpu-check builds, less CUDA: Core/ alone, without Highway.
+test-core-only:
+	$(INSTALL_PACKAGES) build
+	$(call configure,release,$(BUILD)-core,-DBT_CORE_ONLY=ON -DBT_CUDA=OFF -DBT_HIGHWAY_INCLUDE_DIR=OFF)
+	cmake --build $(BUILD)-core --target gpu-check
+	$(BUILD)-core/bin/gpu-check --gpu-optional
 
 test-asan: $(VENV)
 	$(INSTALL_PACKAGES) build test
