@@ -4,6 +4,8 @@
 
 namespace bt {
 
+void addHdf5Source(Registry& registry);
+void addHdf5Writer(Registry& registry);
 void addMkFitSource(Registry& registry);
 void addMkFitWriter(Registry& registry);
 void addTrackCsvWriter(Registry& registry);

@@ -1,8 +1,12 @@
 #include "Bridge/TrackingJson/DetectorSetup.h"
+#include "Modules/Io/EventOrigin.h"
 #include "Modules/Io/IoModules.h"
 
 BUNCHTRAIN_PLUGIN(registry) {
   registry.addSetup<bt::DetectorSetup>();
+  registry.addProduct<bt::EventOrigin>();
+  bt::addHdf5Source(registry);
+  bt::addHdf5Writer(registry);
   bt::addMkFitSource(registry);
   bt::addMkFitWriter(registry);
   bt::addTrackCsvWriter(registry);

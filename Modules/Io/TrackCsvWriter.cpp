@@ -1,4 +1,5 @@
 #include "Bridge/Csv/TrackCsv.h"
+#include "Modules/Io/EventOrigin.h"
 #include "Modules/Io/IoModules.h"
 
 namespace bt {
@@ -17,7 +18,8 @@ public:
   TrackCsvWriter(const Config& config, Ports& ports)
       : name_{config.file.path.empty() ? "tracks.csv" : config.file.path},
         tracks_{ports.reads<Tracks>("tracks")},
-        hits_{ports.reads<Hits>("hits")} {}
+        hits_{ports.reads<Hits>("hits")},
+        origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
 
   std::string fileName() const override { return name_; }
 
@@ -41,7 +43,10 @@ private:
     Part(const TrackCsvWriter& module, const std::string& path) : module_{&module}, file_{path} {}
 
     void write(Batch& batch) override {
-      file_.append(batch.eventNumbers(), batch.get(module_->tracks_), batch.get(module_->hits_));
+      const EventOrigin* origin = batch.get(module_->origin_);
+      const bool renumbered = origin != nullptr && origin->size() == batch.size();
+      file_.append(renumbered ? origin->event.host() : batch.eventNumbers(), batch.get(module_->tracks_),
+                   batch.get(module_->hits_));
     }
 
     void close() override { file_.close(); }
@@ -54,6 +59,7 @@ private:
   std::string name_;
   Input<Tracks> tracks_;
   Input<Hits> hits_;
+  OptionalInput<EventOrigin> origin_;
 };
 
 }  // namespace

@@ -1,0 +1,1 @@
+bt_add_library(hdf5 PUBLIC bt_data PRIVATE HDF5::HDF5)

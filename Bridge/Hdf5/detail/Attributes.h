@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "Bridge/Hdf5/detail/Library.h"
+
+namespace bt::hdf5::detail {
+
+/// Text is stored with a fixed length, since only that is covered by HDF5's checksums.
+void setText(hid_t object, const char* name, const std::string& text);
+void setInteger(hid_t object, const char* name, int value);
+
+// These give nothing if the attribute is absent, and throw InputError if it is of another kind.
+
+std::optional<std::string> textOf(hid_t object, const char* name);
+std::optional<int> integerOf(hid_t object, const char* name);
+
+}  // namespace bt::hdf5::detail

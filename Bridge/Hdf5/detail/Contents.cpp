@@ -1,0 +1,162 @@
+#include "Bridge/Hdf5/detail/Contents.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <string_view>
+#include <system_error>
+
+#include "Bridge/Hdf5/detail/Attributes.h"
+#include "Core/Base/Error.h"
+
+namespace bt::hdf5::detail {
+namespace {
+
+constexpr hsize_t maxMembers = 4096;
+
+/// Tells the common mistakes apart, which the library does not.
+void checkIsHdf5(const std::string& path) {
+  std::error_code failure;
+  if (!std::filesystem::is_regular_file(path, failure)) {
+    throw InputError(failure ? "cannot be opened: " + failure.message() : "is not a regular file");
+  }
+  std::ifstream stream{path, std::ios::binary};
+  if (!stream) {
+    throw InputError("cannot be opened: " + std::generic_category().message(errno));
+  }
+  std::array<char, 4> start{};
+  stream.read(start.data(), start.size());
+  if (std::string_view{start.data(), 2} == "\xEF\xBE") {
+    throw InputError("not an HDF5 file; it is an mkFit event file, which MkFitSource reads");
+  }
+  if (H5Fis_hdf5(path.c_str()) <= 0) {
+    throw InputError("not an HDF5 file");
+  }
+}
+
+Handle openFile(const std::string& path) {
+  checkIsHdf5(path);
+  try {
+    return Handle{H5Fopen(path.c_str(), H5F_ACC_RDONLY, fileAccess())};
+  } catch (const InputError& error) {
+    throw InputError(concat("is damaged, truncated or still being written; ", error.what()));
+  }
+}
+
+void checkFormat(hid_t file) {
+  if (textOf(file, "format") != formatName) {
+    throw InputError(
+        concat("not an event file of bunchtrain, whose attribute 'format' is '", formatName, "'"));
+  }
+  if (const int version = integerOf(file, "format_version").value_or(0); version != formatVersion) {
+    throw InputError(concat("format version ", version, " is unknown; this program reads ", formatVersion));
+  }
+}
+
+void checkIsHere(hid_t group, const std::string& name) {
+  H5L_info_t link{};
+  checked(H5Lget_info(group, name.c_str(), &link, H5P_DEFAULT));
+  if (link.type != H5L_TYPE_HARD) {
+    throw InputError(concat("'", name, "' is a link, and links are not followed"));
+  }
+}
+
+struct Members {
+  std::vector<std::string> groups;
+  std::vector<std::string> datasets;
+};
+
+Members membersOf(hid_t file, const std::string& path) {
+  const Handle group{H5Gopen2(file, path.c_str(), H5P_DEFAULT)};
+  H5G_info_t facts{};
+  checked(H5Gget_info(group, &facts));
+  if (facts.nlinks > maxMembers) {
+    throw InputError(concat(path, ": has ", facts.nlinks, " members; the limit is ", maxMembers));
+  }
+  std::vector<std::string> names;
+  const auto note = [](hid_t, const char* name, const H5L_info_t*, void* all) -> herr_t {
+    static_cast<std::vector<std::string>*>(all)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, note, &names));
+  std::ranges::sort(names);
+  Members members;
+  for (const std::string& name : names) {
+    checkIsHere(group, name);
+    const Handle member{H5Oopen(group, name.c_str(), H5P_DEFAULT)};
+    (H5Iget_type(member) == H5I_GROUP ? members.groups : members.datasets).push_back(name);
+  }
+  return members;
+}
+
+void checkType(const Dataset& dataset, ElementType type) {
+  if (dataset.type() != type) {
+    throw InputError(concat(dataset.path(), ": is ", nameOf(dataset.type()), " instead of ", nameOf(type)));
+  }
+}
+
+void openTable(hid_t file, StoredProduct& product, const std::string& name, std::int64_t parents) {
+  const std::string path = groupPath(product.label, name);
+  const std::vector<std::string> datasets = membersOf(file, path).datasets;
+  StoredTable table{name, Dataset::open(file, concat(path, "/", offsetsName)), {}};
+  checkType(table.offsets, ElementType::int64);
+  if (table.offsets.size() != parents + 1) {
+    throw InputError(
+        concat(table.offsets.path(), ": has ", table.offsets.size(), " entries instead of ", parents + 1));
+  }
+  std::int64_t start = 0;
+  std::int64_t& rows = table.rows;
+  table.offsets.read(0, 1, &start);
+  table.offsets.read(parents, 1, &rows);
+  if (start != 0 || rows < 0 || rows == std::numeric_limits<std::int64_t>::max()) {
+    throw InputError(concat(table.offsets.path(), ": must start at 0 and never fall"));
+  }
+  for (const std::string& column : datasets) {
+    if (column == offsetsName) {
+      continue;
+    }
+    const Dataset& values = table.columns.emplace_back(Dataset::open(file, concat(path, "/", column)));
+    if (values.size() != rows) {
+      throw InputError(concat(values.path(), ": has ", values.size(), " rows, but its offsets cover ", rows));
+    }
+  }
+  product.tables.push_back(std::move(table));
+}
+
+StoredProduct openProduct(hid_t file, const std::string& name, std::int64_t events) {
+  const std::string path = groupPath({name}, "");
+  const Handle group{H5Gopen2(file, path.c_str(), H5P_DEFAULT)};
+  const auto type = textOf(group, "type");
+  const auto version = integerOf(group, "version");
+  if (!type || !version) {
+    throw InputError(concat(path, ": lacks the attribute 'type' or 'version'"));
+  }
+  StoredProduct product{{name, *type, *version}, {}};
+  openTable(file, product, "", events);
+  for (const std::string& list : membersOf(file, path).groups) {
+    openTable(file, product, list, product.tables.front().rows);
+  }
+  return product;
+}
+
+}  // namespace
+
+std::string groupPath(const ProductLabel& product, const std::string& table) {
+  return concat(productsPath, "/", product.name, table.empty() ? "" : "/", table);
+}
+
+OpenFile::OpenFile(const std::string& path) : file{openFile(path)} {
+  checkFormat(file);
+  checkIsHere(file, eventsPath);
+  checkIsHere(file, productsPath);
+  contents.eventNumbers = Dataset::open(file, eventsPath);
+  checkType(contents.eventNumbers, ElementType::uint64);
+  for (const std::string& name : membersOf(file, productsPath).groups) {
+    contents.products.push_back(openProduct(file, name, contents.eventNumbers.size()));
+  }
+}
+
+}  // namespace bt::hdf5::detail
