@@ -19,7 +19,8 @@ struct SearchLimits {
   float minPt = 0;           ///< minPtCut: softer candidates stop
   /// scoreWindow, our addition: candidates that trail their seed's best by more than this are dropped.
   float scoreWindow = std::numeric_limits<float>::infinity();
-  /// bestHit, our addition: follow one candidate, which always takes the hit of lowest chi2.
+  /// bestHit, our addition: follow one candidate, which always takes the hit of lowest chi2. Up to
+  /// `candidates` compatible hits then weigh in its update.
   bool bestHit = false;
 };
 

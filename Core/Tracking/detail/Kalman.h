@@ -131,6 +131,16 @@ BT_KERNEL Residual<Real> residualOf(const HelixPoint<Real>& point, const Hit<Rea
           similarity(projection, hit.covariance)};
 }
 
+/// Changes how z goes with u, but not how the other three parameters go with those two.
+template <class Real>
+BT_KERNEL void changeSlope(Ldl<Real, 5>& factors, Real change) {
+  factors.lower(1, 0) += change;
+  BT_UNROLL
+  for (int i = 2; i < 5; ++i) {
+    factors.lower(i, 0) = fma(factors.lower(i, 1), change, factors.lower(i, 0));
+  }
+}
+
 /// Adds a measurement and returns its chi2. The other three parameters, given the measured two, are not
 /// changed by it, so only the first two elements of D and the first column of L are.
 template <class Real>
@@ -158,13 +168,11 @@ BT_KERNEL Real update(TrackState<Real>& state, const Residual<Real>& residual) {
       dot(s1, square(r0), v0, square(r1), d0, square(fma(-coupling, r0, r1))) * inverseDeterminant;
 
   Vector<Real, 5> shift{{a, fma(factors.lower(1, 0), a, b)}};
-  const Real slopeChange = -coupling * gain;
   BT_UNROLL
   for (int i = 2; i < 5; ++i) {
     shift[i] = dot(factors.lower(i, 0), a, factors.lower(i, 1), b);
-    factors.lower(i, 0) = fma(factors.lower(i, 1), slopeChange, factors.lower(i, 0));
   }
-  factors.lower(1, 0) += slopeChange;
+  changeSlope(factors, -coupling * gain);
   factors.diagonal(0) = d0 * v0 * s1 * inverseDeterminant;
   factors.diagonal(1) = gain * v1;
 

@@ -31,7 +31,7 @@ public:
     candidates_ = makeCandidates();
     next_ = makeCandidates();
     const int stride = strideFor(capacity_);
-    const std::int64_t slots = std::int64_t{stride} * candidatesPerSeed(limits_);
+    const std::int64_t slots = std::int64_t{stride} * limits_.candidates;
     findings_ = {integers(slots),     reals(slots),        stride,
                  integers(capacity_), integers(capacity_), integers(capacity_),
                  integers(capacity_), reals(capacity_)};
@@ -95,7 +95,7 @@ private:
       count_ = chosen.size();
     }
     queue_.launch(count_, TakeOptions{chosen, options_, candidates_, findings_, in_.layers, in_.field,
-                                      in_.index.records, limits_.minPt, history_, nodes_, next_});
+                                      in_.index.records, limits_, history_, nodes_, next_});
     nodes_ += count_;
     std::swap(candidates_, next_);
   }

@@ -4,6 +4,7 @@
 // many each seed has. Each candidate lists its options: compatible hits, and going on without one. The best
 // options of each seed become its next candidates.
 
+#include "Core/Tracking/detail/Ambiguity.h"
 #include "Core/Tracking/detail/TrackTable.h"
 #include "Core/Tracking/detail/Window.h"
 
@@ -115,7 +116,7 @@ struct SearchLayer {
     const Int layer = gather(plan, min(position, plan.size() - 1));
     const auto running = position < plan.size() && tally < Tally::stopped;
 
-    BestHits<Real> best{limits.bestHit ? 1 : limits.candidates};
+    BestHits<Real> best{limits.candidates};
     MaskOf<Real> expectsHit{false};
     if (any(running)) {
       const LayerShape<Real> shape = gatherShape(layers, layer);
@@ -228,7 +229,7 @@ struct TakeOptions {
   Span<const LayerRecord> layers;
   SolenoidField field;
   Span<const HitRecord> records;
-  float minPt;
+  SearchLimits limits;
   HistoryView history;
   int firstNode;
   CandidateView next;
@@ -262,7 +263,11 @@ struct TakeOptions {
       if (any(moves && !hasHit)) {
         next.states.storeWhere(moves, items, state);
       }
-      update(state, residualOf(state.point, hit));
+      if (limits.bestHit) {
+        updateWithRivals(items, state, hit);
+      } else {
+        update(state, residualOf(state.point, hit));
+      }
       next.states.storeWhere(hasHit, items, state);
     }
 
@@ -270,11 +275,25 @@ struct TakeOptions {
     items.store(history.record, record, firstNode);
     items.store(history.previous, previous, firstNode);
     items.store(next.node, select(hasHit, items.index() + firstNode, previous));
-    const auto tooSoft = hasHit && abs(state.point.qOverPt) * minPt > 1.0F;
+    const auto tooSoft = hasHit && abs(state.point.qOverPt) * limits.minPt > 1.0F;
     items.store(next.tally, select(tooSoft, tally | Tally::stopped, tally));
     items.store(next.track, gather(options.track, option));
     items.store(next.chi2, gather(options.chi2, option));
     items.store(next.score, gather(options.score, option));
+  }
+
+  /// For best-hit searches, where each item is its own parent.
+  template <int N>
+  BT_KERNEL void updateWithRivals(Items<N> items, TrackState<Floats<N>>& state,
+                                  const Hit<Floats<N>>& best) const {
+    const Ints<N> count = items.load(findings.hitCount);
+    AmbiguousHit<Floats<N>> hits{residualOf(state.point, best)};
+    for (int k = 1; any(count > k); ++k) {
+      const Ints<N> record = select(count > k, items.load(findings.record, k * findings.stride), 0);
+      hits.add(count > k, residualOf(state.point, gatherHit(records, record)),
+               items.load(findings.chi2, k * findings.stride) - items.load(findings.chi2));
+    }
+    hits.applyTo(state);
   }
 };
 

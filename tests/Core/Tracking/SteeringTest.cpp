@@ -1,0 +1,148 @@
+// Standard functions, and the ways in which one search can be run.
+
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "Core/Compute/HostAccess.h"
+#include "Core/Tracking/StandardFunctions.h"
+#include "tests/Core/Tracking/Sample.h"
+
+namespace bt::test {
+namespace {
+
+Sample busySample(int events) {
+  return simulate(withMaterial(mkFitToy()),
+                  {.gun = {.multiplicity = 600, .ptMin = 0.3, .etaMin = -2.4, .etaMax = 2.4},
+                   .simulation = {0.03, 300},
+                   .events = events,
+                   .seedHits = 3});
+}
+
+/// Every seed of a one-event sample, twice.
+void repeatSeeds(Sample& sample) {
+  Seeds twice;
+  copyEvents(sample.seeds, std::vector{0, 0}, twice);
+  twice.offsets = {0, twice.size()};
+  sample.seeds = std::move(twice);
+}
+
+TEST(StandardFunctions, RepeatedSeedsAreCleanedOrTheirTracksRemoved) {
+  Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 50}});
+  IterationConfig iteration = toyBarrelIteration();
+  const std::vector<std::byte> once = bytesOf(find(sample, iteration).tracks);
+  repeatSeeds(sample);
+
+  const FoundTracks cleaned = find(sample, iteration);
+  EXPECT_EQ(cleaned.counts.cleanedSeeds, 50);
+  EXPECT_EQ(bytesOf(cleaned.tracks), once);
+
+  iteration.seedCleaner = "";
+  const FoundTracks removed = find(sample, iteration);
+  EXPECT_EQ(removed.counts.duplicates, 50);
+  EXPECT_EQ(bytesOf(removed.tracks), once);
+
+  iteration.duplicateCleaner = "";
+  EXPECT_EQ(find(sample, iteration).tracks.size(), 100);
+}
+
+TEST(StandardFunctions, AnIterationTakesOnlyItsOwnSeeds) {
+  Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 3}});
+  sample.seeds.algorithm = {4, 5, 0};
+  IterationConfig iteration = toyBarrelIteration();
+  iteration.algorithm = 4;
+  const FoundTracks found = find(sample, iteration);
+  EXPECT_EQ(valuesOf(found.tracks.seed), (std::vector{0, 2}));
+  EXPECT_EQ(found.counts.otherAlgorithm, 1);
+}
+
+TEST(StandardFunctions, AUsersHostScorerOverridesOneRegionAndIsReportedOnADevice) {
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("fewest_hits", TrackScorer{[](Queue& queue, const IterationConfig&,
+                                             const ScoreColumns& options, Span<float> score) {
+                 runOnHost(queue, "fewest_hits", [&](HostAccess& host) {
+                   std::ranges::transform(host.read(options.hits), host.modify(score).begin(),
+                                          [](int hits) { return static_cast<float>(-hits); });
+                 });
+               }});
+  const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 40}});
+  IterationConfig iteration = genericIteration(sample.detector);
+  iteration.regions[0].scorer = "fewest_hits";
+  const TrackFinder finder{sample.detector, iteration, catalogs};
+  Queue queue{deviceNamed("emulated")};
+  const Tracks tracks = finder.find(queue, sample.hits, sample.seeds).tracks;
+  ASSERT_EQ(tracks.size(), 40);
+  for (int row = 0; row < tracks.size(); ++row) {
+    EXPECT_EQ(hitsOf(tracks, row).size(), sample.seeds.theta.host()[row] > pi<float> / 2 ? 4 : 10);
+  }
+  EXPECT_THAT(queue.statistics().hostFallbacks, testing::ElementsAre("fewest_hits"));
+}
+
+TEST(StandardFunctions, AScorerThatGivesNanStillLeavesOneTrackForEachSeed) {
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("nan", linearScorer(std::numeric_limits<float>::quiet_NaN(), 0));
+  IterationConfig iteration = toyBarrelIteration();
+  iteration.scorer = "nan";
+  EXPECT_EQ(find(simulate(toyBarrel(), {}), iteration, "cpu", catalogs).tracks.size(), 100);
+}
+
+TEST(StandardFunctions, APartitionerThatNamesNoRegionIsAnError) {
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("stray", SeedPartitioner{partitionByEta({0}).apply});
+  IterationConfig iteration = toyBarrelIteration();
+  iteration.seedPartitioner = "stray";
+  EXPECT_THROW(find(simulate(toyBarrel(), {}), iteration, "cpu", catalogs), InputError);
+}
+
+TEST(Reproducibility, BackendsGiveTheSameBits) {
+  const Sample sample = busySample(2);
+  IterationConfig iteration = mkFitToyIteration();
+  for (const SearchLimits& limits : {iteration.search, SearchLimits{.candidates = 32, .chi2 = 100},
+                                     SearchLimits{.candidates = 1}, SearchLimits{.bestHit = true}}) {
+    iteration.search = limits;
+    const auto reference = bytesOf(find(sample, iteration, "scalar").tracks);
+    EXPECT_TRUE(bytesOf(find(sample, iteration, "cpu").tracks) == reference);
+    EXPECT_TRUE(bytesOf(find(sample, iteration, "emulated").tracks) == reference);
+  }
+}
+
+TEST(Reproducibility, AnEventIsTheSameAloneAsInItsBatch) {
+  const Sample batch = busySample(3);
+  const Tracks together = find(batch, mkFitToyIteration()).tracks;
+  for (const int event : {0, 1, 2}) {
+    Sample alone{batch.detector};
+    copyEvents(batch.hits, std::vector{event}, alone.hits);
+    copyEvents(batch.seeds, std::vector{event}, alone.seeds);
+    Tracks expected;
+    copyEvents(together, std::vector{event}, expected);
+    EXPECT_TRUE(bytesOf(find(alone, mkFitToyIteration()).tracks) == bytesOf(expected)) << event;
+  }
+}
+
+/// A thread for every task.
+class ThreadEach final : public Executor {
+public:
+  void forEach(int count, const std::function<void(int)>& task) const override {
+    most = std::max(most, count);
+    std::vector<std::jthread> threads;
+    threads.reserve(count);
+    for (int index = 0; index < count; ++index) {
+      threads.emplace_back(task, index);
+    }
+  }
+
+  mutable int most = 0;
+};
+
+TEST(Reproducibility, OneBigEventSpreadsOverThreadsWithTheSameBits) {
+  const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 5000}});
+  const TrackFinder finder{sample.detector, toyBarrelIteration(), standardCatalogs()};
+  const ThreadEach executor;
+  Queue queue{deviceNamed("cpu"), executor};
+  EXPECT_TRUE(bytesOf(finder.find(queue, sample.hits, sample.seeds).tracks) ==
+              bytesOf(find(sample, toyBarrelIteration()).tracks));
+  EXPECT_GE(executor.most, 8);
+}
+
+}  // namespace
+}  // namespace bt::test
