@@ -11,7 +11,7 @@ namespace {
 void checkRange(const char* name, double low, double high) {
   if (!(low <= high) || !isFinite(high - low)) {
     throw InputError(
-        concat("the gun's ", name, " range, ", low, " to ", high, ", must be finite and not fall"));
+        concat("the gun's ", name, " range, ", low, " to ", high, ", needs finite ends, the lower first"));
   }
 }
 
