@@ -30,6 +30,7 @@ public:
 
   /// Makes the file `path` from the parts, which are in event order; there is at least one. They must stay
   /// as they are. `provenance` is JSON with the resolved configuration, version and input checksums.
+  /// A file made here must itself serve as a part: `merge` and `--resume` pass it in again.
   virtual void join(const std::vector<std::string>& parts, const std::string& path,
                     const std::string& provenance) const = 0;
 };

@@ -1,0 +1,84 @@
+#include "Bridge/Framework/Job.h"
+
+#include "Bridge/Framework/detail/EventLoop.h"
+#include "Bridge/Framework/detail/Provenance.h"
+
+namespace bt {
+namespace {
+
+Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
+  const auto warn = [&](const std::string& text) {
+    if (options.onWarning) {
+      options.onWarning(text);
+    }
+  };
+  if (options.resume && options.out.empty()) {
+    throw InputError("--resume needs the output folder: give --out");
+  }
+  const detail::EventRange planned = job.events();
+  detail::Output output{job, options.out};
+  for (const std::string& name : output.droppedFiles()) {
+    warn(concat(name, " is not written, since there is no output folder (--out)"));
+  }
+
+  detail::Manifest manifest;
+  manifest.planned = planned;
+  // Checksums take a pass over the inputs, so they are made only where they are of use.
+  if (output.writesAnything() || job.config().given().find("provenance") != nullptr) {
+    manifest.provenance = detail::provenanceOf(job);
+    manifest.identity = detail::identityOf(job, manifest.provenance);
+    for (const std::string& change : detail::changesSinceRecord(job.config().given(), manifest.provenance)) {
+      warn(change);
+    }
+  }
+  output.start(std::move(manifest));
+
+  detail::Totals totals = options.resume ? output.resume() : detail::Totals{job.graph()};
+  totals.backends.insert(nameOf(job.device().backend()));
+  if (!job.device().instructionSet().empty()) {
+    totals.instructionSets.insert(job.device().instructionSet());
+  }
+  totals.threads = job.threads().count();
+  totals.batchSize = job.batchSize();
+  totals.initSeconds +=
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - job.config().startTime()).count();
+  detail::runEventLoop(job, planned, options, output, totals);
+  return output.finish(totals);
+}
+
+}  // namespace
+
+Job::Job(JobConfig config) : job_{std::make_unique<detail::BuiltJob>(std::move(config))} {}
+
+Job::~Job() = default;
+
+const JobConfig& Job::config() const {
+  return job_->config();
+}
+
+std::string Job::graphText() const {
+  return job_->graph().text();
+}
+
+std::vector<std::string> Job::replaySettings() const {
+  std::vector<std::string> settings;
+  for (const char* key : {"shard", "max_failed_events"}) {
+    if (config().given().find(key) != nullptr) {
+      settings.push_back(concat(key, "=null"));
+    }
+  }
+  for (const detail::Node& node : job_->graph().nodes) {
+    if (node.kind == ModuleKind::writer) {
+      settings.push_back(concat("modules.", node.label(), "=null"));
+    }
+  }
+  return settings;
+}
+
+Json Job::run(const RunOptions& options) {
+  Json summary;
+  job_->threads().execute([&] { summary = runInThreads(*job_, options); });
+  return summary;
+}
+
+}  // namespace bt

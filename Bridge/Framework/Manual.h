@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "Bridge/Framework/Plugin.h"
+
+namespace bt {
+
+const char* nameOf(ModuleKind kind);
+
+/// A line for each module type, and the names in every other catalog.
+std::string catalogsText(const Catalogs& catalogs);
+
+/// The keys of a module type, of a set-up item, or of "job". Throws InputError for any other name.
+std::string keysText(const Catalogs& catalogs, const std::string& name);
+
+}  // namespace bt

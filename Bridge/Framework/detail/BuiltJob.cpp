@@ -1,0 +1,139 @@
+#include "Bridge/Framework/detail/BuiltJob.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace bt::detail {
+namespace {
+
+constexpr int usualBatchSize = 256;
+
+/// An InputError that already says which part of the job it is about.
+class PlacedError : public InputError {
+public:
+  using InputError::InputError;
+};
+
+bool namesALine(const std::string& message) {
+  const std::string place = message.substr(0, message.find(": "));
+  const std::size_t colon = place.find_last_not_of("0123456789");
+  return place.starts_with("--") ||
+         (colon != std::string::npos && colon + 1 < place.size() && place[colon] == ':');
+}
+
+/// Adds to any exception from `build` the part of the job that was being built.
+template <class Build>
+auto building(const std::string& path, const Json* given, Build build) {
+  try {
+    return build();
+  } catch (const PlacedError&) {
+    throw;
+  } catch (const InputError& error) {
+    if (namesALine(error.what())) {
+      throw PlacedError(concat(error.what(), " (in ", path, ")"));
+    }
+    const std::string position = given != nullptr ? given->position() : "";
+    throw PlacedError(concat(position, position.empty() ? "" : ": ", path, ": ", error.what()));
+  } catch (const std::exception& error) {
+    throw Error(concat(path, ": ", error.what()));
+  }
+}
+
+}  // namespace
+
+BuiltJob::BuiltJob(JobConfig config)
+    : config_{std::move(config)},
+      device_{settings().device},
+      threads_{settings().threadsToUse()},
+      executor_{threads_} {
+  threads_.execute([this] {
+    for (const JobConfig::ModuleEntry& entry : config_.modules()) {
+      addModule(entry);
+    }
+  });
+  graph_.connect();
+}
+
+BuiltJob::~BuiltJob() {
+  // Each may refer to what was built before it.
+  graph_.nodes.clear();
+  while (!items_.empty()) {
+    items_.pop_back();
+  }
+}
+
+void BuiltJob::addModule(const JobConfig::ModuleEntry& entry) {
+  Node& node = graph_.nodes.emplace_back(threads_);
+  node.kind = entry.type->moduleKind;
+  node.given = entry.given;
+  node.ports.label = entry.label;
+  node.ports.catalogs = &catalogs();
+  Ports ports{node.ports};
+  node.module = building("modules." + entry.label, &entry.given,
+                         [&] { return entry.type->make(entry.config.get(), ports, *this); });
+}
+
+const void* BuiltJob::item(const std::string& name, const SetupType& type) {
+  if (const auto found = itemsByName_.find(name); found != itemsByName_.end()) {
+    if (found->second == nullptr) {
+      throw Error(concat("the set-up '", name, "' needs itself"));
+    }
+    return found->second;
+  }
+  const void* itemConfig = config_.setupConfig(name, type);
+  const Json* section = config_.given().find("setup");
+  itemsByName_[name] = nullptr;
+  auto built = building("setup." + name, section != nullptr ? section->find(name) : nullptr,
+                        [&] { return type.make(itemConfig, *this); });
+  items_.push_back(std::move(built));
+  return itemsByName_[name] = items_.back().get();
+}
+
+int BuiltJob::batchSize() const {
+  int smallest = 0;
+  for (const Node& node : graph_.nodes) {
+    const int size = node.module->batchSize(device_.backend());
+    smallest = size > 0 && (smallest == 0 || size < smallest) ? size : smallest;
+  }
+  return settings().batchSize.value_or(smallest > 0 ? smallest : usualBatchSize);
+}
+
+EventRange BuiltJob::eventsOfAllShards() const {
+  const std::uint64_t first = settings().firstEvent;
+  std::optional<std::uint64_t> count = settings().events;
+  const Json& job = config_.given();
+  const Json* place = job.find(count ? "events" : "first_event");
+  place = place != nullptr ? place : &job;
+  for (const Node& node : graph_.nodes) {
+    const auto available = node.kind == ModuleKind::source ? node.as<Source>().events() : std::nullopt;
+    if (!available) {
+      continue;
+    }
+    const std::string has = concat("the source '", node.label(), "' has ", *available, " events");
+    if (first > 0 && first >= *available) {
+      place->fail(concat("the job starts at event ", first, ", but ", has, ", counted from 0"));
+    }
+    if (count && (settings().events ? *count > *available - first : *count != *available - first)) {
+      place->fail(concat("the job needs ", *count, " events from event ", first, " on, but ", has));
+    }
+    count = count.value_or(*available - first);
+  }
+  if (!count) {
+    job.fail("the key 'events' is missing, and no source says how many there are; give --events");
+  }
+  if (*count > std::numeric_limits<std::uint64_t>::max() - first) {
+    place->fail("first_event + events must stay below 2^64");
+  }
+  return {first, first + *count};
+}
+
+EventRange BuiltJob::events() const {
+  const EventRange all = eventsOfAllShards();
+  const Shard shard = Shard::parse(settings().shard.value_or("0/1"));
+  const auto startOf = [&](std::uint64_t index) {
+    return all.first + all.size() / shard.count * index + std::min(index, all.size() % shard.count);
+  };
+  return {startOf(shard.index), startOf(shard.index + 1)};
+}
+
+}  // namespace bt::detail

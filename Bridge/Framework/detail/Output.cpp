@@ -1,0 +1,206 @@
+#include "Bridge/Framework/detail/Output.h"
+
+#include <algorithm>
+
+#include "Bridge/Framework/detail/Provenance.h"
+#include "Bridge/Framework/detail/Summary.h"
+
+namespace bt::detail {
+
+namespace fs = std::filesystem;
+
+Output::Output(BuiltJob& job, const std::string& folder, UserPaths userPaths) : job_{job}, folder_{folder} {
+  if (folder_.exists()) {
+    refuseForeignFiles();
+    for (const char* name : {"config.json", "manifest.json", "summary.json"}) {
+      claim(folder_.path() / name);
+    }
+  }
+  for (const int index : job.graph().order) {
+    const Node& node = job.graph().nodes[index];
+    if (node.kind != ModuleKind::writer) {
+      continue;
+    }
+    fs::path target = node.as<Writer>().fileName();
+    if (target.is_relative() && !folder_.exists()) {
+      droppedFiles_.push_back(target);
+      continue;
+    }
+    target =
+        folder_.path() / (target.is_absolute() && userPaths != UserPaths::kept ? target.filename() : target);
+    claim(target);
+    streams_.push_back({index, target, {}, nullptr});
+  }
+}
+
+/// These names are common enough for the folder to hold a user's own files under them.
+void Output::refuseForeignFiles() const {
+  for (const auto& [name, ourKey] :
+       {std::pair{"config.json", "\"provenance\""}, {"manifest.json", "\"next_event\""}}) {
+    const fs::path file = folder_.path() / name;
+    if (fs::is_regular_file(file) &&
+        readFile(file, std::size_t{256} << 20).find(ourKey) == std::string::npos) {
+      throw InputError(concat(
+          file.string(), ": no job wrote this file, and it would be replaced; choose another output folder"));
+    }
+  }
+}
+
+void Output::claim(const fs::path& target) {
+  std::error_code missing;
+  const auto isSame = [&](const fs::path& other) {
+    return other == target || fs::equivalent(other, target, missing);
+  };
+  if (std::ranges::any_of(job_.config().inputFiles(), isSame)) {
+    throw InputError(concat(target.string(), ": the job would overwrite this input of its own"));
+  }
+  if (std::ranges::any_of(targets_, isSame)) {
+    throw InputError(concat(target.string(), ": the job would write this file twice"));
+  }
+  folder_.checkTarget(target);
+  targets_.push_back(target);
+}
+
+void Output::start(Manifest manifest) {
+  manifest_ = std::move(manifest);
+}
+
+Totals Output::resume() {
+  std::string difference;
+  for (Manifest& earlier : folder_.manifests()) {
+    difference = firstDifference(earlier.identity, manifest_.identity);
+    if (difference.empty() &&
+        (earlier.planned.first != manifest_.planned.first || earlier.nextEvent > manifest_.planned.end)) {
+      difference =
+          concat(earlier.nextEvent - earlier.planned.first, " events done from event ", earlier.planned.first,
+                 " against ", manifest_.planned.size(), " wanted from event ", manifest_.planned.first);
+    }
+    if (difference.empty()) {
+      earlier.checkParts();
+      folder_.adoptParts(earlier);
+      manifest_.parts = earlier.parts;
+      return {job_.graph(), earlier.totals};
+    }
+  }
+  if (!difference.empty()) {
+    throw InputError(
+        concat(folder_.path().string(), ": cannot resume, since it holds another job (", difference, ")"));
+  }
+  return Totals{job_.graph()};
+}
+
+/// Charges the work to the writer, and names the writer in any exception.
+template <class Work>
+void Output::asWriter(const Stream& stream, Work work) {
+  const Node& node = job_.graph().nodes[stream.node];
+  const auto explain = [&](const std::exception& error) {
+    return concat("module '", node.label(), "' failed to write ", stream.target.string(), ": ", error.what());
+  };
+  try {
+    const Charge charge{job_.threads(), &node.executor.account()};
+    work(node.as<Writer>(), manifest_.parts[node.label()]);
+  } catch (const InputError& error) {
+    throw InputError(explain(error));
+  } catch (const std::exception& error) {
+    throw Error(explain(error));
+  }
+}
+
+void Output::write(BatchRun& batch) {
+  for (Stream& stream : streams_) {
+    if (batch.reaches(stream.node)) {
+      write(stream, batch);
+    }
+  }
+}
+
+void Output::write(Stream& stream, BatchRun& batch) {
+  asWriter(stream, [&](const Writer& writer, const std::vector<Part>& /*parts*/) {
+    if (!stream.open) {
+      stream.openPath = folder_.newPart(job_.graph().nodes[stream.node].label());
+      stream.open = writer.openPart(stream.openPath);
+    }
+    const auto inEvents = [range = batch.events()] {
+      return range.size() == 0 ? "" : concat(" (in events ", range.first, " to ", range.end - 1, ")");
+    };
+    try {
+      batch.write(stream.node, *stream.open);
+    } catch (const InputError& error) {
+      throw InputError(error.what() + inEvents());
+    } catch (const std::exception& error) {
+      throw Error(error.what() + inEvents());
+    }
+  });
+}
+
+void Output::closePart(Stream& stream) {
+  if (!stream.open) {
+    return;
+  }
+  asWriter(stream, [&](const Writer& /*writer*/, std::vector<Part>& parts) {
+    stream.open->close();
+    stream.open.reset();
+    if (folder_.exists()) {
+      syncToDisk(stream.openPath);
+    }
+    parts.push_back({stream.openPath, fs::file_size(stream.openPath)});
+  });
+}
+
+void Output::commit(const Totals& totals) {
+  if (!folder_.exists()) {
+    return;
+  }
+  for (Stream& stream : streams_) {
+    closePart(stream);
+  }
+  manifest_.nextEvent = manifest_.planned.first + totals.events;
+  manifest_.totals = totals.save(job_.graph());
+  folder_.commit(manifest_);
+}
+
+void Output::join(Stream& stream) {
+  if (!stream.open && manifest_.parts[job_.graph().nodes[stream.node].label()].empty()) {
+    BatchRun noEvents{job_, {}};
+    write(stream, noEvents);
+  }
+  closePart(stream);
+  asWriter(stream, [&](const Writer& writer, std::vector<Part>& parts) {
+    std::vector<std::string> paths;
+    paths.reserve(parts.size());
+    for (const Part& part : parts) {
+      paths.push_back(part.path);
+    }
+    const fs::path file = folder_.stage(stream.target);
+    writer.join(paths, file, manifest_.provenance.dumpIndented());
+    // A file outside the folder may be moved or overwritten by another shard, so its parts are kept.
+    if (stream.target.parent_path() == folder_.path()) {
+      parts = {{stream.target, fs::file_size(file)}};
+    }
+  });
+}
+
+Json Output::finish(const Totals& totals) {
+  const Summary summary = summarise(job_, totals, manifest_.planned);
+  for (Stream& stream : streams_) {
+    join(stream);
+  }
+  if (folder_.exists()) {
+    const auto stage = [&](const std::string& name, const std::string& text) {
+      writeFile(folder_.stage(folder_.path() / name), text);
+    };
+    for (const auto& [name, text] : summary.files) {
+      claim(folder_.path() / name);
+      stage(name, text);
+    }
+    manifest_.nextEvent = manifest_.planned.first + totals.events;
+    manifest_.totals = totals.save(job_.graph());
+    stage("config.json", manifest_.provenance.dumpIndented() + "\n");
+    stage("manifest.json", manifest_.text(folder_.path()));
+    stage("summary.json", summary.json.dumpIndented() + "\n");
+  }
+  folder_.publish();
+  return summary.json;
+}
+
+}  // namespace bt::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "Bridge/Framework/detail/OutputFolder.h"
+#include "Bridge/Framework/detail/Totals.h"
+
+namespace bt::detail {
+
+/// A job's writers and their files. Its calls must not overlap, and run inside the job's threads.
+class Output {
+public:
+  enum class UserPaths { kept, movedIntoFolder };
+
+  /// With no folder, only writers with a path of their own write. Throws InputError for a file that cannot
+  /// be written, is written twice, or is an input.
+  Output(BuiltJob& job, const std::string& folder, UserPaths userPaths = UserPaths::kept);
+
+  bool writesAnything() const { return folder_.exists() || !streams_.empty(); }
+  bool hasWriters() const { return !streams_.empty(); }
+  /// The names of the files that are not written for want of a folder.
+  const std::vector<std::string>& droppedFiles() const { return droppedFiles_; }
+
+  /// Says what is about to be written, or what has been so far.
+  void start(Manifest manifest);
+  /// Goes on from what the folder holds of the same job, if anything, and returns its totals.
+  Totals resume();
+
+  void write(BatchRun& batch);
+  /// Makes all that has been written last. `totals` must cover just that.
+  void commit(const Totals& totals);
+  /// Joins the parts, writes the other files, and returns the summary.
+  Json finish(const Totals& totals);
+
+private:
+  struct Stream {
+    int node;
+    std::filesystem::path target;
+    std::filesystem::path openPath;
+    std::unique_ptr<PartFile> open;
+  };
+
+  void claim(const std::filesystem::path& target);
+  void refuseForeignFiles() const;
+  template <class Work>
+  void asWriter(const Stream& stream, Work work);
+  void write(Stream& stream, BatchRun& batch);
+  void closePart(Stream& stream);
+  void join(Stream& stream);
+
+  BuiltJob& job_;
+  OutputFolder folder_;
+  Manifest manifest_;
+  std::vector<std::filesystem::path> targets_;
+  std::vector<Stream> streams_;
+  std::vector<std::string> droppedFiles_;
+};
+
+}  // namespace bt::detail

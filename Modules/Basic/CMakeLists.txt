@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(basic SOURCES Plugin.cpp)
