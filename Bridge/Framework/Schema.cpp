@@ -87,7 +87,7 @@ void Schema::readObject(const Reading& reading) const {
   }
   for (const Field& known : fields_) {
     const Json* given = reading.json().find(known.key_);
-    if (known.required_ && (given == nullptr || given->isNull())) {
+    if (known.required_ && !reading.patching_ && (given == nullptr || given->isNull())) {
       reading.fail(concat("the key '", known.key_, "' is missing (", known.help_, ")"));
     }
   }
@@ -327,7 +327,7 @@ std::vector<std::pair<std::size_t, Schema::Reading>> Schema::Reading::patchedEle
     if (index < 0) {
       element.fail(why);
     }
-    all.emplace_back(index, element);
+    all.emplace_back(index, element).second.patching_ = true;
   }
   return all;
 }

@@ -163,6 +163,7 @@ private:
   std::string path_;
   const Field* rules_;
   std::vector<std::string>* inputs_;
+  bool patching_ = false;  // an element that exists already has its required keys
 };
 
 template <class T>

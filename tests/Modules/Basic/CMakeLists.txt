@@ -1,0 +1,2 @@
+bt_add_test(basic_modules bt_framework)
+add_dependencies(test_basic_modules bt_plugin_basic)
