@@ -68,7 +68,13 @@ void invertPermutation(Queue& queue, Span<const int> places, Span<int> order) {
 void expandOffsets(Queue& queue, Span<const int> offsets, Span<int> rows) {
   if (queue.device().isHost()) {
     for (int row = 0; row + 1 < offsets.size(); ++row) {
-      std::fill(rows.data() + offsets[row], rows.data() + offsets[row + 1], row);
+      // Short rows are written too long and then overwritten, which spares a mispredicted branch each.
+      constexpr int blindly = 8;
+      if (offsets[row + 1] - offsets[row] <= blindly && offsets[row] <= rows.size() - blindly) {
+        std::fill_n(rows.data() + offsets[row], blindly, row);
+      } else {
+        std::fill(rows.data() + offsets[row], rows.data() + offsets[row + 1], row);
+      }
     }
     return;
   }

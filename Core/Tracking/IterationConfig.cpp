@@ -30,6 +30,8 @@ void check(const SearchLimits& limits) {
   checkRange("m_params.chi2Cut_min", limits.chi2, 1e-3F, 1e6F);
   checkRange("m_params.minHitsQF", limits.minHits, 0, 255);
   checkRange("m_params.minPtCut", limits.minPt, 0, 1e6F);
+  checkRange("m_params.retrySharedHits", limits.retrySharedHits, 0, maxLayersPerPlan);
+  checkRange("m_params.retryMaxLoss", limits.retryLoss, 0, 1e6F);
   checkRange("m_params.scoreWindow", limits.scoreWindow, 0, std::numeric_limits<float>::infinity());
 }
 

@@ -22,6 +22,10 @@ struct SearchLimits {
   /// bestHit, our addition: follow one candidate, which always takes the hit of lowest chi2. Up to
   /// `candidates` compatible hits then weigh in its update.
   bool bestHit = false;
+  /// retrySharedHits, our addition: tracks that share this many new hits with others search again without
+  /// them. 0 for never.
+  int retrySharedHits = 0;
+  float retryLoss = 15;  ///< retryMaxLoss, our addition: the most score that a track gives up to stop sharing
 };
 
 inline constexpr int maxCandidatesPerSeed = 32;

@@ -10,8 +10,10 @@ namespace {
 Selection sharedHits(float IterationConfig::*fraction) {
   return
       [fraction](Queue& queue, const IterationConfig& iteration, const TrackColumns& rows, Span<int> keep) {
-        auto owners = queue.zeros<std::uint64_t>(rows.hitsInBatch);
-        queue.launch(rows.size, detail::ClaimHits{rows, keep, owners});
+        auto owners = queue.allocate<std::uint64_t>(rows.hitsInBatch);
+        for (const auto round : {detail::Round::mark, detail::Round::mend}) {
+          queue.launch(rows.size, detail::ClaimHits{rows, keep, owners, round});
+        }
         queue.launch(rows.size, detail::DropOutclaimed{rows, owners, iteration.*fraction, keep});
       };
 }

@@ -7,6 +7,7 @@
 #include "Core/Tracking/detail/Conversion.h"
 #include "Core/Tracking/detail/FinderSetup.h"
 #include "Core/Tracking/detail/FitKernels.h"
+#include "Core/Tracking/detail/RetryKernels.h"
 #include "Core/Tracking/detail/Search.h"
 
 namespace bt {
@@ -17,7 +18,16 @@ using namespace detail;
 /// The counts that kernels keep, fetched together at the end.
 class Counters {
 public:
-  enum Name { invalidHits, otherAlgorithm, invalidSeeds, straySeeds, cappedWindows, failedFits, size };
+  enum Name {
+    invalidHits,
+    otherAlgorithm,
+    invalidSeeds,
+    straySeeds,
+    cappedWindows,
+    rerouted,
+    failedFits,
+    size
+  };
 
   explicit Counters(Queue& queue) : values_{queue.zeros<int>(size)} {}
   Span<int> operator[](Name name) { return values_.span().slice(name, 1); }
@@ -74,7 +84,10 @@ public:
     const SeedOrder order = sortSeeds(seeds);
     done(FinderStep::prepareSeeds);
 
-    const TrackTable tracks = search(seeds, order);
+    const TrackTable tracks = search(seeds, order, {});
+    if (setup_.iteration.search.retrySharedHits > 0) {
+      retryContested(seeds, order, tracks);
+    }
     done(FinderStep::search);
 
     select(setup_.filterBeforeFit, tracks);
@@ -125,7 +138,7 @@ private:
     return order;
   }
 
-  TrackTable search(const TrackTable& seeds, const SeedOrder& order) {
+  TrackTable search(const TrackTable& seeds, const SeedOrder& order, Span<const int> users) {
     const int count = order.regionOffsets.back();
     TrackTable tracks{queue_, count, seeds_.hit.size() + std::int64_t{count} * setup_.longestPlan};
     const TrackView& view = tracks.view();
@@ -152,7 +165,7 @@ private:
                         setup_.plans[region].on(queue_),
                         layers_,
                         setup_.tables.field,
-                        index_.view(),
+                        index_.view(users),
                         seeds.view(),
                         {order.seedOfRow, firstStep, view.event, qOverPt},
                         view,
@@ -167,6 +180,26 @@ private:
       searchPiece(queue, inputs[piece.region], piece.first, piece.size);
     });
     return tracks;
+  }
+
+  void retryContested(const TrackTable& seeds, const SeedOrder& order, const TrackTable& tracks) {
+    const SearchLimits& limits = setup_.iteration.search;
+    const Span<int> seedHits = seeds.view().hitCount;
+    auto users = queue_.zeros<int>(index_.records.size());
+    for (const auto round : {Round::mark, Round::mend}) {
+      queue_.launch(tracks.size(), MarkUsers{tracks.view(), seedHits, users, round});
+    }
+    queue_.launch(tracks.size(), KeepContestedSeeds{tracks.view(), seedHits, users, limits.retrySharedHits,
+                                                    seeds.view().keep});
+    const TrackTable retries = search(seeds, sortSeeds(seeds), users);
+
+    const RetryView view{retries.view(), tracks.view(), order.rowOfSeed, seedHits};
+    auto offers = queue_.allocate<std::uint64_t>(hits_.size());
+    for (const auto round : {Round::mark, Round::mend}) {
+      queue_.launch(retries.size(), OfferToYield{view, offers, round});
+    }
+    queue_.launch(retries.size(),
+                  AdoptRetries{view, offers, limits.retryLoss, counters_[Counters::rerouted]});
   }
 
   FinderCounts counts(int searched, int good, int written) {
@@ -186,7 +219,8 @@ private:
             .failedFits = counted[Counters::failedFits],
             .duplicates = good - written,
             .invalidHits = counted[Counters::invalidHits],
-            .cappedWindows = counted[Counters::cappedWindows]};
+            .cappedWindows = counted[Counters::cappedWindows],
+            .rerouted = counted[Counters::rerouted]};
   }
 
   Queue& queue_;

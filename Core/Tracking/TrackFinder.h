@@ -34,6 +34,7 @@ struct FinderCounts {
 
   std::int64_t invalidHits = 0;    ///< left out: not finite, or on a layer that the detector lacks
   std::int64_t cappedWindows = 0;  ///< search windows that a layer's upper bound made smaller
+  std::int64_t rerouted = 0;       ///< tracks that gave up shared hits for others
 };
 
 struct FoundTracks {

@@ -36,7 +36,7 @@ Layer disc(float z, float rMin, float rMax) {
 
 IterationConfig toyIteration(const Detector& detector) {
   IterationConfig iteration = genericIteration(detector);
-  iteration.search = {.candidates = 6, .chi2 = 25, .scoreWindow = 14};
+  iteration.search = {.candidates = 6, .chi2 = 25, .scoreWindow = 14, .retrySharedHits = 2};
   return iteration;
 }
 

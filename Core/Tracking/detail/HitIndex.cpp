@@ -15,10 +15,10 @@ HitColumns columnsOf(Queue& queue, const Hits& hits, int layers) {
   return columns;
 }
 
-/// One or two cells for each hit, narrow in phi as search windows are.
+/// Two to four cells for each hit, narrow in phi as search windows are.
 GridRecord gridFor(int hits, int layers, int firstCell) {
-  const int bits = std::bit_width(static_cast<unsigned>(hits / layers));
-  const int qBits = std::max(0, (bits - 3) / 2);
+  const int bits = std::bit_width(static_cast<unsigned>(hits / layers)) + 1;
+  const int qBits = std::max(0, (bits - 4) / 2);
   return {.firstCell = firstCell, .phiBins = 1 << (bits - qBits), .qBins = 1 << qBits};
 }
 

@@ -13,7 +13,7 @@ struct HitIndex {
   Buffer<int> cellOffsets;
   Buffer<GridRecord> grids;
 
-  HitIndexView view() const { return {records, cellOffsets, grids}; }
+  HitIndexView view(Span<const int> users) const { return {records, cellOffsets, grids, users}; }
 };
 
 HitIndex packHits(Queue& queue, const Hits& hits, int layers);

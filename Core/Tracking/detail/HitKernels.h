@@ -49,6 +49,8 @@ struct HitIndexView {
   Span<const HitRecord> records;
   Span<const int> cellOffsets;
   Span<const GridRecord> grids;
+  /// If not empty, a seed may take only the hits that have 0 here, or its own number + 1.
+  Span<const int> users;
 };
 
 /// The columns of Hits on the device.

@@ -128,7 +128,8 @@ struct SearchLayer {
       expectsHit = crosses && insideBy > window.reachQ;  // near an edge, finding none is no hole
       if (any(crosses)) {
         const LayerGrid<Real> grid{index.grids, gather(seeds.event, track), layer};
-        collectHits(index, WindowRuns<Real>{grid, shape, window, crosses}, crossing, limits.chi2, best);
+        collectHits(index, WindowRuns<Real>{grid, shape, window, crosses}, crossing, limits.chi2,
+                    gather(seeds.source, track), best);
         setFlag(flags[someCrossed]);
         items.count(cappedCount[0], crosses && window.capped);
       }

@@ -54,10 +54,22 @@ struct KeepLongTracks {
 };
 
 /// Orders rows by score, then by earlier seed; never 0.
-BT_KERNEL std::uint64_t claimOf(const TrackColumns& rows, int row) {
-  const auto bits = bitCast<std::uint32_t>(rows.score[row]);
+BT_KERNEL std::uint64_t claimOf(float score, int seed) {
+  const auto bits = bitCast<std::uint32_t>(score);
   const std::uint32_t rising = (bits >> 31) != 0 ? ~bits : bits | 0x80000000U;
-  return std::uint64_t{rising} << 32 | ~static_cast<std::uint32_t>(rows.seed[row]);
+  return std::uint64_t{rising} << 32 | ~static_cast<std::uint32_t>(seed);
+}
+
+/// Most hits have one user. So a first launch marks hits with plain stores, of which any may win, and a
+/// second mends the few where that was the wrong one.
+enum class Round { mark, mend };
+
+BT_KERNEL void claim(Round round, std::uint64_t& owner, std::uint64_t value) {
+  if (round == Round::mark) {
+    storeShared(owner, value);
+  } else {
+    raiseTo(owner, value);
+  }
 }
 
 /// Each hit goes to the best row that has it. That finds duplicates in linear time.
@@ -66,13 +78,14 @@ struct ClaimHits {
   TrackColumns rows;
   Span<const int> keep;
   Span<std::uint64_t> owners;
+  Round round;
 
   BT_KERNEL void operator()(int row) const {
     if (keep[row] != 0) {
-      const std::uint64_t claim = claimOf(rows, row);
+      const std::uint64_t own = claimOf(rows.score[row], rows.seed[row]);
       const Span<const int> hits = rows.hits.slice(rows.hitBegin[row], rows.hitCount[row]);
       for (int k = 0; k < hits.size(); ++k) {
-        raiseTo(owners[hits[k]], claim);
+        claim(round, owners[hits[k]], own);
       }
     }
   }
@@ -90,13 +103,13 @@ struct DropOutclaimed {
     if (keep[row] == 0) {
       return;
     }
-    const std::uint64_t claim = claimOf(rows, row);
+    const std::uint64_t own = claimOf(rows.score[row], rows.seed[row]);
     const Span<const int> hits = rows.hits.slice(rows.hitBegin[row], rows.hitCount[row]);
     const auto allowed = static_cast<int>(fraction * static_cast<float>(hits.size()));
     // A rival with more than the allowed hits must own one of these first ones.
     for (int k = 0; k < hits.size() - allowed; ++k) {
       const std::uint64_t rival = owners[hits[k]];
-      if (rival == claim) {
+      if (rival == own) {
         continue;
       }
       int lost = 0;

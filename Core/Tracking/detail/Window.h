@@ -195,7 +195,8 @@ struct BestHits {
 /// evens out the work of the lanes.
 template <class Real>
 BT_KERNEL void collectHits(const HitIndexView& index, const WindowRuns<Real>& runs,
-                           const Crossing<Real>& crossing, float chi2Cut, BestHits<Real>& best) {
+                           const Crossing<Real>& crossing, float chi2Cut, IntOf<Real> seed,
+                           BestHits<Real>& best) {
   using Int = IntOf<Real>;
   for (int run = 0; runs.anyHas(run); run += 2) {
     const auto first = runs.at(run, index.cellOffsets);
@@ -207,7 +208,11 @@ BT_KERNEL void collectHits(const HitIndexView& index, const WindowRuns<Real>& ru
           select(exists, select(first.size > k, first.begin, second.begin - first.size) + k, 0);
       const Hit<Real> hit = gatherHit(index.records, record);
       const Real chi2 = chi2Of(crossing, hit);
-      const auto accepted = exists && chi2 < chi2Cut && chi2 >= 0.0F;
+      auto accepted = exists && chi2 < chi2Cut && chi2 >= 0.0F;
+      if (!index.users.empty()) {
+        const Int user = gather(index.users, record);
+        accepted = accepted && (user == 0 || user == seed + 1);
+      }
       if (any(accepted)) {
         best.offer(accepted, chi2, hit.row, record);
       }
