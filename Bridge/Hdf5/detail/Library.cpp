@@ -1,6 +1,7 @@
 #include "Bridge/Hdf5/detail/Library.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 
 #include "Core/Base/Error.h"
@@ -12,6 +13,12 @@ namespace {
 std::recursive_mutex& libraryMutex() {
   static std::recursive_mutex mutex;
   return mutex;
+}
+
+/// The library leaks when it meets damaged metadata, and prints a long complaint about that at exit unless
+/// its printing is off. Exit handlers run in reverse, so this one, added after the library's, comes first.
+void keepExitQuiet() {
+  [[maybe_unused]] static const int added = std::atexit([] { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); });
 }
 
 }  // namespace
@@ -28,6 +35,7 @@ Lock::~Lock() {
 }
 
 void throwLibraryError() {
+  keepExitQuiet();
   std::string reason;
   const auto keepInnermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
     if (depth == 0 && error->desc != nullptr) {

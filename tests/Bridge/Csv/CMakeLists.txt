@@ -1,0 +1,1 @@
+bt_add_test(csv bt_csv bt_format_test_support)
