@@ -48,6 +48,8 @@ Json trackingJob(const CommandLine& line) {
   }
   if (line.has("tracks-csv")) {
     job["modules"]["csv"] = Json::object({{"type", "TrackCsvWriter"}, {"file", line.value("tracks-csv")}});
+  } else if (line.has("out")) {
+    job["modules"]["hdf5"] = Json::object({{"type", "Hdf5Writer"}, {"input", "tracking"}});
   }
   return job;
 }

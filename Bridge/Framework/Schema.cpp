@@ -291,6 +291,7 @@ Json Schema::Reading::document() const {
   } catch (const InputError& error) {
     Reading{*name, path_, rules_, inputs_}.fail(error.what());
   }
+  inputs_->push_back(name->asPath());
   if (json_->isObject()) {
     contents.patch(*json_);
   }
