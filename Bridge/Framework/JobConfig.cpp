@@ -1,5 +1,7 @@
 #include "Bridge/Framework/JobConfig.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <cctype>
 #include <set>
@@ -48,6 +50,12 @@ const Entry& lookUp(const Catalogs& catalogs, const std::string& name, const Jso
   } catch (const InputError& error) {
     place.fail(concat(path, ": ", error.what()));
   }
+}
+
+/// Forgives letter case.
+std::string spelledAs(const std::string& name, const std::vector<std::string>& valid) {
+  const std::string nearest = std::ranges::count(valid, name) > 0 ? name : nearestName(name, valid);
+  return ::strcasecmp(name.c_str(), nearest.c_str()) == 0 ? nearest : name;
 }
 
 void listOrigins(const Json& value, const Json* given, const std::string& path, std::string& lines) {
@@ -152,14 +160,16 @@ void JobConfig::readModule(const std::string& label, const Json& object) {
   if (!typeName->isString()) {
     typeName->fail(concat(path, ".type: expected text, not ", JsonInternals::inWords(*typeName)));
   }
-  const auto& type = lookUp<ModuleType>(catalogs_, typeName->asString(), *typeName, path);
+  const std::string name = spelledAs(typeName->asString(), catalogs_.names<ModuleType>());
+  const auto& type = lookUp<ModuleType>(catalogs_, name, *typeName, path);
   Schema schema;
   modules_.push_back({label, &type, type.describe(schema), object});
+  modules_.back().given["type"] = name;
   schema.ignore("type");
   schema.ignore("input");
   read(schema, object, path);
 
-  Json resolved = Json::object({{"type", *typeName}});
+  Json resolved = Json::object({{"type", name}});
   if (const Json* input = object.find("input")) {
     resolved["input"] = *input;
   }

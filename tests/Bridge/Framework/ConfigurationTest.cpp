@@ -286,6 +286,11 @@ TEST(JobConfig, MisspeltNamesGetTheNearestValidOne) {
   }
 }
 
+TEST(JobConfig, ForgivesTheLetterCaseOfTypesAndChoices) {
+  EXPECT_EQ(JobConfig(usualJob({"modules.sum.type=SUM", "backend=CPU"}), testModules()).resolved().dump(),
+            JobConfig(usualJob(), testModules()).resolved().dump());
+}
+
 TEST(Plugins, OnlyOurAbiVersionLoads) {
   const TemporaryFolder folder;
   Catalogs catalogs;
