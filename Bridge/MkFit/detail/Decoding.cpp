@@ -148,11 +148,19 @@ HitTruth decodeHitTruth(EventViews events) {
   int row = 0;
   for (const EventView& event : events) {
     const int first = row;
+    const bool hasPoints = event.truePoints.size > 0 || event.trueStates.size > 0;
     for (const Records<HitRecord>& hits : event.layers) {
       for (int i = 0; i < hits.size; ++i, ++row) {
         const int id = hits[i].mcHit;
         particle[row] = id < 0 ? -1 : std::max(event.mcHits[id].particle, -1);
-        setRow(point, row, truePoint(event, id));
+        if (hasPoints) {
+          setRow(point, row, truePoint(event, id));
+        }
+      }
+    }
+    if (!hasPoints) {
+      for (const std::span<float> column : point) {
+        std::ranges::fill(column.subspan(first, event.hits()), 0.0F);
       }
     }
     orderHits(event, particle.subspan(first, event.hits()), order.subspan(first, event.hits()));
