@@ -53,7 +53,7 @@ configure-tests: $(VENV)
 test: configure-tests
 	cmake --build $(BUILD)
 	$(call run_ctest,$(BUILD))
-	$(PYTHON) -m pytest --build $(BUILD)
+	$(PYTHON) -m pytest --build=$(BUILD)
 
 test-full: test test-levels test-core-only test-asan test-tsan test-peer
 
@@ -63,7 +63,7 @@ test-levels: $(VENV)
 	$(call configure,release,$(BUILD)-levels,-DBT_TESTS=ON -DBT_CUDA=OFF -DBT_LEVELS=all)
 	cmake --build $(BUILD)-levels
 	$(call run_ctest,$(BUILD)-levels)
-	$(PYTHON) -m pytest --build $(BUILD)-levels -m backends
+	$(PYTHON) -m pytest --build=$(BUILD)-levels -m backends
 
 # What gpu-check builds, less CUDA: Core/ alone, without Highway.
 test-core-only:
@@ -78,7 +78,7 @@ test-asan: $(VENV)
 	$(call configure,asan,$(BUILD)-asan,$(call sanitized_tbb,$(BUILD)-asan))
 	cmake --build $(BUILD)-asan
 	$(call run_ctest,$(BUILD)-asan)
-	$(PYTHON) -m pytest --build $(BUILD)-asan tests/standalone
+	$(PYTHON) -m pytest --build=$(BUILD)-asan tests/standalone
 
 # Only what runs on several threads: the program, and the tests of the scheduler, queues and memory pools.
 test-tsan: $(VENV)
@@ -87,7 +87,7 @@ test-tsan: $(VENV)
 	$(call configure,tsan,$(BUILD)-tsan,$(call sanitized_tbb,$(BUILD)-tsan))
 	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
-	$(PYTHON) -m pytest --build $(BUILD)-tsan -m threads
+	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
 
 test-peer:
 ifeq ($(MKFIT),)

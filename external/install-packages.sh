@@ -13,7 +13,7 @@ for group in "$@"; do
       needs+=("g++ 12, CMake 3.22 and Ninja" "oneTBB 2021, nlohmann/json 3.10, Boost.Program_options 1.74"
               "Highway 1.0, HDF5 1.10 and xxHash 0.8") ;;
     test)
-      packages+=(libgtest-dev libgmock-dev binutils)
+      packages+=(libgtest-dev libgmock-dev binutils xz-utils)
       programs+=(objdump)
       needs+=("GoogleTest with GoogleMock, and binutils") ;;
     python)

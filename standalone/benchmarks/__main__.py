@@ -1,0 +1,101 @@
+"""Measures bunchtrain's speed and memory against its bars, and beside mkFit. See docs/benchmarks.md."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from . import framework, tracking
+from .figures import Figure
+from .runner import BenchmarkError, Runner
+
+TITLES = {
+    "peer": "Beside mkFit, one thread",
+    "lanes": "SIMD lanes",
+    "paper": "The set-up of the 2015 paper",
+    "threads": "Threads",
+    "overhead": "Framework cost",
+    "memory": "Memory",
+}
+
+
+def existing(name: str) -> Path:
+    path = Path(name).expanduser().absolute()
+    if not path.exists():
+        raise argparse.ArgumentTypeError(f"{name} does not exist")
+    return path
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m standalone.benchmarks", description=__doc__)
+    parser.add_argument("--build", type=existing, default="build", help="a release build folder")
+    parser.add_argument("--mkfit", type=existing, help="the peer's program")
+    parser.add_argument(
+        "--events", type=existing, help="events with seeds in mkfit-toy; simulated if not given"
+    )
+    parser.add_argument("--score", type=existing, help="the script that scores tracks")
+    parser.add_argument("--instruction-set", default="x86-64-v3")
+    parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
+    parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the jobs' numbers of events")
+    parser.add_argument("--check", action="store_true", help="exit with status 1 if a bar is missed")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1 or not arguments.scale > 0:
+        parser.error("--rounds and --scale must be positive")
+    if arguments.mkfit and not (arguments.events and arguments.score):
+        parser.error("--mkfit needs --events and --score (for make: EVENTS and SCORE)")
+    if "peer" in (arguments.only or []) and not arguments.mkfit:
+        parser.error("the group 'peer' needs --mkfit")
+    return arguments
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    cores = len(os.sched_getaffinity(0))
+    return f"{model[1] if model else os.uname().machine}, {cores} cores, load {os.getloadavg()[0]:.1f}"
+
+
+def measure(arguments: argparse.Namespace, runner: Runner) -> int:
+    """Prints the figures as they come, and returns how many miss their bars."""
+    events = arguments.events or tracking.simulate_events(runner)
+    groups: dict[str, Callable[[], Iterator[Figure]]] = {
+        "peer": lambda: tracking.beside_peer(runner, events, arguments.mkfit, arguments.score),
+        "lanes": lambda: tracking.lanes(runner, events),
+        "paper": lambda: tracking.paper_setup(runner),
+        "threads": lambda: framework.threads(runner, events),
+        "overhead": lambda: framework.overhead(runner),
+        "memory": lambda: framework.memory(runner),
+    }
+    print(f"{machine()}; {runner.instruction_set}; {events.name}; best of {runner.rounds} rounds")
+    missed = 0
+    for name in arguments.only or TITLES:
+        print(f"\n{TITLES[name]}", flush=True)
+        if name == "peer" and not arguments.mkfit:
+            print("  left out; give --mkfit (for make: MKFIT=path)")
+            continue
+        for figure in groups[name]():
+            print(figure, flush=True)
+            missed += figure.missed
+    print(f"\nBars missed: {missed}")
+    return missed
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="bunchtrain-bench-") as scratch:
+        runner = Runner(
+            arguments.build, Path(scratch), arguments.rounds, arguments.scale, arguments.instruction_set
+        )
+        try:
+            missed = measure(arguments, runner)
+        except (BenchmarkError, OSError) as error:
+            print(f"benchmarks: {error}", file=sys.stderr)
+            return 1
+    return 1 if missed and arguments.check else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

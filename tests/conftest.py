@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--build", type=Path, default=ROOT / "build", help="the build folder under test")
+
+
+@pytest.fixture(scope="session")
+def root() -> Path:
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build(request: pytest.FixtureRequest) -> Path:
+    folder = Path(request.config.getoption("--build")).resolve()
+    if not (folder / "bin" / "bunchtrain").exists():
+        pytest.fail(f"{folder} holds no program; run `make test`", pytrace=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def reference() -> Path:
+    """mkFit's event files and their scorer, which are not part of the repository."""
+    folder = (
+        Path(os.environ.get("BT_SHARED_DIR") or ROOT.parent / "shared").resolve() / "reference" / "tracking"
+    )
+    if not folder.is_dir():
+        pytest.skip(f"no reference files in {folder}; set BT_SHARED_DIR")
+    return folder
