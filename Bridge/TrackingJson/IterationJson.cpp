@@ -99,6 +99,10 @@ private:
     schema.field("minPtCut", limits.minPt, "Softer candidates stop").unit("GeV").atLeast(0);
     schema.field("scoreWindow", limits.scoreWindow, "How far a candidate may trail the best").atLeast(0);
     schema.field("bestHit", limits.bestHit, "Follow one candidate, with the hit of lowest chi2");
+    schema.field("retrySharedHits", limits.retrySharedHits, "Shared hits that make a track search again")
+        .atLeast(0);
+    schema.field("retryMaxLoss", limits.retryLoss, "Most score that a track gives up to stop sharing")
+        .atLeast(0);
   }
 
   void describe(Schema& schema, StoredRegion& region) const {

@@ -47,6 +47,7 @@ private:
     batch.count("duplicates", counts.duplicates);
     batch.count("invalid_hits", counts.invalidHits);
     batch.count("capped_windows", counts.cappedWindows);
+    batch.count("rerouted", counts.rerouted);
     if (counts.invalidSeeds > 0) {
       batch.warn("skipped a seed with NaN, a singular covariance or unusable hits", counts.invalidSeeds);
     }

@@ -22,11 +22,15 @@ Buffer<int> writeHitLists(Queue& queue, const TableOutput& from, HitLists& to) {
   queue.launch(offsets.size(), PickAt{outputOfInput, from.input.offsets.on(queue), offsets});
   to.offsets = queue.download(offsets.span());
 
+  // The records know it too, but are twelve times larger and by now out of the cache.
+  auto hitOfRecord = queue.allocate<int>(from.index.places.size());
+  invertPermutation(queue, from.index.places, hitOfRecord);
+
   auto rowOfOutput = queue.allocate<int>(to.size());
   const Span<int> listOffsets = to.hitOffsets.reset(queue, to.size() + 1);
   queue.clear(listOffsets.first(1));
   queue.launch(from.table.size(),
-               WriteHitLists{from.table.view(), outputOfInput, firstHitOfInput, from.index.records,
+               WriteHitLists{from.table.view(), outputOfInput, firstHitOfInput, hitOfRecord,
                              from.hits.offsets.on(queue), rowOfOutput, listOffsets,
                              to.hit.reset(queue, queue.read(firstHitOfInput.span(), inputs))});
   return rowOfOutput;

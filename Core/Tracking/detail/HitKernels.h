@@ -113,6 +113,9 @@ struct PackHits {
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
+    // Hits usually come layer by layer, so their records lie near their own numbers, in no order.
+    constexpr int ahead = 8192;
+    prefetch(records, min(items.index(), records.size() - 1 - ahead) + ahead);
     scatterHit(records, places.empty() ? items.index() : items.load(places), hits.load(items));
   }
 };

@@ -47,8 +47,8 @@ struct WriteHitLists {
   static constexpr KernelInfo info{"tracking", "WriteHitLists", Lanes::one, 2048};
   TrackView table;
   Span<const int> outputOfInput, firstHitOfInput;
-  Span<const HitRecord> records;
-  Span<const int> hitOffsets;  ///< by event
+  Span<const int> hitOfRecord;  ///< empty if the order is the same
+  Span<const int> hitOffsets;   ///< by event
   Span<int> rowOfOutput, listOffsets, listHits;
 
   BT_KERNEL void operator()(int row) const {
@@ -60,7 +60,7 @@ struct WriteHitLists {
     const Span<int> hits = table.hits.slice(table.hitBegin[row], table.hitCount[row]);
     const Span<int> list = listHits.slice(firstHitOfInput[input], hits.size());
     for (int k = 0; k < hits.size(); ++k) {
-      list[k] = records[hits[k]].row - firstHit;
+      list[k] = (hitOfRecord.empty() ? hits[k] : hitOfRecord[hits[k]]) - firstHit;
     }
     rowOfOutput[outputOfInput[input]] = row;
     listOffsets[outputOfInput[input] + 1] = firstHitOfInput[input + 1];

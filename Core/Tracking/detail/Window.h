@@ -202,10 +202,15 @@ BT_KERNEL void collectHits(const HitIndexView& index, const WindowRuns<Real>& ru
     const auto first = runs.at(run, index.cellOffsets);
     const auto second = runs.at(run + 1, index.cellOffsets);
     const Int size = first.size + second.size;
+    const auto recordAt = [&](int k) {
+      return select(size > k, select(first.size > k, first.begin, second.begin - first.size) + k, 0);
+    };
+    Int next = recordAt(0);
     for (int k = 0; any(size > k); ++k) {
       const auto exists = size > k;
-      const Int record =
-          select(exists, select(first.size > k, first.begin, second.begin - first.size) + k, 0);
+      const Int record = next;
+      next = recordAt(k + 1);
+      prefetch(index.records, next);
       const Hit<Real> hit = gatherHit(index.records, record);
       const Real chi2 = chi2Of(crossing, hit);
       auto accepted = exists && chi2 < chi2Cut && chi2 >= 0.0F;

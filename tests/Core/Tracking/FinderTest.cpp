@@ -31,6 +31,19 @@ TEST(Finder, PassesThe2015PapersSharesWith20000Tracks) {
   EXPECT_GT(full.withHits90, greedy.withHits90);
 }
 
+TEST(Finder, SearchingAgainSeparatesTracksThatShareHits) {
+  const Sample sample =
+      simulate(toyBarrel(), {.gun = {.multiplicity = 2000, .phiMin = 0, .phiMax = 0.6}, .seedHits = 3});
+  IterationConfig once = toyBarrelIteration();
+  once.search.retrySharedHits = 0;
+  const FoundTracks plain = find(sample, once);
+  const FoundTracks retried = find(sample, toyBarrelIteration());
+  EXPECT_EQ(plain.counts.rerouted, 0);
+  EXPECT_GT(retried.counts.rerouted, 10);
+  EXPECT_LT(1 - efficiency(sample, retried.tracks), 0.6 * (1 - efficiency(sample, plain.tracks)));
+  EXPECT_TRUE(bytesOf(find(sample, toyBarrelIteration(), "emulated").tracks) == bytesOf(retried.tracks));
+}
+
 TEST(Finder, FindsTracksInEveryRegionDespiteMaterialLostHitsAndNoise) {
   const Sample sample =
       simulate(withMaterial(mkFitToy()), {.gun = everywhere, .simulation = {0.02, 100}, .events = 3});
@@ -61,7 +74,7 @@ TEST(Finder, TracksCrossPhiPi) {
   EXPECT_GT(efficiency(sample, find(sample, mkFitToyIteration()).tracks), 0.995);
 }
 
-/// Applies a map of (x, y) with this matrix to the hits and their covariances.
+/// About the beam, covariances included.
 void rotate(Hits& hits, float cosine, float sine) {
   auto x = valuesOf(hits.x);
   auto y = valuesOf(hits.y);
