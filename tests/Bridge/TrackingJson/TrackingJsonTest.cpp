@@ -128,7 +128,8 @@ TEST_F(TrackingJson, EveryKeyOfAnIterationReachesItsSetting) {
     "m_default_track_scorer_name": "hits_then_chi2", "m_pre_bkfit_filter_name": "", "m_duplicate_cleaner_name": "",
     "m_post_bkfit_filter_name": "min_hits", "sc_fracSharedHits": 0.125, "dc_fracSharedHits": 0.25,
     "m_params": {"maxCandsPerSeed": 9, "maxHolesPerCand": 8, "maxConsecHoles": 7, "chi2Cut_min": 6.5,
-                 "minHitsQF": 5, "minPtCut": "400 MeV", "scoreWindow": 3, "bestHit": true},
+                 "minHitsQF": 5, "minPtCut": "400 MeV", "scoreWindow": 3, "bestHit": true,
+                 "retrySharedHits": 11, "retryMaxLoss": 12.5},
     "m_n_regions": 2,
     "m_steering_params": [{"m_region": 0, "m_layer_plan": [{"m_layer": 4}]},
                           {"m_region": 1, "m_layer_plan": [{"m_layer": 2}, {"m_layer": 1}],
@@ -146,6 +147,8 @@ TEST_F(TrackingJson, EveryKeyOfAnIterationReachesItsSetting) {
               ElementsAre(9, 8, 7, 5));
   EXPECT_THAT((std::array{limits.chi2, limits.minPt, limits.scoreWindow}), ElementsAre(6.5F, 0.4F, 3));
   EXPECT_TRUE(limits.bestHit);
+  EXPECT_EQ(limits.retrySharedHits, 11);
+  EXPECT_EQ(limits.retryLoss, 12.5F);
   ASSERT_EQ(found.regions.size(), 2);
   EXPECT_THAT(found.regions[1], testing::FieldsAre(ElementsAre(2, 1), 1, "default"));
   EXPECT_THAT(found.windows, ElementsAre(testing::FieldsAre(6, 0.01F, 0.02F, 0.7F, 4.0F)));
