@@ -47,7 +47,10 @@ std::string nearestName(std::string_view name, const std::vector<std::string>& v
 }
 
 std::string unknownName(std::string_view kind, std::string_view name, const std::vector<std::string>& valid) {
-  const std::string start = concat("unknown ", kind, " '", name.substr(0, longestCompared), "'; ");
+  std::string shown{name.substr(0, longestCompared)};
+  std::ranges::replace_if(
+      shown, [](unsigned char letter) { return letter < ' '; }, '?');  // keeps it one line
+  const std::string start = concat("unknown ", kind, " '", shown, "'; ");
   return start +
          (valid.empty() ? "there are none" : concat("did you mean '", nearestName(name, valid), "'?"));
 }
