@@ -47,8 +47,10 @@ Json trackingJob(const CommandLine& line) {
     setText(job, "modules.tracking.iteration", line.value("iteration"), "--iteration");
   }
   if (line.has("tracks-csv")) {
-    job["modules"]["csv"] =
-        Json::object({{"type", "TrackCsvWriter"}, {"input", "tracking"}, {"file", line.value("tracks-csv")}});
+    job["modules"]["csv"] = Json::object({{"type", "TrackCsvWriter"},
+                                          {"input", "tracking"},
+                                          {"input", "tracking"},
+                                          {"file", line.value("tracks-csv")}});
   } else if (line.has("out")) {
     job["modules"]["hdf5"] = Json::object({{"type", "Hdf5Writer"}, {"input", "tracking"}});
   }
