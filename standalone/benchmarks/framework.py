@@ -43,13 +43,11 @@ def overhead(runner: Runner) -> Iterator[Figure]:
 
 
 def memory(runner: Runner) -> Iterator[Figure]:
+    """On two threads the peak also depends on how batches happen to overlap."""
     events = runner.scaled(DEMO_EVENTS // 2)
-    for name, modules in (
-        ("demo job", {}),
-        ("demo job writing tracks", {"writer": {"type": "Hdf5Writer", "products": ["tracking"]}}),
-    ):
-        # With many threads, the short job would never have a full set of batches in flight.
-        job = {**DEMO, "threads": 2, "modules": modules}
-        short, long = (measure(runner, {**job, "events": count})["peak"] for count in (events, 10 * events))
+    modules = {"writer": {"type": "Hdf5Writer", "products": ["tracking"]}}
+    for count, name in ((1, "1 thread"), (2, "2 threads")):
+        job = {**DEMO, "threads": count, "modules": modules}
+        short, long = (measure(runner, {**job, "events": number})["peak"] for number in (events, 10 * events))
         yield Figure(f"{name}: peak at {events} events", short, "MiB")
         yield Figure(f"{name}: peak at 10 times as many", long / short, "x", at_most=1.1)
