@@ -15,6 +15,10 @@ BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+# A sanitizer's report must end the process, and with a status that no test expects.
+export ASAN_OPTIONS ?= exitcode=66
+export UBSAN_OPTIONS ?= exitcode=66:print_stacktrace=1
+export TSAN_OPTIONS ?= exitcode=66:halt_on_error=1
 PYTHON := .venv/bin/python
 VENV := .venv/requirements.txt
 INSTALL_PACKAGES := @external/install-packages.sh
@@ -44,7 +48,7 @@ install:
 	$(INSTALL_PACKAGES) build
 	$(call configure,release,$(BUILD)-install,-DBT_TESTS=OFF -DBT_CUDA=nvcc -DBT_LEVELS=all)
 	cmake --build $(BUILD)-install
-	cmake --install $(BUILD)-install --prefix '$(PREFIX)'
+	cmake --install $(BUILD)-install --prefix '$(patsubst ~/%,$(HOME)/%,$(PREFIX))'
 
 configure-tests: $(VENV)
 	$(INSTALL_PACKAGES) build test

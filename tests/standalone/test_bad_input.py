@@ -173,18 +173,18 @@ def test_read_only_output_folder(program: Program, earlier: Output) -> None:
 @pytest.mark.parametrize("commit_interval", [0, 1000], ids=["while joining", "while running"])
 def test_full_output_folder(program: Program, earlier: Output, writer: str, commit_interval: int) -> None:
     """A limit on the size of files stands in for a full disk: a write fails part of the way through."""
-    job: dict[str, Any] = chain_job() | {"events": 100, "batch_size": 20, "commit_interval": commit_interval}
+    job: dict[str, Any] = chain_job() | {"events": 200, "batch_size": 20, "commit_interval": commit_interval}
     for other in {"hdf5", "mkfit", "csv", "validation"} - {writer}:
         del job["modules"][other]
     program.write("job.json", job)
     whole = program.produce("run", "job.json", out="whole")
-    limit = ["prlimit", f"--fsize={max(map(len, whole.files().values())) * 3 // 4}"]
+    limit = ["prlimit", f"--fsize={max(map(len, whole.files().values())) * 9 // 10}"]
 
     line = refuse(program, earlier, "run", "job.json", status=1, through=limit)
     assert f"'{writer}'" in line
     assert "File too large" in line
     if commit_interval == 0:
-        assert earlier.committed_events() > 0
+        assert earlier.committed_events() == 200
         assert program.produce("run", "job.json", "--resume").summary["digest"] == whole.summary["digest"]
 
 
