@@ -81,6 +81,7 @@ void BatchRun::runFrom(int node, Tasks& tasks) {
       runModule(call);
     } catch (...) {
       call.failure = std::current_exception();
+      call.queue.reset();  // waits for kernels that may still read the inputs
       return;
     }
     for (const int child : call.node->children) {

@@ -12,15 +12,21 @@ namespace {
 
 void check(cudaError_t status) {
   if (status != cudaSuccess) {
+    cudaGetLastError();  // or the next launch would report it again
     throw std::runtime_error(std::string{"CUDA: "} + cudaGetErrorString(status));
   }
 }
+
+__global__ void probe() {}
 
 class CudaDriver final : public Driver {
 public:
   explicit CudaDriver(int gpu) : gpu_{gpu} {
     select();
-    check(cudaFree(nullptr));  // makes the context, so that a GPU that does not answer fails here
+    // A GPU that does not answer, or cannot run the architectures that were compiled, fails here.
+    probe<<<1, 1>>>();
+    check(cudaGetLastError());
+    check(cudaStreamSynchronize(nullptr));
   }
 
   ~CudaDriver() override {

@@ -41,7 +41,7 @@ public:
     return data;
   }
 
-  /// Pools give memory back only as the device goes, and the slabs with it.
+  /// Pools keep their memory while they can, so it may as well go with the slabs.
   void release(void* /*data*/) noexcept override {}
 
   void onLoan(void* stream, void* data, std::size_t bytes) override {

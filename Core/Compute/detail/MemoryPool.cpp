@@ -21,44 +21,63 @@ MemoryPool::MemoryPool(std::shared_ptr<MemoryPool> parent, void* stream)
     : driver_{parent->driver_}, parent_{std::move(parent)}, stream_{stream} {}
 
 MemoryPool::~MemoryPool() {
+  releaseFree();
+}
+
+void MemoryPool::releaseFree() {
+  const std::lock_guard lock{mutex_};
   for (const auto& [bytes, blocks] : free_) {
     for (void* data : blocks) {
       driver_->release(data);
     }
   }
+  free_.clear();
 }
 
-std::size_t MemoryPool::roundUp(std::size_t bytes) {
-  // Powers of two: batches of varying size then share few classes. Pages beyond the end are never touched.
-  return std::bit_ceil(std::max<std::size_t>(bytes, 256));
+void* MemoryPool::allocate(std::size_t bytes) {
+  try {
+    return driver_->allocate(bytes);
+  } catch (const std::exception&) {
+    releaseFree();  // the memory may only be held in blocks of other sizes
+    return driver_->allocate(bytes);
+  }
 }
 
-void* MemoryPool::take(std::size_t roundedBytes) {
-  void* data = nullptr;
-  {
-    const std::lock_guard lock{mutex_};
-    const auto found = free_.find(roundedBytes);
-    if (found != free_.end() && !found->second.empty()) {
-      data = found->second.back();
+void* MemoryPool::takeFree(std::size_t& bytes) {
+  // A larger block will do, so that one short batch does not add a second set of everything.
+  constexpr std::size_t largestExcess = 16;
+  const std::lock_guard lock{mutex_};
+  for (std::size_t size = bytes; size <= largestExcess * bytes; size *= 2) {
+    if (const auto found = free_.find(size); found != free_.end() && !found->second.empty()) {
+      void* data = found->second.back();
       found->second.pop_back();
+      bytes = size;
+      return data;
     }
   }
+  return nullptr;
+}
+
+void* MemoryPool::take(std::size_t& bytes) {
+  // Powers of two: batches of varying size then share few classes. Pages beyond the end are never touched.
+  bytes = std::bit_ceil(std::max<std::size_t>(bytes, 256));
+  void* data = takeFree(bytes);
   if (!parent_) {
-    return data != nullptr ? data : driver_->allocate(roundedBytes);
+    return data != nullptr ? data : allocate(bytes);
   }
   if (data == nullptr) {
-    data = parent_->take(roundedBytes);
+    data = parent_->take(bytes);
   }
-  driver_->onLoan(stream_, data, roundedBytes);
+  driver_->onLoan(stream_, data, bytes);
   return data;
 }
 
-void MemoryPool::give(void* data, std::size_t roundedBytes) {
+void MemoryPool::give(void* data, std::size_t bytes) {
   const std::lock_guard lock{mutex_};
   if (closed_) {
-    parent_->give(data, roundedBytes);
+    parent_->give(data, bytes);
   } else {
-    free_[roundedBytes].push_back(data);
+    free_[bytes].push_back(data);
   }
 }
 
@@ -85,8 +104,7 @@ void MemoryPool::copyToHost(void* to, const void* from, std::size_t bytes) {
   driver_->download(stream.get(), to, from, bytes);
 }
 
-Block::Block(std::shared_ptr<MemoryPool> pool, std::size_t bytes)
-    : pool_{std::move(pool)}, bytes_{MemoryPool::roundUp(bytes)} {
+Block::Block(std::shared_ptr<MemoryPool> pool, std::size_t bytes) : pool_{std::move(pool)}, bytes_{bytes} {
   data_ = pool_->take(bytes_);
 }
 

@@ -21,11 +21,9 @@ public:
   MemoryPool(std::shared_ptr<MemoryPool> parent, void* stream);
   ~MemoryPool();
 
-  /// The size that is really set aside for a request.
-  static std::size_t roundUp(std::size_t bytes);
-
-  void* take(std::size_t roundedBytes);
-  void give(void* data, std::size_t roundedBytes);
+  /// Raises `bytes` to the size of the block, which `give` needs.
+  void* take(std::size_t& bytes);
+  void give(void* data, std::size_t bytes);
   /// Ends the queue's stream, and hands free memory to the parent from now on.
   void close();
   /// Waits for the queue's work so far, if it still lives.
@@ -34,6 +32,10 @@ public:
   Driver& driver() const { return *driver_; }
 
 private:
+  void* takeFree(std::size_t& bytes);
+  void* allocate(std::size_t bytes);
+  void releaseFree();
+
   std::shared_ptr<Driver> driver_;
   std::shared_ptr<MemoryPool> parent_;
   void* stream_ = nullptr;

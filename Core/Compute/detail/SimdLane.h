@@ -60,7 +60,14 @@ public:
   BT_KERNEL static Simd iota() { return hn::Iota(Tag{}, 0); }
   BT_KERNEL void store(T* to) const { hn::StoreU(raw, Tag{}, to); }
   BT_KERNEL void storeFirst(int lanes, T* to) const {
+#ifdef __x86_64__
     hn::BlendedStore(raw, hn::FirstN(Tag{}, lanes), Tag{}, to);
+#else
+    // Without masked stores, a blend would write back elements that belong to another thread.
+    T elements[N];
+    store(elements);
+    std::memcpy(to, elements, sizeof(T) * lanes);
+#endif
   }
   BT_KERNEL void scatterTo(Span<T> values, Simd<int, N> where) const {
     T elements[N];
@@ -72,25 +79,61 @@ public:
     }
   }
 
-  BT_KERNEL friend Simd operator+(Simd a, Simd b) { return hn::Add(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator-(Simd a, Simd b) { return hn::Sub(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator*(Simd a, Simd b) { return hn::Mul(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator/(Simd a, Simd b) { return hn::Div(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator-(Simd a) { return hn::Neg(a.raw); }
-  BT_KERNEL friend Simd operator&(Simd a, Simd b) { return hn::And(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator|(Simd a, Simd b) { return hn::Or(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator^(Simd a, Simd b) { return hn::Xor(a.raw, b.raw); }
-  BT_KERNEL friend Simd operator<<(Simd a, int bits) { return hn::ShiftLeftSame(a.raw, bits); }
-  BT_KERNEL friend Simd operator>>(Simd a, int bits) { return hn::ShiftRightSame(a.raw, bits); }
-  BT_KERNEL Simd& operator+=(Simd other) { return *this = *this + other; }
-  BT_KERNEL Simd& operator-=(Simd other) { return *this = *this - other; }
-  BT_KERNEL Simd& operator*=(Simd other) { return *this = *this * other; }
+  BT_KERNEL friend Simd operator+(Simd a, Simd b) {
+    return hn::Add(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator-(Simd a, Simd b) {
+    return hn::Sub(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator*(Simd a, Simd b) {
+    return hn::Mul(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator/(Simd a, Simd b) {
+    return hn::Div(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator-(Simd a) {
+    return hn::Neg(a.raw);
+  }
+  BT_KERNEL friend Simd operator&(Simd a, Simd b) {
+    return hn::And(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator|(Simd a, Simd b) {
+    return hn::Or(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator^(Simd a, Simd b) {
+    return hn::Xor(a.raw, b.raw);
+  }
+  BT_KERNEL friend Simd operator<<(Simd a, int bits) {
+    return hn::ShiftLeftSame(a.raw, bits);
+  }
+  BT_KERNEL friend Simd operator>>(Simd a, int bits) {
+    return hn::ShiftRightSame(a.raw, bits);
+  }
+  BT_KERNEL Simd& operator+=(Simd other) {
+    return *this = *this + other;
+  }
+  BT_KERNEL Simd& operator-=(Simd other) {
+    return *this = *this - other;
+  }
+  BT_KERNEL Simd& operator*=(Simd other) {
+    return *this = *this * other;
+  }
 
-  BT_KERNEL friend Mask operator==(Simd a, Simd b) { return Mask::from(hn::Eq(a.raw, b.raw)); }
-  BT_KERNEL friend Mask operator!=(Simd a, Simd b) { return !(a == b); }
-  BT_KERNEL friend Mask operator<(Simd a, Simd b) { return Mask::from(hn::Lt(a.raw, b.raw)); }
-  BT_KERNEL friend Mask operator>(Simd a, Simd b) { return b < a; }
-  BT_KERNEL friend Mask operator>=(Simd a, Simd b) { return b <= a; }
+  BT_KERNEL friend Mask operator==(Simd a, Simd b) {
+    return Mask::from(hn::Eq(a.raw, b.raw));
+  }
+  BT_KERNEL friend Mask operator!=(Simd a, Simd b) {
+    return !(a == b);
+  }
+  BT_KERNEL friend Mask operator<(Simd a, Simd b) {
+    return Mask::from(hn::Lt(a.raw, b.raw));
+  }
+  BT_KERNEL friend Mask operator>(Simd a, Simd b) {
+    return b < a;
+  }
+  BT_KERNEL friend Mask operator>=(Simd a, Simd b) {
+    return b <= a;
+  }
   BT_KERNEL friend Mask operator<=(Simd a, Simd b) {
     if constexpr (std::is_floating_point_v<T>) {
       return Mask::from(hn::Le(a.raw, b.raw));
@@ -102,12 +145,24 @@ public:
   BT_KERNEL friend Simd select(Mask mask, Simd yes, Simd no) {
     return hn::IfThenElse(hn::RebindMask(Tag{}, mask.raw), yes.raw, no.raw);
   }
-  BT_KERNEL friend Simd fma(Simd a, Simd b, Simd c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
-  BT_KERNEL friend Simd sqrt(Simd x) { return hn::Sqrt(x.raw); }
-  BT_KERNEL friend Simd abs(Simd x) { return hn::Abs(x.raw); }
-  BT_KERNEL friend Simd floor(Simd x) { return hn::Floor(x.raw); }
-  BT_KERNEL friend Simd round(Simd x) { return hn::Round(x.raw); }
-  BT_KERNEL friend Simd copySign(Simd magnitude, Simd sign) { return hn::CopySign(magnitude.raw, sign.raw); }
+  BT_KERNEL friend Simd fma(Simd a, Simd b, Simd c) {
+    return hn::MulAdd(a.raw, b.raw, c.raw);
+  }
+  BT_KERNEL friend Simd sqrt(Simd x) {
+    return hn::Sqrt(x.raw);
+  }
+  BT_KERNEL friend Simd abs(Simd x) {
+    return hn::Abs(x.raw);
+  }
+  BT_KERNEL friend Simd floor(Simd x) {
+    return hn::Floor(x.raw);
+  }
+  BT_KERNEL friend Simd round(Simd x) {
+    return hn::Round(x.raw);
+  }
+  BT_KERNEL friend Simd copySign(Simd magnitude, Simd sign) {
+    return hn::CopySign(magnitude.raw, sign.raw);
+  }
 #ifdef __x86_64__
   // These instructions return the second operand if either is NaN, as the one-lane code does.
   BT_KERNEL friend Simd min(Simd a, Simd b) {

@@ -61,8 +61,9 @@ TrackTable linkHitLists(Queue& queue, const HitLists& lists, const Hits& hits, c
   }
   TrackTable table{queue, lists.size(), lists.hit.size() + 1};  // idle lanes read entry 0
   expandOffsets(queue, lists.offsets.on(queue), table.view().event);
-  queue.launch(table.size(), LinkHits{lists.hitOffsets.on(queue), lists.hit.on(queue), hits.offsets.on(queue),
-                                      index.places, fewest, most, table.view()});
+  queue.launch(table.size(),
+               LinkHits{lists.hitOffsets.on(queue), lists.hit.on(queue), hits.offsets.on(queue), index.places,
+                        index.records, index.firstUnsearched(), fewest, most, table.view()});
   return table;
 }
 

@@ -32,17 +32,15 @@ BT_KERNEL Real bendingIn(Real tesla) {
   return tesla * static_cast<float>(-constants::bending);
 }
 
-// With w = (2 / curvature) tan(turn / 2), meeting a cylinder or an upright plane is a quadratic in w, with no
-// singularity at zero curvature. Both functions below take the crossing on which the track goes outwards.
-
-/// The path for a given w.
+/// The path for a given w = (2 / curvature) tan(turn / 2), which has no singularity at zero curvature.
 template <class Real>
 BT_KERNEL Real pathFromTangent(Real w, Real curvature) {
   const Real tangent = 0.5F * curvature * w;
   return select(abs(tangent) > 1e-10F, w * (atan(tangent) / tangent), w);
 }
 
-/// To a cylinder around the beam, within half a turn. NaN if the track does not get there.
+/// To where the track goes out through a cylinder around the beam, within half a turn; NaN if it does not.
+/// That is a quadratic equation in w.
 template <class Real>
 BT_KERNEL Real pathToCylinder(const HelixPoint<Real>& point, Real curvature, Real radius) {
   const Real gap = fma(radius, radius, -point.radiusSquared());
@@ -51,15 +49,12 @@ BT_KERNEL Real pathToCylinder(const HelixPoint<Real>& point, Real curvature, Rea
   return pathFromTangent(gap / (along + sqrt(dot(along, along, quadratic, gap))), curvature);
 }
 
-/// To the plane that touches a cylinder around the beam at (x, y). A track that just fails to reach it is
-/// taken to about its nearest point.
+/// To where the track is nearest to (x, y) in the transverse plane.
 template <class Real>
-BT_KERNEL Real pathToTangentPlane(const HelixPoint<Real>& point, Real curvature, Real x, Real y) {
-  const Real gap = dot(x, x - point.x, y, y - point.y);
-  const Real along = point.along(x, y);
-  const Real quadratic = fma(-gap, curvature, 2.0F * point.across(x, y)) * curvature;
-  const Real root = sqrt(max(dot(along, along, quadratic, gap), 0.0F));
-  return pathFromTangent(2.0F * gap / (along + root), curvature);
+BT_KERNEL Real pathToNearest(const HelixPoint<Real>& point, Real curvature, Real x, Real y) {
+  const Real along = point.along(x - point.x, y - point.y);
+  const Real cosine = fma(-curvature, point.across(x - point.x, y - point.y), 1.0F);
+  return select(abs(curvature) > 1e-12F, atan2(curvature * along, cosine) / curvature, along);
 }
 
 template <class Real>

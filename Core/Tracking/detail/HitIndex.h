@@ -13,6 +13,10 @@ struct HitIndex {
   Buffer<int> cellOffsets;
   Buffer<GridRecord> grids;
 
+  /// The offset of the last cell, which holds the masked and unusable hits; empty without cells.
+  Span<const int> firstUnsearched() const {
+    return cellOffsets.size() == 0 ? Span<const int>{} : cellOffsets.span().slice(cellOffsets.size() - 2, 1);
+  }
   HitIndexView view(Span<const int> users) const { return {records, cellOffsets, grids, users}; }
 };
 

@@ -46,7 +46,8 @@ struct Step {
   Real bending, path;
 };
 
-/// To the hit's own surface, in the field half way there.
+/// To the hit, in the field half way there. In an endcap that is the hit's own z, since a strip may be long
+/// in r. In a barrel it is the nearest point, which unlike the crossing is well defined for a grazing track.
 template <class Real>
 BT_KERNEL Step<Real> stepToHit(const HelixPoint<Real>& point, const Hit<Real>& hit, MaskOf<Real> barrel,
                                const SolenoidField& field) {
@@ -55,7 +56,7 @@ BT_KERNEL Step<Real> stepToHit(const HelixPoint<Real>& point, const Hit<Real>& h
   const Real bending = bendingIn(field.at(0.25F * dot(x, x, y, y), 0.5F * (point.z + hit.z)));
   Real path{0};
   if (any(barrel)) {
-    path = pathToTangentPlane(point, bending * point.qOverPt, hit.x, hit.y);
+    path = pathToNearest(point, bending * point.qOverPt, hit.x, hit.y);
   }
   if (!all(barrel)) {
     path = select(barrel, path, pathToDisc(point, hit.z));
@@ -121,7 +122,7 @@ struct Residual {
   SymMatrix<Real, 2> covariance;
 };
 
-/// Projects the hit along the track, which must be on the hit's surface.
+/// Projects the hit along the track, which must have been taken to it.
 template <class Real>
 BT_KERNEL Residual<Real> residualOf(const HelixPoint<Real>& point, const Hit<Real>& hit) {
   const Matrix<Real, 2, 3, patternOf("xx. xxx")> projection{{-point.sinPhi, point.cosPhi, Real{0},

@@ -1,8 +1,8 @@
 #pragma once
 
 // Seeds are followed independently, so two tracks may take the same hits although one of them had a nearly
-// equal way of its own. Such tracks search again among the hits that no other track has, and whichever loses
-// least by it gives way.
+// equal way of its own. Such tracks search again among the hits that no other search took, and whichever
+// loses least by it gives way.
 
 #include "Core/Tracking/detail/StandardKernels.h"
 #include "Core/Tracking/detail/TrackTable.h"

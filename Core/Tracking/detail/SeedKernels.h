@@ -8,12 +8,14 @@
 namespace bt::detail {
 
 /// Turns the hit lists of a product into places among the records. A list is kept if its length is within
-/// bounds and all its hits exist.
+/// bounds and all its hits exist and are usable.
 struct LinkHits {
   static constexpr KernelInfo info{"tracking", "LinkHits", Lanes::one, 2048};
   Span<const int> listOffsets, listHits;
   Span<const int> hitOffsets;  ///< by event
   Span<const int> places;      ///< empty if records are in the hits' order
+  Span<const HitRecord> records;
+  Span<const int> firstUnsearched;  ///< unusable hits lie from this record on; empty if anywhere
   int fewest, most;
   TrackView table;
 
@@ -22,11 +24,13 @@ struct LinkHits {
     const int count = listOffsets[row + 1] - begin;
     const int firstHit = hitOffsets[table.event[row]];
     const int hitsInEvent = hitOffsets[table.event[row] + 1] - firstHit;
+    const int firstSuspect = firstUnsearched.empty() ? 0 : firstUnsearched[0];
     bool valid = count >= fewest && count <= most;
     for (int k = begin; valid && k < begin + count; ++k) {
       valid = listHits[k] >= 0 && listHits[k] < hitsInEvent;
       if (valid) {
         table.hits[k] = places.empty() ? firstHit + listHits[k] : places[firstHit + listHits[k]];
+        valid = table.hits[k] < firstSuspect || isFinite(records[table.hits[k]].x);
       }
     }
     table.seed[row] = row;
@@ -88,15 +92,15 @@ struct LoadSeeds {
     const SymMatrix<Real, 5> covariance = similarity(jacobian, given);
     const TrackState<Real> state{point, factorise(covariance)};
 
-    auto valid = items.load(table.keep) != 0 && isSound(state) && abs(phi) < largestAngle && theta > 0.0F &&
-                 theta < pi<float>;
+    const Real chi2 = items.load(seeds.chi2);
+    auto valid = items.load(table.keep) != 0 && isSound(state) && isFinite(chi2) && abs(phi) < largestAngle &&
+                 theta > 0.0F && theta < pi<float>;
     BT_UNROLL
     for (int i = 1; i < 5; ++i) {
       valid = valid && state.covariance.diagonal(i) > 4e-7F * covariance(i, i);  // else it is only rounding
     }
     const Ints<N> meantFor = items.load(seedAlgorithm);
     const auto ours = MaskOf<Real>{algorithm == 0} || meantFor == 0 || meantFor == algorithm;
-    const Real chi2 = items.load(seeds.chi2);
     table.states.store(items, state);
     items.store(table.chi2, chi2);
     // Seeds rank by their hits, then by chi2.

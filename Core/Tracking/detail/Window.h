@@ -15,7 +15,7 @@ struct Crossing {
   SymMatrix<Real, 2> covariance;  ///< of u and z
   Real curvature, path;
   MaskOf<Real> barrel;
-  MaskOf<Real> reached;
+  MaskOf<Real> reached;  ///< on the way out
 };
 
 template <class Real>
@@ -40,11 +40,12 @@ BT_KERNEL Crossing<Real> crossingOf(const TrackState<Real>& state, MaskOf<Real> 
   const Real outer = shape.position + shape.halfThickness;
   const MaskOf<Real> within = (barrel && point.radiusSquared() < square(outer)) ||
                               (!barrel && abs(point.z - shape.position) < shape.halfThickness);
-  const MaskOf<Real> reached = (within || (!barrel && path > 0.0F)) && abs(curvature * path) < largestTurn;
+  const MaskOf<Real> ahead = (within || (!barrel && path > 0.0F)) && abs(curvature * path) < largestTurn;
 
   const auto carried = advance(point, bending, path) * state.covariance.unitLower();
   const SymMatrix<Real, 5> full = weightedSquare(carried, state.covariance.weights());
-  return {point, {{full(0, 0), full(1, 0), full(1, 1)}}, curvature, path, barrel, reached};
+  return {point,  {{full(0, 0), full(1, 0), full(1, 1)}},       curvature, path,
+          barrel, ahead && point.along(point.x, point.y) > 0.0F};
 }
 
 template <class Real>

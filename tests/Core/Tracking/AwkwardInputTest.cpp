@@ -42,6 +42,7 @@ TEST_P(AnyBackend, ABadSeedIsCountedAndLeavesItsNeighboursAlone) {
       [](Seeds& seeds) { setValue(seeds.phi, 3, infinity); },
       [](Seeds& seeds) { setValue(seeds.phi, 3, 1e30F); },
       [](Seeds& seeds) { setValue(seeds.theta, 3, 0); },
+      [](Seeds& seeds) { setValue(seeds.chi2, 3, nan); },
       [](Seeds& seeds) { setValue(seeds.covariance[7], 3, nan); },
       [](Seeds& seeds) { setValue(seeds.covariance[9], 3, -1); },
       [](Seeds& seeds) {
@@ -72,6 +73,8 @@ TEST_P(AnyBackend, UnusableHitsAreCountedAndLeftOut) {
   const FoundTracks found = find(sample, toyBarrelIteration(), GetParam());
   EXPECT_EQ(found.counts.invalidHits, 2);
   EXPECT_EQ(hitsOf(found.tracks, 0), (std::vector{0, 1, 2, 3, 4, 6, 8, 9}));
+  setValue(sample.hits.y, 1, infinity);
+  EXPECT_EQ(find(sample, toyBarrelIteration(), GetParam()).counts.invalidSeeds, 1);
 }
 
 TEST_P(AnyBackend, LoopersTangentsAndWildSeedsEndAndAreAccountedFor) {

@@ -81,6 +81,24 @@ TEST(Fit, EveryCovarianceIsPositiveDefiniteFrom100MeVTo1TeV) {
   }
 }
 
+TEST(Fit, SoftTracksThatGrazeTheirLastLayerOrCurlBackOverDiscsStillFit) {
+  Detector withDiscs = toyBarrel();
+  for (const float z : {-1100.0F, -700.0F, 700.0F, 1100.0F}) {
+    withDiscs.layers.push_back({LayerKind::endcap, 45, 400, z, z, 0.1F, 1, 0});
+  }
+  const auto wild = [](const Tracks& tracks) {
+    return std::ranges::count_if(tracks.chi2.host(), [](float chi2) { return chi2 > 200; });
+  };
+  for (const Detector& detector : {withMaterial(mkFitToy()), withDiscs}) {
+    const Sample sample = simulate(
+        detector, {.gun = {.multiplicity = 10, .ptMin = 0.1, .ptMax = 0.5, .etaMin = -2, .etaMax = 2},
+                   .events = 1000,
+                   .seedHits = 3});
+    EXPECT_LE(wild(fitTrueHits(sample)), 5);
+    EXPECT_LE(wild(find(sample, genericIteration(detector)).tracks), 5);
+  }
+}
+
 TEST(Fit, ListsThatCannotBeFittedGiveNoRow) {
   const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 1}});
   const std::vector<int> good = hitsOf(sample.seeds, 0);

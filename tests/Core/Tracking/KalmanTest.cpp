@@ -131,7 +131,7 @@ TEST_F(Kalman, PathsEndOnTheirSurfacesGoingOutwards) {
       advance(end, bending, path);
       EXPECT_NEAR(std::hypot(end.x, end.y), radius, 2e-3);
       EXPECT_GT(end.along(end.x, end.y), 0);
-      EXPECT_NEAR(pathToTangentPlane(start, curvature, end.x, end.y), path, 0.02);
+      EXPECT_NEAR(pathToNearest(start, curvature, end.x, end.y), path, 0.02);
     }
   }
   EXPECT_GT(reached, trials / 2);
