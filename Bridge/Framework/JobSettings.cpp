@@ -60,7 +60,9 @@ void JobSettings::describe(Schema& schema) {
   schema.field("threads", threads, "By default the cores that the process may use").range(1, 1024);
   schema.field("batch_size", batchSize, "Events per batch; by default the smallest that a module names")
       .range(1, 1 << 24);
-  schema.field("batches_in_flight", batchesInFlight, "Bounds the memory; by default two for each thread")
+  schema
+      .field("batches_in_flight", batchesInFlight,
+             "Bounds the memory; by default 1.5 for each thread, or 2 on a GPU")
       .range(1, 4096);
   schema.field("backend", device.backend, "Where kernels run")
       .choices({"auto", "cpu", "scalar", "cuda", "emulated"});

@@ -196,8 +196,12 @@ Digest BatchRun::digest() const {
   return sum;
 }
 
-void BatchRun::releaseProducts() {
-  products_.clear();
+void BatchRun::releaseUnwrittenProducts() {
+  for (std::size_t index = 0; index < products_.size(); ++index) {
+    if (!job_.graph().products[index].written) {
+      products_[index].reset();
+    }
+  }
   compacted_.clear();
 }
 

@@ -46,7 +46,8 @@ public:
   const ModuleCall* failure() const;
   /// The sum of the hashes of each event of each product.
   Digest digest() const;
-  void releaseProducts();
+  /// A batch may have to wait for its turn at the writers, and should hold little meanwhile.
+  void releaseUnwrittenProducts();
 
   /// Whether any event reaches that writer.
   bool reaches(int writer);

@@ -98,7 +98,7 @@ public:
     }
     using Mode = tbb::filter_mode;
     tbb::parallel_pipeline(
-        job_.settings().batchesInFlight.value_or(2 * job_.threads().count()),
+        job_.settings().batchesInFlight.value_or(defaultBatchesInFlight()),
         tbb::make_filter<void, EventRange>(Mode::serial_in_order, handOut) &
             tbb::make_filter<EventRange, std::shared_ptr<Outcome>>(Mode::parallel, process) &
             tbb::make_filter<std::shared_ptr<Outcome>, void>(Mode::serial_in_order, retireOrFail));
@@ -110,6 +110,13 @@ public:
   }
 
 private:
+  /// A few beyond one for each thread, so that a slow batch holds nobody up; more where tasks wait for a
+  /// device. Each one raises the peak of the memory.
+  int defaultBatchesInFlight() const {
+    const int threads = job_.threads().count();
+    return job_.device().isHost() ? threads + threads / 2 : 2 * threads;
+  }
+
   /// Halves a batch that fails until the failing events stand alone. The others lose nothing by that, since
   /// results do not depend on the batch.
   void processOrSplit(EventRange events, Outcome& outcome) const {
@@ -120,9 +127,7 @@ private:
     batch->process();
     if (batch->failure() == nullptr) {
       const Digest digest = job_.settings().digest ? batch->digest() : Digest{};
-      if (!output_.hasWriters()) {
-        batch->releaseProducts();
-      }
+      batch->releaseUnwrittenProducts();
       outcome.pieces.push_back({events, std::move(batch), digest, {}});
       return;
     }

@@ -325,6 +325,21 @@ void Graph::connect() {
   for (int index = 0; index < std::ssize(nodes); ++index) {
     connector.connect(index);
   }
+  for (const Node& node : nodes) {
+    if (node.kind != ModuleKind::writer) {
+      continue;
+    }
+    for (const Declarations::Reads& input : node.ports.inputs) {
+      if (input.product >= 0) {
+        products[input.product].written = true;
+      }
+    }
+    for (const Declarations::ReadsList& list : node.ports.lists) {
+      for (const int product : list.products) {
+        products[product].written = true;
+      }
+    }
+  }
 }
 
 std::string Graph::text() const {

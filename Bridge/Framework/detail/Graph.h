@@ -60,6 +60,7 @@ struct Node {
 struct ProductSlot {
   int producer;
   const Declarations::Writes* declared;
+  bool written = false;  ///< some writer reads it
 
   std::string fullName() const { return declared->info.module + "." + declared->info.name; }
 };

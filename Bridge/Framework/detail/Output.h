@@ -20,7 +20,6 @@ public:
   Output(BuiltJob& job, const std::string& folder, UserPaths userPaths = UserPaths::kept);
 
   bool writesAnything() const { return folder_.exists() || !streams_.empty(); }
-  bool hasWriters() const { return !streams_.empty(); }
   /// The names of the files that are not written for want of a folder.
   const std::vector<std::string>& droppedFiles() const { return droppedFiles_; }
 

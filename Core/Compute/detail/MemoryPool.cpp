@@ -45,13 +45,14 @@ void* MemoryPool::allocate(std::size_t bytes) {
 
 void* MemoryPool::takeFree(std::size_t& bytes) {
   // A larger block will do, so that one short batch does not add a second set of everything.
-  constexpr std::size_t largestExcess = 16;
+  constexpr std::size_t largestExcess = 3;
   const std::lock_guard lock{mutex_};
-  for (std::size_t size = bytes; size <= largestExcess * bytes; size *= 2) {
-    if (const auto found = free_.find(size); found != free_.end() && !found->second.empty()) {
-      void* data = found->second.back();
-      found->second.pop_back();
-      bytes = size;
+  for (auto size = free_.lower_bound(bytes); size != free_.end() && size->first <= largestExcess * bytes;
+       ++size) {
+    if (!size->second.empty()) {
+      void* data = size->second.back();
+      size->second.pop_back();
+      bytes = size->first;
       return data;
     }
   }
@@ -59,8 +60,11 @@ void* MemoryPool::takeFree(std::size_t& bytes) {
 }
 
 void* MemoryPool::take(std::size_t& bytes) {
-  // Powers of two: batches of varying size then share few classes. Pages beyond the end are never touched.
-  bytes = std::bit_ceil(std::max<std::size_t>(bytes, 256));
+  // Eight sizes to an octave. With coarser ones, blocks pass between uses that touch more or less of them,
+  // and resident memory creeps up for a long time.
+  const std::size_t grain = std::max<std::size_t>(std::bit_floor(bytes) / 8, 256);
+
+  bytes = std::max<std::size_t>((bytes + grain - 1) / grain, 1) * grain;
   void* data = takeFree(bytes);
   if (!parent_) {
     return data != nullptr ? data : allocate(bytes);

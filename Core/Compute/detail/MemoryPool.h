@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <unordered_map>
+
 #include <vector>
 
 #include "Core/Compute/detail/Driver.h"
@@ -41,7 +42,7 @@ private:
   void* stream_ = nullptr;
   bool closed_ = false;
   std::mutex mutex_;
-  std::unordered_map<std::size_t, std::vector<void*>> free_;
+  std::map<std::size_t, std::vector<void*>> free_;
 };
 
 }  // namespace bt::detail
