@@ -19,3 +19,9 @@ endfunction()
 foreach(layer Core Experiment Bridge Modules)
   bt_add_packages(${layer})
 endforeach()
+
+# These are built on their own. Listing them here gives clang-tidy their compile commands.
+file(GLOB_RECURSE built_apart CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp"
+     "${PROJECT_SOURCE_DIR}/standalone/gpu-check/*.cpp")
+add_library(lint_only OBJECT EXCLUDE_FROM_ALL ${built_apart})
+target_link_libraries(lint_only PRIVATE bt_framework bt_selfcheck bt_tracking)

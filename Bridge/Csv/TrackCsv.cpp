@@ -96,7 +96,7 @@ void TrackCsvFile::close() {
 }
 
 void TrackCsvFile::write(std::string_view text) {
-  stream_.write(text.data(), std::ssize(text));
+  stream_ << text;
   checkStream();
 }
 

@@ -109,7 +109,8 @@ SimulatedHits sortHits(Queue& queue, Span<const Layer> layers, int events,
 TrackerSimulator::TrackerSimulator(const Detector& detector, const TrackerSimulationConfig& config)
     : config_{config} {
   check(detector);
-  if (!(config.inefficiency >= 0 && config.inefficiency <= 1) || config.noiseHits < 0) {
+  const bool isChance = config.inefficiency >= 0 && config.inefficiency <= 1;
+  if (!isChance || config.noiseHits < 0) {
     throw InputError("the tracker's inefficiency must be from 0 to 1, and its noise hits 0 or more");
   }
   surfaces_ = std::make_shared<detail::Surfaces>(detector);

@@ -114,7 +114,7 @@ private:
   /// device. Each one raises the peak of the memory.
   int defaultBatchesInFlight() const {
     const int threads = job_.threads().count();
-    return job_.device().isHost() ? threads + threads / 2 : 2 * threads;
+    return job_.device().isHost() ? threads + (threads + 1) / 2 : 2 * threads;
   }
 
   /// Halves a batch that fails until the failing events stand alone. The others lose nothing by that, since

@@ -113,6 +113,7 @@ private:
 
   std::vector<std::string> allNames() const {
     std::vector<std::string> names;
+    names.reserve(graph_.nodes.size());
     for (const Node& node : graph_.nodes) {
       names.push_back(node.label());
     }
@@ -147,6 +148,7 @@ private:
     const Json* input = node.given.find("input");
     if (input != nullptr && input->isObject()) {
       std::vector<std::string> ports;
+      ports.reserve(node.ports.inputs.size());
       for (const Declarations::Reads& reads : node.ports.inputs) {
         ports.push_back(reads.port);
       }

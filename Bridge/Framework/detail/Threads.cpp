@@ -92,7 +92,8 @@ void ArenaExecutor::await(const std::function<void(Callback)>& start) const {
   }
   const Charge waiting{threads_, nullptr};
   tbb::task::suspend([meeting](tbb::task::suspend_point task) {
-    const std::shared_ptr<Meeting> kept = meeting;  // the task's stack may unwind once it is resumed
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): a resumed task may unwind its stack
+    const std::shared_ptr<Meeting> kept = meeting;
     kept->task = task;
     kept->arrive();
   });

@@ -259,6 +259,7 @@ TEST(TrackValidation, DefaultsGiveTheFiguresOfTheReferenceScorer) {
   std::ofstream rows{csv};
   const Tracks tracks = tracksWith(spoiltTracks(events, rows));
   rows.close();
+  // NOLINTNEXTLINE(bugprone-command-processor): the reference is a script
   ASSERT_EQ(std::system(concat(std::quoted(BT_PYTHON), " ", folder / "score.py", " ", folder / "cms_like.bin",
                                " ", csv, " > ", scores)
                             .c_str()),
