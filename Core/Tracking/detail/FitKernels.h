@@ -102,14 +102,19 @@ struct FitHits {
     Real momentum = momentumOf(state.point);
     Real chi2{0};
     MaskOf<Real> onCourse{true};
-    Int record = recordAt(0);
+    Hit<Real> nextHit = gatherHit(records, recordAt(0));
+    LayerMaterial<Real> nextMaterial = gatherMaterial(layers, nextHit.layer);
+    Int record = recordAt(1);
     for (int k = 0; any(count > k); ++k) {
       const auto exists = count > k;
-      const Hit<Real> hit = gatherHit(records, record);
-      record = recordAt(k + 1);
-      prefetch(records, record);
-      const LayerMaterial<Real> material = gatherMaterial(layers, hit.layer);
+      const Hit<Real> hit = nextHit;
+      const LayerMaterial<Real> material = nextMaterial;
       const Step<Real> step = stepToHit(state.point, hit, material.barrel, field);
+      // The path is a long chain of dependent operations; fetching the next hit here fills its gaps.
+      nextHit = gatherHit(records, record);
+      nextMaterial = gatherMaterial(layers, nextHit.layer);
+      record = recordAt(k + 2);
+      prefetch(records, record);
       onCourse = onCourse && (!exists || abs(step.bending * state.point.qOverPt * step.path) < largestTurn);
       predict(state, step, material, momentum, inwards ? -1.0F : 1.0F);
       chi2 += select(exists, update(state, residualOf(state.point, hit)), 0.0F);
