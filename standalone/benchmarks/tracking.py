@@ -103,3 +103,20 @@ def paper_setup(runner: Runner) -> Iterator[Figure]:
             yield Figure(f"{kind}: tracks with {percent}% of their hits", 100 * share, "%", at_least=bar)
         seconds = modules["tracking"]["cpu_s"] / modules["tracking"]["results"]["seeds"]
         yield Figure(f"{kind}: build and fit", 1e6 * seconds, "us/seed")
+
+
+def pulls(runner: Runner) -> Iterator[Figure]:
+    """Of 100,000 positive pions: with both charges, a bias from the energy loss would cancel."""
+    gun = {"multiplicity": 200, "pt_min": 0.5, "pt_max": 10, "eta_min": -2.4, "eta_max": 2.4, "charge": 1}
+    job = simulated_job(
+        "mkfit-toy", gun, 4, tracking={"type": "TrackFinder"}, validation={"type": "TrackValidator"}
+    )
+    for material, overlays in (("no material", []), ("material", ["overlays/material.json"])):
+        summary = runner.job({"include": overlays, "events": runner.scaled(500), **job})[1]
+        for part in ("barrel", "endcap"):
+            results = summary["modules"]["validation"]["results"][part]
+            five = [results[name] for name in ("u", "z", "phi", "cot_theta", "q_over_pt")]
+            bias = max(abs(parameter["pull_mean"]) for parameter in five)
+            misfit = max(abs(parameter["pull_width"] - 1) for parameter in five)
+            yield Figure(f"{part}, {material}: largest |mean|", bias, "", at_most=0.05)
+            yield Figure(f"{part}, {material}: largest |width - 1|", misfit, "", at_most=0.05)
