@@ -16,7 +16,8 @@ BENCH_ARGS ?=
 MAKEFLAGS += --no-print-directory
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 # A sanitizer's report must end the process, and with a status that no test expects.
-export ASAN_OPTIONS ?= exitcode=66
+# Up to GCC 13, the leak check now and then misreads a loaded library's thread-local storage, and crashes.
+export ASAN_OPTIONS ?= exitcode=66:intercept_tls_get_addr=0
 export UBSAN_OPTIONS ?= exitcode=66:print_stacktrace=1
 export TSAN_OPTIONS ?= exitcode=66:halt_on_error=1
 PYTHON := .venv/bin/python
