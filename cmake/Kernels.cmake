@@ -88,6 +88,9 @@ message(STATUS "Instruction sets: ${BT_BUILT_LEVELS}; CUDA: ${BT_WITH_CUDA}")
 function(bt_use_level target level)
   if(NOT level STREQUAL "baseline")
     target_compile_options(${target} PRIVATE -march=${level})
+  elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    # Highway 1.0 marks all its NEON functions so. No kernel uses those instructions.
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto)
   endif()
   if(BT_HIGHWAY_INCLUDE_DIR)
     # The x86-64 levels leave out AES, which Highway would otherwise ask for.

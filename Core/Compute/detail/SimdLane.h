@@ -48,7 +48,12 @@ public:
   using Tag = hn::FixedTag<T, N>;
   using Mask = SimdMask<sizeof(T), N>;
 
+#ifdef __x86_64__
   Simd() = default;
+#else
+  // Highway's NEON vector has a constructor of its own, after which `Simd{}` would not be zero.
+  BT_KERNEL Simd() : raw{hn::Zero(Tag{})} {}
+#endif
   BT_KERNEL Simd(T value) : raw{hn::Set(Tag{}, value)} {}
   BT_KERNEL Simd(hn::Vec<Tag> vector) : raw{vector} {}
   /// A literal of another type would make the one-lane code compute in that type, and differ.
