@@ -61,9 +61,15 @@ public:
             std::enable_if_t<std::is_floating_point_v<Other> && (sizeof(Other) > sizeof(T)), int> = 0>
   Simd(Other) = delete;
 
-  BT_KERNEL static Simd load(const T* from) { return hn::LoadU(Tag{}, from); }
-  BT_KERNEL static Simd iota() { return hn::Iota(Tag{}, 0); }
-  BT_KERNEL void store(T* to) const { hn::StoreU(raw, Tag{}, to); }
+  BT_KERNEL static Simd load(const T* from) {
+    return hn::LoadU(Tag{}, from);
+  }
+  BT_KERNEL static Simd iota() {
+    return hn::Iota(Tag{}, 0);
+  }
+  BT_KERNEL void store(T* to) const {
+    hn::StoreU(raw, Tag{}, to);
+  }
   BT_KERNEL void storeFirst(int lanes, T* to) const {
 #ifdef __x86_64__
     hn::BlendedStore(raw, hn::FirstN(Tag{}, lanes), Tag{}, to);
