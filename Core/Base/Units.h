@@ -19,7 +19,6 @@ inline constexpr double tesla = 1;
 /// Values from the Review of Particle Physics.
 namespace bt::constants {
 
-inline constexpr double speedOfLight = 299.792458;  // mm/ns
 /// A unit charge bends with radius pT / (bending * B); GeV / (tesla mm).
 inline constexpr double bending = 0.299792458e-3;
 inline constexpr double electronMass = 0.51099895e-3;

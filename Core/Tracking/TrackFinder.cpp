@@ -39,8 +39,8 @@ private:
 
 /// The wanted seeds in the order in which they are searched, which is that of the track table.
 struct SeedOrder {
-  Buffer<int> region;     ///< by seed
-  Buffer<int> rowOfSeed;  ///< past the last row for an unwanted seed
+  Span<const int> region;  ///< by seed
+  Buffer<int> rowOfSeed;   ///< past the last row for an unwanted seed
   Buffer<int> seedOfRow;
   std::vector<int> regionOffsets;
 };
@@ -81,7 +81,8 @@ public:
         LoadSeeds{columnsOf(queue_, seeds_), seeds_.algorithm.on(queue_), algorithm, setup_.tables.field,
                   seeds.view(), counters_[Counters::otherAlgorithm], counters_[Counters::invalidSeeds]});
     select(setup_.cleanSeeds, seeds);
-    const SeedOrder order = sortSeeds(seeds);
+    const Buffer<int> region = partition(seeds);
+    const SeedOrder order = sortSeeds(seeds, region);
     done(FinderStep::prepareSeeds);
 
     const TrackTable tracks = search(seeds, order, {});
@@ -114,13 +115,18 @@ private:
     }
   }
 
-  SeedOrder sortSeeds(const TrackTable& seeds) {
-    const int count = seeds.size();
-    SeedOrder order{queue_.zeros<int>(count), queue_.allocate<int>(count), queue_.allocate<int>(count)};
-    if (setup_.partitioner.apply && count > 0) {
-      setup_.partitioner.apply(queue_, setup_.iteration, seeds.columns(hits_.size()), order.region);
+  Buffer<int> partition(const TrackTable& seeds) {
+    auto region = queue_.zeros<int>(seeds.size());
+    if (setup_.partitioner.apply && seeds.size() > 0) {
+      setup_.partitioner.apply(queue_, setup_.iteration, seeds.columns(hits_.size()), region);
     }
-    // About four seeds to a bin. The bins only set the order of the work, never a result.
+    return region;
+  }
+
+  SeedOrder sortSeeds(const TrackTable& seeds, Span<const int> region) {
+    const int count = seeds.size();
+    SeedOrder order{region, queue_.allocate<int>(count), queue_.allocate<int>(count)};
+    // Four to eight seeds to a bin. The bins only set the order of the work, never a result.
     const int events = std::max(1, seeds_.events());
     const int bits = std::bit_width(static_cast<unsigned>(count / events / 8));
     const int etaBins = 1 << (bits / 2);
@@ -191,7 +197,7 @@ private:
     }
     queue_.launch(tracks.size(), KeepContestedSeeds{tracks.view(), seedHits, users, limits.retrySharedHits,
                                                     seeds.view().keep});
-    const TrackTable retries = search(seeds, sortSeeds(seeds), users);
+    const TrackTable retries = search(seeds, sortSeeds(seeds, order.region), users);
 
     const RetryView view{retries.view(), tracks.view(), order.rowOfSeed, seedHits};
     auto offers = queue_.allocate<std::uint64_t>(hits_.size());

@@ -168,7 +168,7 @@ struct PlaceSeeds {
     const int seed = source[track];
     const int lastHit = seeds.hits[seeds.hitBegin[seed] + seeds.hitCount[seed] - 1];
     firstStep[track] = stepAfterLayer[region[seed] * layers + records[lastHit].layer];
-    qOverPt[track] = seeds.states.column(6)[seed];
+    qOverPt[track] = seeds.states.at(seed).point.qOverPt;
     room[track] = seeds.hitCount[seed] + longestPlan;
     tracks.event[track] = seeds.event[seed];
     tracks.seed[track] = seed;
