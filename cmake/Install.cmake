@@ -5,6 +5,8 @@ include(CMakePackageConfigHelpers)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/bunchtrain")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/configs" "${PROJECT_BINARY_DIR}/share/bunchtrain/configs" SYMBOLIC)
 install(DIRECTORY configs DESTINATION share/bunchtrain)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/external/data" "${PROJECT_BINARY_DIR}/share/bunchtrain/data" SYMBOLIC)
+install(DIRECTORY external/data DESTINATION share/bunchtrain)
 install(FILES LICENSE DESTINATION share/doc/bunchtrain)
 install(DIRECTORY docs/ DESTINATION share/doc/bunchtrain)
 

@@ -6,6 +6,7 @@
 #include "Bridge/Framework/Plugin.h"
 #include "Core/Base/SharedLibrary.h"
 #include "Core/Data/BeamSpot.h"
+#include "Core/Data/EventInfo.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
@@ -18,6 +19,7 @@ Catalogs shippedCatalogs() {
   Catalogs catalogs;
   Registry registry{catalogs};
   registry.addProduct<Particles>();
+  registry.addProduct<EventInfo>();
   registry.addProduct<Hits>();
   registry.addProduct<HitTruth>();
   registry.addProduct<Seeds>();

@@ -17,6 +17,10 @@ std::string libraryFolder() {
   return std::filesystem::canonical(library.dli_fname).parent_path();
 }
 
+std::string shippedDataFile(const std::string& name) {
+  return (std::filesystem::path{libraryFolder()} / "../share/bunchtrain/data" / name).lexically_normal();
+}
+
 SharedLibrary::SharedLibrary(const std::string& path) : handle_{dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)} {
   if (handle_ == nullptr) {
     throw Error(dlerror());  // NOLINT(concurrency-mt-unsafe): glibc keeps this text per thread

@@ -7,6 +7,9 @@ namespace bt {
 /// The folder that holds the bunchtrain libraries: `lib` of the build tree or of the installed one.
 std::string libraryFolder();
 
+/// The path of a shipped table, given by its name under `external/data`.
+std::string shippedDataFile(const std::string& name);
+
 /// A library loaded at run time. Its code stays mapped for good, since objects that it made may outlive
 /// this handle.
 class SharedLibrary {

@@ -19,32 +19,43 @@ struct RandomBlock {
   Words<N> word[4];
 };
 
+namespace detail {
+
+/// Two rounds of Threefry, with the rotations of each one's two pairs of words.
+template <int First, int Second, int Third, int Fourth, int N>
+BT_KERNEL void twoRounds(RandomBlock<N>& state) {
+  auto& [a, b, c, d] = state.word;
+  a += b;
+  b = rotateLeft<First>(b) ^ a;
+  c += d;
+  d = rotateLeft<Second>(d) ^ c;
+  a += d;
+  d = rotateLeft<Third>(d) ^ a;
+  c += b;
+  b = rotateLeft<Fourth>(b) ^ c;
+}
+
+}  // namespace detail
+
 /// Threefry4x32-20, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011).
 template <int N>
 BT_KERNEL RandomBlock<N> threefry(const RandomBlock<N>& key, const RandomBlock<N>& counter) {
-  constexpr int rotations[8][2] = {{10, 26}, {11, 21}, {13, 27}, {23, 5},
-                                   {6, 20},  {17, 11}, {25, 10}, {18, 20}};
   const Words<N> schedule[5] = {key.word[0], key.word[1], key.word[2], key.word[3],
                                 key.word[0] ^ key.word[1] ^ key.word[2] ^ key.word[3] ^ 0x1BD11BDAU};
   RandomBlock<N> state = counter;
   BT_UNROLL
-  for (int step = 0; step <= 20; ++step) {
-    if (step % 4 == 0) {
-      BT_UNROLL
-      for (int i = 0; i < 4; ++i) {
-        state.word[i] += schedule[(step / 4 + i) % 5];
-      }
-      state.word[3] += static_cast<std::uint32_t>(step / 4);
+  for (int injection = 0; injection <= 5; ++injection) {
+    BT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      state.word[i] += schedule[(injection + i) % 5];
     }
-    if (step < 20) {
-      BT_UNROLL
-      for (int pair = 0; pair < 2; ++pair) {
-        const int bits = rotations[step % 8][pair];
-        Words<N>& sum = state.word[pair == 0 ? 0 : 2];
-        Words<N>& rotated = state.word[pair == step % 2 ? 1 : 3];
-        sum += rotated;
-        rotated = ((rotated << bits) | (rotated >> (32 - bits))) ^ sum;
-      }
+    state.word[3] += static_cast<std::uint32_t>(injection);
+    if (injection % 2 == 0) {
+      detail::twoRounds<10, 26, 11, 21>(state);
+      detail::twoRounds<13, 27, 23, 5>(state);
+    } else if (injection < 5) {
+      detail::twoRounds<6, 20, 17, 11>(state);
+      detail::twoRounds<25, 10, 18, 20>(state);
     }
   }
   return state;

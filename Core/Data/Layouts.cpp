@@ -1,6 +1,7 @@
 // The stored name and unit of every column. Files depend on these; docs/formats.md lists them.
 
 #include "Core/Data/BeamSpot.h"
+#include "Core/Data/EventInfo.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
@@ -32,6 +33,19 @@ void Particles::describe(Layout& layout) {
   layout.column("mass", mass, "GeV");
   describePosition(layout, *this);
   layout.column("time", time, "ns");
+  layout.column("parent", parent);
+  layout.column("end_vertex", endVertex);
+  layout.column("colour", colour);
+  layout.column("anticolour", anticolour);
+}
+
+void EventInfo::describe(Layout& layout) {
+  layout.column("weight", weight);
+  layout.column("cross_section", crossSection, "pb");
+  layout.column("cross_section_error", crossSectionError, "pb");
+  layout.column("scale", scale, "GeV");
+  layout.list("variations", variationOffsets);
+  layout.column("weight", variation);
 }
 
 void Hits::describe(Layout& layout) {

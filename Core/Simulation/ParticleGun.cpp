@@ -83,6 +83,7 @@ Particles shootParticles(Queue& queue, const GunConfig& config, const RandomKey<
                                       .z = particles.z.reset(queue, rows),
                                       .time = particles.time.reset(queue, rows)};
   queue.launch(static_cast<int>(rows), kernel);
+  particles.setUnrelated(queue);
 
   int event = 0;
   for (int& offset : particles.offsets.reset(std::ssize(events) + 1)) {

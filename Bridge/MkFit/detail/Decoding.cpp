@@ -47,7 +47,11 @@ Particles decodeParticles(EventViews events) {
   const auto state = resetAll(rows, out.x, out.y, out.z, out.px, out.py, out.pz);
   const auto charge = out.charge.reset(rows);
   std::ranges::fill(out.pdgId.reset(rows), 0);
-  std::ranges::fill(out.status.reset(rows), 1);
+  std::ranges::fill(out.status.reset(rows), ParticleStatus::final);
+  std::ranges::fill(out.parent.reset(rows), -1);
+  std::ranges::fill(out.endVertex.reset(rows), -1);
+  std::ranges::fill(out.colour.reset(rows), 0);
+  std::ranges::fill(out.anticolour.reset(rows), 0);
   std::ranges::fill(out.mass.reset(rows), 0);
   std::ranges::fill(out.time.reset(rows), 0);
   int row = 0;

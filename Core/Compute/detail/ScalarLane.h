@@ -113,6 +113,11 @@ BT_KERNEL T copySign(T magnitude, Same<T> sign) {
   return std::copysign(magnitude, sign);
 }
 
+template <int Bits>
+BT_KERNEL std::uint32_t rotateLeft(std::uint32_t x) {
+  return (x << Bits) | (x >> (32 - Bits));
+}
+
 /// As static_cast. Lanes convert between int and float, int and double, float and double, and integers of
 /// one size or from 32 to 64 bits. A real must fit the integer, so clamp it first.
 template <Number To, Number From>

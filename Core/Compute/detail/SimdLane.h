@@ -206,6 +206,11 @@ BT_KERNEL Simd<To, N> bitCast(Simd<From, N> x) {
   return hn::BitCast(hn::FixedTag<To, N>{}, x.raw);
 }
 
+template <int Bits, int N>
+BT_KERNEL Simd<std::uint32_t, N> rotateLeft(Simd<std::uint32_t, N> x) {
+  return hn::RotateRight<32 - Bits>(x.raw);
+}
+
 template <Number To, class From, int N>
 BT_KERNEL Simd<To, N> convert(Simd<From, N> x) {
   const hn::FixedTag<To, N> tag;

@@ -100,6 +100,10 @@ RandomEvents::RandomEvents(unsigned seed, int events, int mostHits) {
   Dice::set(particles.status, particles, [](int) { return 1; });
   Dice::set(particles.mass, particles, [](int) { return 0; });
   Dice::set(particles.time, particles, [](int) { return 0; });
+  Dice::set(particles.parent, particles, [](int) { return -1; });
+  Dice::set(particles.endVertex, particles, [](int) { return -1; });
+  Dice::set(particles.colour, particles, [](int) { return 0; });
+  Dice::set(particles.anticolour, particles, [](int) { return 0; });
 
   dice.fill(hits, hitCounts);
   std::vector<int> done(events);

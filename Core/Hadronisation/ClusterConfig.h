@@ -1,0 +1,7 @@
+#pragma once
+
+namespace bt {
+
+struct ClusterConfig {};
+
+}  // namespace bt

@@ -1,0 +1,1 @@
+bt_add_library(species PUBLIC bt_compute)
