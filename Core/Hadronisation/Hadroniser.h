@@ -35,6 +35,7 @@ struct Hadron {
 struct HadronSystems {
   Buffer<int> offsets;
   Buffer<Hadron> hadrons;
+  int clusters = 0;
 };
 
 }  // namespace detail

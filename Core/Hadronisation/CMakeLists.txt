@@ -1,0 +1,2 @@
+bt_add_library(hadronisation PUBLIC bt_data bt_species)
+bt_add_kernels(bt_hadronisation hadronisation)
