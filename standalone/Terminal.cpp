@@ -23,6 +23,18 @@ std::string rate(double perSecond) {
   return concat(std::fixed, std::setprecision(perSecond < 100 ? 2 : 0), perSecond, " events/s");
 }
 
+std::string progressText(const Progress& progress) {
+  if (!progress.total) {
+    return concat(progress.done, " events  ", rate(progress.eventsPerSecond));
+  }
+  const std::uint64_t total = *progress.total;
+  const double share = total > 0 ? static_cast<double>(progress.done) / static_cast<double>(total) : 1;
+  const auto filled = static_cast<std::size_t>(share * barWidth);
+  const double left = static_cast<double>(total - progress.done) / std::max(progress.eventsPerSecond, 1e-9);
+  return concat("[", std::string(filled, '#'), std::string(barWidth - filled, '.'), "] ", progress.done, "/",
+                total, "  ", rate(progress.eventsPerSecond), "  ", duration(left), " left");
+}
+
 /// Text from files and options must not move the cursor.
 std::string printable(std::string text) {
   std::ranges::replace_if(
@@ -88,15 +100,7 @@ void Terminal::show(const Progress& progress) {
     return;
   }
   lastLine_ = progress.seconds;
-  const double share =
-      progress.total > 0 ? static_cast<double>(progress.done) / static_cast<double>(progress.total) : 1;
-  const auto filled = static_cast<std::size_t>(share * barWidth);
-  const double left =
-      static_cast<double>(progress.total - progress.done) / std::max(progress.eventsPerSecond, 1e-9);
-  std::cerr << concat(interactive_ ? "\r" : "", "[", std::string(filled, '#'),
-                      std::string(barWidth - filled, '.'), "] ", progress.done, "/", progress.total, "  ",
-                      rate(progress.eventsPerSecond), "  ", duration(left), " left",
-                      interactive_ ? "\033[K" : "\n");
+  std::cerr << concat(interactive_ ? "\r" : "", progressText(progress), interactive_ ? "\033[K" : "\n");
   barShown_ = interactive_;
 }
 

@@ -52,6 +52,7 @@ int runJob(const CommandLine& line, Terminal& terminal) {
   JobConfig config{assembleJob(line)};
   const tbb::global_control threadLimit = allowThreads(config);
   Job job{std::move(config)};
+  std::signal(SIGPIPE, SIG_IGN);  // a writer then reports that its pipe was closed
   const RunOptions options{.out = line.value("out"),
                            .resume = line.has("resume"),
                            .stop = &catchStopSignals(),
@@ -60,7 +61,7 @@ int runJob(const CommandLine& line, Terminal& terminal) {
   try {
     const Json summary = job.run(options);
     terminal.clearBar();
-    printSummary(summary, std::cout);
+    printSummary(summary, job.writesToStandardOutput() ? std::cerr : std::cout);
     if (summary.at("complete").asBool()) {
       return statusDone;
     }

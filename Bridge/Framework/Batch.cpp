@@ -29,6 +29,14 @@ const std::string& Batch::label() const {
   return call_->node->label();
 }
 
+bool Batch::isFiltered() const {
+  return !call_->node->filters.empty();
+}
+
+const std::string& Batch::encoded() const {
+  return call_->encoded;
+}
+
 Queue& Batch::queue() {
   return call_->queue ? *call_->queue
                       : call_->queue.emplace(call_->run->job().device(), call_->node->executor);

@@ -64,7 +64,14 @@ public:
   /// Each distinct text is shown once and counted, so keep varying numbers out of it.
   void warn(std::string_view text, std::int64_t times = 1);
 
+  /// Whether a filter lies upstream of this module.
+  bool isFiltered() const;
+  /// For the PartFile of a StreamWriter: what `encode` has made of this batch.
+  const std::string& encoded() const;
+
 private:
+  friend class StreamSource;
+
   const Product* product(int input) const;
 
   detail::ModuleCall* call_;

@@ -1,5 +1,7 @@
 #include "Bridge/Framework/Job.h"
 
+#include <algorithm>
+
 #include "Bridge/Framework/detail/EventLoop.h"
 #include "Bridge/Framework/detail/Provenance.h"
 
@@ -21,7 +23,13 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
     warn(concat(name, " is not written, since there is no output folder (--out)"));
   }
 
+  const std::string pipe = output.pipeOfEvents();
+  if (options.resume && !pipe.empty()) {
+    throw InputError(concat("cannot resume, since the job's events pass through the pipe ", pipe));
+  }
+
   detail::Manifest manifest;
+  manifest.pipe = pipe;
   manifest.planned = planned;
   // Checksums take a pass over the inputs, so they are made only where they are of use.
   if (output.writesAnything() || job.config().given().find("provenance") != nullptr) {
@@ -32,6 +40,7 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
     }
   }
   output.start(std::move(manifest));
+  output.openPipes([&] { return options.stop != nullptr && *options.stop; });
 
   detail::Totals totals = options.resume ? output.resume() : detail::Totals{job.graph()};
   totals.backends.insert(nameOf(job.device().backend()));
@@ -58,6 +67,12 @@ const JobConfig& Job::config() const {
 
 std::string Job::graphText() const {
   return job_->graph().text();
+}
+
+bool Job::writesToStandardOutput() const {
+  return std::ranges::any_of(job_->graph().nodes, [](const detail::Node& node) {
+    return node.kind == ModuleKind::writer && node.as<Writer>().fileName() == standardOutput;
+  });
 }
 
 std::vector<std::string> Job::replaySettings() const {

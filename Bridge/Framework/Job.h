@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,8 @@ class BuiltJob;
 }
 
 struct Progress {
-  std::uint64_t done = 0;  ///< events, those of an earlier run included
-  std::uint64_t total = 0;
+  std::uint64_t done = 0;              ///< events, those of an earlier run included
+  std::optional<std::uint64_t> total;  ///< unknown while a stream's end has not been found
   double eventsPerSecond = 0;
   double seconds = 0;  ///< since the event loop started
 };
@@ -58,6 +59,8 @@ public:
   const JobConfig& config() const;
   /// A few lines for each module: what it reads, writes and follows.
   std::string graphText() const;
+  /// Whether a writer's file is the standard output, so that nothing else may go there.
+  bool writesToStandardOutput() const;
   /// Settings, as applySetting takes them, that let a job run any event alone and write no file.
   std::vector<std::string> replaySettings() const;
 

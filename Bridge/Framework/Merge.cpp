@@ -28,9 +28,13 @@ ShardOutput readShard(const std::string& folder, const std::string& out) {
     throw InputError(concat(out, ": the merged output needs a folder other than the shards'"));
   }
   detail::Manifest manifest = detail::Manifest::read(file, fs::absolute(folder));
+  if (!manifest.pipe.empty()) {
+    throw InputError(concat("cannot merge ", folder, ": its events passed through the pipe ", manifest.pipe));
+  }
   if (manifest.nextEvent != manifest.planned.end) {
     throw InputError(concat(folder, ": the job stopped after ", manifest.nextEvent - manifest.planned.first,
-                            " of ", manifest.planned.size(), " events; run it again with --resume"));
+                            manifest.planned.isOpen() ? "" : concat(" of ", manifest.planned.size()),
+                            " events; run it again with --resume"));
   }
   if (const Json& made = manifest.identity.at("version"); made.asString() != version()) {
     made.fail(concat("version ", made.asString(), " wrote this, and this is ", version()));

@@ -8,13 +8,14 @@
 
 #include "Bridge/Framework/Analyser.h"
 #include "Bridge/Framework/Module.h"
+#include "Bridge/Framework/Streams.h"
 #include "Bridge/Framework/Writer.h"
 #include "Core/Base/Catalog.h"
 
 namespace bt {
 
 /// Rises whenever plugins have to be compiled again.
-inline constexpr int pluginAbiVersion = 1;
+inline constexpr int pluginAbiVersion = 2;
 
 enum class ModuleKind { source, producer, filter, analyser, writer };
 

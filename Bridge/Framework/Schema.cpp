@@ -268,11 +268,11 @@ std::string Schema::Reading::text() const {
 
 std::string Schema::Reading::outputFile() const {
   expect(json_->isString() && !(rules_->required_ && json_->asString().empty()), "a file name");
-  return json_->asPath();
+  return json_->asString() == "-" ? standardOutput : json_->asPath();
 }
 
 std::string Schema::Reading::inputFile() const {
-  std::string path = outputFile();
+  std::string path = *json_ == Json{"-"} ? standardInput : outputFile();
   if (!path.empty()) {
     inputs_->push_back(path);
   }

@@ -14,6 +14,10 @@
 
 namespace bt {
 
+/// What the file name "-" stands for.
+inline constexpr const char* standardInput = "/dev/stdin";
+inline constexpr const char* standardOutput = "/dev/stdout";
+
 /// A file that the job reads. Its name counts from the folder of the JSON file that gives it, and its
 /// checksum goes into the provenance.
 struct InputFile {

@@ -40,8 +40,26 @@ std::vector<Run> copyTable(const std::vector<Run>& parents, std::size_t index, c
   return rows;
 }
 
+/// A product without events need not know its names, so it counts only if there is no other.
+void copyNames(const std::vector<Run>& events, const Layout& to) {
+  for (std::size_t list = 0; list < to.nameLists.size(); ++list) {
+    std::vector<std::string>& names = *to.nameLists[list].values;
+    bool settled = false;
+    for (const Run& run : events) {
+      const std::vector<std::string>& given = *run.source->nameLists[list].values;
+      if (!settled) {
+        names = given;
+        settled = run.begin < run.end;
+      } else if (run.begin < run.end && given != names) {
+        throw InputError(concat("cannot join events whose '", to.nameLists[list].name, "' differ"));
+      }
+    }
+  }
+}
+
 void copyRuns(const std::vector<Run>& events, Product& to) {
   const Layout layout = to.layout();
+  copyNames(events, layout);
   const std::vector<Run> rows = copyTable(events, 0, layout.tables[0]);
   for (std::size_t table = 1; table < layout.tables.size(); ++table) {
     copyTable(rows, table, layout.tables[table]);
@@ -88,9 +106,9 @@ void checkShape(const Product& product) {
 
 void copyEvents(const Product& from, std::span<const int> events, Product& to) {
   const Layout source = from.layout();
-  std::vector<Run> runs;
+  std::vector<Run> runs{{&source, 0, 0}};
   for (const int event : events) {
-    if (!runs.empty() && runs.back().end == event) {
+    if (runs.back().end == event) {
       ++runs.back().end;
     } else {
       runs.push_back({&source, event, event + 1});

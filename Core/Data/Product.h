@@ -43,6 +43,12 @@ struct Layout {
     std::vector<Field> fields;
   };
 
+  /// Text that is the same in all events, such as the names of weights.
+  struct Names {
+    std::string name;
+    std::vector<std::string>* values;
+  };
+
   /// Adds a column to the latest table.
   template <class T>
   void column(const std::string& name, Column<T>& values, const std::string& unit = "") {
@@ -55,7 +61,12 @@ struct Layout {
   /// Starts a table that holds a list for each row of the first.
   void list(const std::string& name, Column<int>& offsets) { tables.push_back({name, &offsets, {}}); }
 
+  void names(const std::string& name, std::vector<std::string>& values) {
+    nameLists.push_back({name, &values});
+  }
+
   std::vector<Table> tables;
+  std::vector<Names> nameLists;
 };
 
 /// Columns of equal length, with offsets that say which rows belong to which event of a batch. A row refers
@@ -90,6 +101,7 @@ void checkShape(const Product& product);
 void copyEvents(const Product& from, std::span<const int> events, Product& to);
 
 /// Fills `to` with the events of all parts, which have its type, in order.
+/// Throws InputError if parts that have events differ in their names.
 void joinEvents(std::span<const Product* const> parts, Product& to);
 
 /// Catalog entry: makes a product from its type's name, for readers of files.

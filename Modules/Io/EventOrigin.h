@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 
 #include "Core/Data/Product.h"
 
@@ -14,8 +15,22 @@ struct EventOrigin final : Product {
 
   Column<std::uint64_t> event;
 
+  static EventOrigin of(const std::vector<std::uint64_t>& numbers) {
+    EventOrigin origin;
+    const std::span<int> rows = origin.offsets.reset(std::ssize(numbers) + 1);
+    std::iota(rows.begin(), rows.end(), 0);
+    origin.event = numbers;
+    return origin;
+  }
+
 protected:
   void describe(Layout& layout) override { layout.column("event", event); }
 };
+
+/// The numbers that a batch's events had in their file, if they come with an origin; else `numbers`.
+inline std::span<const std::uint64_t> originalNumbers(const EventOrigin* origin,
+                                                      std::span<const std::uint64_t> numbers) {
+  return origin != nullptr && origin->size() == std::ssize(numbers) ? origin->event.host() : numbers;
+}
 
 }  // namespace bt

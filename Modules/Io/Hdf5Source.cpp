@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "Bridge/Hdf5/EventReader.h"
 #include "Modules/Io/BatchSize.h"
@@ -98,11 +97,7 @@ public:
       batch.put(provided.output, std::move(product));
     }
     if (origin_) {
-      EventOrigin origin;
-      const std::span<int> offsets = origin.offsets.reset(batch.size() + 1);
-      std::iota(offsets.begin(), offsets.end(), 0);
-      origin.event = reader_.eventNumbers(first, batch.size());
-      batch.put(*origin_, std::move(origin));
+      batch.put(*origin_, EventOrigin::of(reader_.eventNumbers(first, batch.size())));
     }
   }
 

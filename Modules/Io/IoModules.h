@@ -6,6 +6,8 @@ namespace bt {
 
 void addHdf5Source(Registry& registry);
 void addHdf5Writer(Registry& registry);
+void addHepMC3Source(Registry& registry);
+void addHepMC3Writer(Registry& registry);
 void addMkFitSource(Registry& registry);
 void addMkFitWriter(Registry& registry);
 void addTrackCsvWriter(Registry& registry);

@@ -7,6 +7,8 @@ BUNCHTRAIN_PLUGIN(registry) {
   registry.addProduct<bt::EventOrigin>();
   bt::addHdf5Source(registry);
   bt::addHdf5Writer(registry);
+  bt::addHepMC3Source(registry);
+  bt::addHepMC3Writer(registry);
   bt::addMkFitSource(registry);
   bt::addMkFitWriter(registry);
   bt::addTrackCsvWriter(registry);

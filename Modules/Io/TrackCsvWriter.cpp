@@ -43,10 +43,8 @@ private:
     Part(const TrackCsvWriter& module, const std::string& path) : module_{&module}, file_{path} {}
 
     void write(Batch& batch) override {
-      const EventOrigin* origin = batch.get(module_->origin_);
-      const bool renumbered = origin != nullptr && origin->size() == batch.size();
-      file_.append(renumbered ? origin->event.host() : batch.eventNumbers(), batch.get(module_->tracks_),
-                   batch.get(module_->hits_));
+      file_.append(originalNumbers(batch.get(module_->origin_), batch.eventNumbers()),
+                   batch.get(module_->tracks_), batch.get(module_->hits_));
     }
 
     void close() override { file_.close(); }

@@ -38,9 +38,10 @@ struct BatchRun::Tasks {
   tbb::task_group group;
 };
 
-BatchRun::BatchRun(BuiltJob& job, EventRange events)
+BatchRun::BatchRun(BuiltJob& job, EventRange events, const TakenEvents* taken)
     : job_{job},
       events_{events},
+      taken_{taken},
       numbers_(events.size()),
       products_(job.graph().products.size()),
       calls_(job.graph().nodes.size()) {
@@ -210,8 +211,25 @@ bool BatchRun::reaches(int writer) {
   return !calls_[writer].events.empty();
 }
 
+void BatchRun::encode(int writer) {
+  ModuleCall& call = calls_[writer];
+  if (!reaches(writer)) {
+    return;
+  }
+  const Charge charge{job_.threads(), &call.node->executor.account()};
+  try {
+    Batch batch{call};
+    call.encoded = call.node->as<StreamWriter>().encode(batch);
+  } catch (...) {
+    call.failure = std::current_exception();
+  }
+}
+
 void BatchRun::write(int writer, PartFile& file) {
   ModuleCall& call = calls_[writer];
+  if (call.failure) {
+    std::rethrow_exception(call.failure);
+  }
   selectEvents(call);
   Batch batch{call};
   file.write(batch);

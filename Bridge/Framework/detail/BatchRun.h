@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "Bridge/Framework/detail/BuiltJob.h"
+#include "Bridge/Framework/detail/EventFeed.h"
 #include "Bridge/Framework/detail/Hash.h"
 
 namespace bt::detail {
@@ -32,13 +32,15 @@ struct ModuleCall {
   QueueStatistics statistics;
   Tallies counters, warnings;
   AnalyserBase::AnyState state;
+  std::string encoded;  ///< by a StreamWriter
   std::exception_ptr failure;
 };
 
 /// One batch of consecutive events on its way through the graph.
 class BatchRun {
 public:
-  BatchRun(BuiltJob& job, EventRange events);
+  /// `taken` covers the events, and is needed until process() has returned.
+  BatchRun(BuiltJob& job, EventRange events, const TakenEvents* taken = nullptr);
 
   /// Runs all modules but the writers, independent ones at once. Their exceptions are kept: see failure().
   void process();
@@ -51,6 +53,8 @@ public:
 
   /// Whether any event reaches that writer.
   bool reaches(int writer);
+  /// A StreamWriter's work that need not wait for its turn. write() throws what this has met.
+  void encode(int writer);
   void write(int writer, PartFile& file);
 
   EventRange events() const { return events_; }
@@ -58,6 +62,7 @@ public:
 
   // For Batch.
   const BuiltJob& job() const { return job_; }
+  const TakenEvents& taken() const { return *taken_; }
   /// The product, with only the call's events.
   const Product& productFor(const ModuleCall& call, int product);
   void put(const ModuleCall& call, int output, std::unique_ptr<Product> value);
@@ -77,6 +82,7 @@ private:
 
   BuiltJob& job_;
   EventRange events_;
+  const TakenEvents* taken_;
   std::vector<std::uint64_t> numbers_;
   std::vector<std::unique_ptr<Product>> products_;
   std::vector<ModuleCall> calls_;

@@ -1,7 +1,9 @@
 #include "Bridge/Framework/detail/BuiltJob.h"
 
 #include <algorithm>
-#include <limits>
+
+#include "Bridge/Framework/detail/EventFeed.h"
+#include "Bridge/Framework/detail/Files.h"
 
 namespace bt::detail {
 namespace {
@@ -71,6 +73,13 @@ void BuiltJob::addModule(const JobConfig::ModuleEntry& entry) {
   Ports ports{node.ports};
   node.module = building("modules." + entry.label, &entry.given,
                          [&] { return entry.type->make(entry.config.get(), ports, *this); });
+  if (node.asIf<StreamSource>() != nullptr) {
+    if (streamSource_ != nullptr) {
+      entry.given.fail(concat("modules.", entry.label, ": a job can read only one stream, and '",
+                              streamSource_->label(), "' is one too"));
+    }
+    streamSource_ = &node;
+  }
 }
 
 const void* BuiltJob::item(const std::string& name, const SetupType& type) {
@@ -98,6 +107,20 @@ int BuiltJob::batchSize() const {
   return settings().batchSize.value_or(smallest > 0 ? smallest : usualBatchSize);
 }
 
+/// A stream's events are counted only if shards cannot be cut without that, since it takes a pass over them.
+std::optional<std::uint64_t> BuiltJob::eventsOf(const Node& node) const {
+  if (&node != streamSource_ || settings().events ||
+      Shard::parse(settings().shard.value_or("0/1")).count == 1) {
+    return node.kind == ModuleKind::source ? node.as<Source>().events() : std::nullopt;
+  }
+  const auto& source = node.as<StreamSource>();
+  if (isStream(source.fileName())) {
+    config_.given().at("shard").fail(
+        concat("the events in the pipe ", source.fileName(), " cannot be counted beforehand; give --events"));
+  }
+  return countEvents(source);
+}
+
 EventRange BuiltJob::eventsOfAllShards() const {
   const std::uint64_t first = settings().firstEvent;
   std::optional<std::uint64_t> count = settings().events;
@@ -105,7 +128,7 @@ EventRange BuiltJob::eventsOfAllShards() const {
   const Json* place = job.find(count ? "events" : "first_event");
   place = place != nullptr ? place : &job;
   for (const Node& node : graph_.nodes) {
-    const auto available = node.kind == ModuleKind::source ? node.as<Source>().events() : std::nullopt;
+    const auto available = eventsOf(node);
     if (!available) {
       continue;
     }
@@ -118,10 +141,13 @@ EventRange BuiltJob::eventsOfAllShards() const {
     }
     count = count.value_or(*available - first);
   }
+  if (!count && streamSource_ != nullptr && first < EventRange::openEnd) {
+    return {first, EventRange::openEnd};
+  }
   if (!count) {
     job.fail("the key 'events' is missing, and no source says how many there are; give --events");
   }
-  if (*count > std::numeric_limits<std::uint64_t>::max() - first) {
+  if (*count > EventRange::openEnd - first) {
     place->fail("first_event + events must stay below 2^64");
   }
   return {first, first + *count};

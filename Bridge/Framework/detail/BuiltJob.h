@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <memory>
 #include <string>
@@ -13,10 +14,14 @@ namespace bt::detail {
 
 /// The events from `first` up to `end`.
 struct EventRange {
+  /// Stands for the end of a stream that has not been reached.
+  static constexpr std::uint64_t openEnd = std::numeric_limits<std::uint64_t>::max();
+
   std::uint64_t first = 0;
   std::uint64_t end = 0;
 
   std::uint64_t size() const { return end - first; }
+  bool isOpen() const { return end == openEnd; }
 };
 
 /// All that a job owns: its configuration, device, threads, set-up and connected modules.
@@ -35,6 +40,9 @@ public:
   const Graph& graph() const { return graph_; }
   Threads& threads() { return threads_; }
 
+  /// Null if the job has none.
+  const Node* streamSource() const { return streamSource_; }
+
   int batchSize() const;
   /// The events to run, within the shard if there is one. Throws InputError if the source lacks some.
   EventRange events() const;
@@ -42,6 +50,7 @@ public:
 private:
   const void* item(const std::string& name, const SetupType& type) override;
   void addModule(const JobConfig::ModuleEntry& entry);
+  std::optional<std::uint64_t> eventsOf(const Node& node) const;
   EventRange eventsOfAllShards() const;
 
   JobConfig config_;
@@ -51,6 +60,7 @@ private:
   std::map<std::string, const void*> itemsByName_;  // null while it is being built
   std::vector<std::shared_ptr<const void>> items_;
   Graph graph_;
+  const Node* streamSource_ = nullptr;
 };
 
 }  // namespace bt::detail

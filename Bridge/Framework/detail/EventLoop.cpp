@@ -62,21 +62,26 @@ public:
       : job_{job}, planned_{planned}, options_{options}, output_{output}, totals_{totals} {}
 
   void run() {
-    const auto batchSize = static_cast<std::uint64_t>(job_.batchSize());
-    std::uint64_t next = planned_.first + totals_.events;
+    EventFeed feed{job_, planned_, planned_.first + totals_.events,
+                   [this] { return failed_ || (options_.stop != nullptr && *options_.stop); }};
+    std::exception_ptr feedFailure;
+    // No exception crosses the pipeline: TBB would cancel the other batches halfway.
     const auto handOut = [&](tbb::flow_control& control) {
-      if (next == planned_.end || failed_ || (options_.stop != nullptr && *options_.stop)) {
+      TakenEvents taken;
+      try {
+        taken = takeFrom(feed);
+      } catch (...) {
+        feedFailure = std::current_exception();
+      }
+      if (taken.events.size() == 0) {
         control.stop();
       }
-      const std::uint64_t first = next;
-      next += std::min(batchSize, planned_.end - next);
-      return EventRange{first, next};
+      return taken;
     };
-    // No exception crosses the pipeline: TBB would cancel the other batches halfway.
-    const auto process = [this](EventRange events) {
+    const auto process = [this](const TakenEvents& taken) {
       auto outcome = std::make_shared<Outcome>();
       try {
-        processOrSplit(events, *outcome);
+        processOrSplit(taken, taken.events, *outcome);
       } catch (...) {
         outcome->fault = std::current_exception();
       }
@@ -99,17 +104,26 @@ public:
     using Mode = tbb::filter_mode;
     tbb::parallel_pipeline(
         job_.settings().batchesInFlight.value_or(defaultBatchesInFlight()),
-        tbb::make_filter<void, EventRange>(Mode::serial_in_order, handOut) &
-            tbb::make_filter<EventRange, std::shared_ptr<Outcome>>(Mode::parallel, process) &
+        tbb::make_filter<void, TakenEvents>(Mode::serial_in_order, handOut) &
+            tbb::make_filter<TakenEvents, std::shared_ptr<Outcome>>(Mode::parallel, process) &
             tbb::make_filter<std::shared_ptr<Outcome>, void>(Mode::serial_in_order, retireOrFail));
-    if (failure_) {
-      std::rethrow_exception(failure_);
+    if (failure_ || feedFailure) {
+      std::rethrow_exception(failure_ ? failure_ : feedFailure);
     }
+    planned_ = feed.planned();
+    output_.setPlanned(planned_);
     reportProgress();
     commit();
   }
 
 private:
+  /// The time spent on reading a stream is its source's.
+  TakenEvents takeFrom(EventFeed& feed) const {
+    const Node* source = job_.streamSource();
+    const Charge charge{job_.threads(), source != nullptr ? &source->executor.account() : nullptr};
+    return feed.take();
+  }
+
   /// A few beyond one for each thread, so that a slow batch holds nobody up; more where tasks wait for a
   /// device. Each one raises the peak of the memory.
   int defaultBatchesInFlight() const {
@@ -119,14 +133,15 @@ private:
 
   /// Halves a batch that fails until the failing events stand alone. The others lose nothing by that, since
   /// results do not depend on the batch.
-  void processOrSplit(EventRange events, Outcome& outcome) const {
+  void processOrSplit(const TakenEvents& taken, EventRange events, Outcome& outcome) const {
     if (failed_ || outcome.failedEvents > job_.settings().maxFailedEvents) {
       return;
     }
-    auto batch = std::make_unique<BatchRun>(job_, events);
+    auto batch = std::make_unique<BatchRun>(job_, events, &taken);
     batch->process();
     if (batch->failure() == nullptr) {
       const Digest digest = job_.settings().digest ? batch->digest() : Digest{};
+      output_.encode(*batch);
       batch->releaseUnwrittenProducts();
       outcome.pieces.push_back({events, std::move(batch), digest, {}});
       return;
@@ -140,8 +155,8 @@ private:
     }
     outcome.batchFailure = failure;
     const std::uint64_t middle = events.first + events.size() / 2;
-    processOrSplit({events.first, middle}, outcome);
-    processOrSplit({middle, events.end}, outcome);
+    processOrSplit(taken, {events.first, middle}, outcome);
+    processOrSplit(taken, {middle, events.end}, outcome);
   }
 
   void retire(Outcome& outcome) {
@@ -212,7 +227,8 @@ private:
     lastProgress_ = secondsSince(start_);
     if (options_.onProgress) {
       const double rate = static_cast<double>(totals_.events - eventsBefore_) / std::max(lastProgress_, 1e-9);
-      options_.onProgress({totals_.events, planned_.size(), rate, lastProgress_});
+      options_.onProgress({totals_.events, planned_.isOpen() ? std::nullopt : std::optional{planned_.size()},
+                           rate, lastProgress_});
     }
   }
 

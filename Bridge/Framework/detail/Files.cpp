@@ -9,6 +9,7 @@
 #include <system_error>
 #include <vector>
 
+#include "Bridge/Framework/Schema.h"
 #include "Bridge/Framework/detail/Hash.h"
 #include "Core/Base/Error.h"
 
@@ -66,6 +67,11 @@ void sync(const Descriptor& file, const fs::path& path) {
 }
 
 }  // namespace
+
+bool isStream(const fs::path& path) {
+  std::error_code missing;
+  return path == standardInput || path == standardOutput || fs::is_other(path, missing);
+}
 
 std::string readFile(const fs::path& path, std::size_t limit) {
   std::string contents;

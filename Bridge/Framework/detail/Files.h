@@ -7,6 +7,9 @@
 
 namespace bt::detail {
 
+/// A pipe, a terminal, /dev/null or a standard stream: it can be neither read twice nor replaced.
+bool isStream(const std::filesystem::path& path);
+
 /// The whole file. Throws InputError if it cannot be read or is larger than `limit` bytes.
 std::string readFile(const std::filesystem::path& path, std::size_t limit);
 

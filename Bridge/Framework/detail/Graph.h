@@ -45,6 +45,12 @@ struct Node {
     return static_cast<const Kind&>(*module);
   }
 
+  /// Null unless the module is one.
+  template <class Kind>
+  const Kind* asIf() const {
+    return dynamic_cast<const Kind*>(module.get());
+  }
+
   ArenaExecutor executor;
   ModuleKind kind = ModuleKind::producer;
   Json given;

@@ -22,7 +22,8 @@ Manifest Manifest::read(const fs::path& file, const fs::path& folder) {
                     {json.at("first_event").asUnsigned(), json.at("end_event").asUnsigned()},
                     json.at("next_event").asUnsigned(),
                     json.at("totals"),
-                    {}};
+                    {},
+                    json.find("pipe") != nullptr ? json.at("pipe").asString() : ""};
   if (manifest.nextEvent < manifest.planned.first || manifest.nextEvent > manifest.planned.end ||
       manifest.totals.at("events").asUnsigned() != manifest.nextEvent - manifest.planned.first) {
     json.at("next_event").fail("the manifest's event numbers do not fit together");
@@ -48,14 +49,17 @@ std::string Manifest::text(const fs::path& folder) const {
           Json::object({{"file", part.path.lexically_relative(folder).string()}, {"bytes", part.bytes}}));
     }
   }
-  const Json json = Json::object({{"format", manifestFormat},
-                                  {"first_event", planned.first},
-                                  {"next_event", nextEvent},
-                                  {"end_event", planned.end},
-                                  {"parts", byLabel},
-                                  {"totals", totals},
-                                  {"job", provenance},
-                                  {"identity", identity}});
+  Json json = Json::object({{"format", manifestFormat},
+                            {"first_event", planned.first},
+                            {"next_event", nextEvent},
+                            {"end_event", planned.end},
+                            {"parts", byLabel},
+                            {"totals", totals},
+                            {"job", provenance},
+                            {"identity", identity}});
+  if (!pipe.empty()) {
+    json["pipe"] = pipe;
+  }
   return json.dumpIndented() + "\n";
 }
 

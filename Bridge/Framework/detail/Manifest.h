@@ -24,6 +24,8 @@ struct Manifest {
   Json totals;
   std::map<std::string, std::vector<Part>> parts;  ///< by the writer's label, in event order
 
+  std::string pipe;  ///< one that the events came or went through, so that they cannot be had again
+
   /// On disk, the parts' paths count from `folder`, so that it can be moved. Throws InputError.
   static Manifest read(const std::filesystem::path& file, const std::filesystem::path& folder);
   std::string text(const std::filesystem::path& folder) const;

@@ -28,8 +28,10 @@ Output::Output(BuiltJob& job, const std::string& folder, UserPaths userPaths) : 
     }
     target =
         folder_.path() / (target.is_absolute() && userPaths != UserPaths::kept ? target.filename() : target);
-    claim(target);
-    streams_.push_back({index, target, {}, nullptr});
+    const bool piped =
+        node.asIf<StreamWriter>() != nullptr && userPaths == UserPaths::kept && isStream(target);
+    claim(target, piped);
+    streams_.push_back({index, target, {}, nullptr, piped});
   }
 }
 
@@ -46,7 +48,7 @@ void Output::refuseForeignFiles() const {
   }
 }
 
-void Output::claim(const fs::path& target) {
+void Output::claim(const fs::path& target, bool piped) {
   std::error_code missing;
   const auto isSame = [&](const fs::path& other) {
     return other == target || fs::equivalent(other, target, missing);
@@ -57,8 +59,19 @@ void Output::claim(const fs::path& target) {
   if (std::ranges::any_of(targets_, isSame)) {
     throw InputError(concat(target.string(), ": the job would write this file twice"));
   }
-  folder_.checkTarget(target);
+  if (!piped) {
+    folder_.checkTarget(target);
+  }
   targets_.push_back(target);
+}
+
+std::string Output::pipeOfEvents() const {
+  if (const Node* source = job_.streamSource();
+      source != nullptr && isStream(source->as<StreamSource>().fileName())) {
+    return source->as<StreamSource>().fileName();
+  }
+  const auto piped = std::ranges::find(streams_, true, &Stream::piped);
+  return piped != streams_.end() ? piped->target.string() : "";
 }
 
 void Output::start(Manifest manifest) {
@@ -68,12 +81,14 @@ void Output::start(Manifest manifest) {
 Totals Output::resume() {
   std::string difference;
   for (Manifest& earlier : folder_.manifests()) {
-    difference = firstDifference(earlier.identity, manifest_.identity);
+    difference = earlier.pipe.empty() ? firstDifference(earlier.identity, manifest_.identity)
+                                      : concat("one whose events passed through the pipe ", earlier.pipe);
     if (difference.empty() &&
         (earlier.planned.first != manifest_.planned.first || earlier.nextEvent > manifest_.planned.end)) {
       difference =
           concat(earlier.nextEvent - earlier.planned.first, " events done from event ", earlier.planned.first,
-                 " against ", manifest_.planned.size(), " wanted from event ", manifest_.planned.first);
+                 " against ", manifest_.planned.isOpen() ? "all" : concat(manifest_.planned.size()),
+                 " wanted from event ", manifest_.planned.first);
     }
     if (difference.empty()) {
       earlier.checkParts();
@@ -106,6 +121,25 @@ void Output::asWriter(const Stream& stream, Work work) {
   }
 }
 
+void Output::openPipes(const IsCancelled& cancelled) {
+  for (Stream& stream : streams_) {
+    if (stream.piped) {
+      asWriter(stream, [&](const Writer& /*writer*/, const std::vector<Part>& /*parts*/) {
+        const auto& writer = job_.graph().nodes[stream.node].as<StreamWriter>();
+        stream.open = writer.openStream(stream.target, manifest_.provenance.dumpIndented(), cancelled);
+      });
+    }
+  }
+}
+
+void Output::encode(BatchRun& batch) const {
+  for (const Stream& stream : streams_) {
+    if (job_.graph().nodes[stream.node].asIf<StreamWriter>() != nullptr) {
+      batch.encode(stream.node);
+    }
+  }
+}
+
 void Output::write(BatchRun& batch) {
   for (Stream& stream : streams_) {
     if (batch.reaches(stream.node)) {
@@ -134,7 +168,7 @@ void Output::write(Stream& stream, BatchRun& batch) {
 }
 
 void Output::closePart(Stream& stream) {
-  if (!stream.open) {
+  if (!stream.open || stream.piped) {
     return;
   }
   asWriter(stream, [&](const Writer& /*writer*/, std::vector<Part>& parts) {
@@ -160,6 +194,11 @@ void Output::commit(const Totals& totals) {
 }
 
 void Output::join(Stream& stream) {
+  if (stream.piped) {
+    asWriter(stream,
+             [&](const Writer& /*writer*/, const std::vector<Part>& /*parts*/) { stream.open->close(); });
+    return;
+  }
   if (!stream.open && manifest_.parts[job_.graph().nodes[stream.node].label()].empty()) {
     BatchRun noEvents{job_, {}};
     write(stream, noEvents);

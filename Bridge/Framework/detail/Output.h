@@ -23,11 +23,21 @@ public:
   /// The names of the files that are not written for want of a folder.
   const std::vector<std::string>& droppedFiles() const { return droppedFiles_; }
 
+  /// A pipe that the stream source reads or a stream writer writes; empty if there is none.
+  std::string pipeOfEvents() const;
+
   /// Says what is about to be written, or what has been so far.
   void start(Manifest manifest);
   /// Goes on from what the folder holds of the same job, if anything, and returns its totals.
   Totals resume();
 
+  /// Opens the pipes of stream writers, so that their readers see an end whatever becomes of the job.
+  void openPipes(const IsCancelled& cancelled);
+  /// The end of the planned events was open, and has been found.
+  void setPlanned(EventRange planned) { manifest_.planned = planned; }
+
+  /// What stream writers can do before a batch's turn. This call may overlap with any.
+  void encode(BatchRun& batch) const;
   void write(BatchRun& batch);
   /// Makes all that has been written last. `totals` must cover just that.
   void commit(const Totals& totals);
@@ -40,9 +50,10 @@ private:
     std::filesystem::path target;
     std::filesystem::path openPath;
     std::unique_ptr<PartFile> open;
+    bool piped;  ///< it has no parts: `open` is the target itself
   };
 
-  void claim(const std::filesystem::path& target);
+  void claim(const std::filesystem::path& target, bool piped = false);
   void refuseForeignFiles() const;
   template <class Work>
   void asWriter(const Stream& stream, Work work);

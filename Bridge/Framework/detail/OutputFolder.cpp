@@ -12,12 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A pipe, a terminal or /dev/null: it is written to, never replaced.
-bool isStream(const fs::path& path) {
-  std::error_code missing;
-  return fs::is_other(path, missing);
-}
-
 /// Through a link, the file that it points to is the one to replace.
 fs::path behindLinks(const fs::path& path) {
   std::error_code missing;

@@ -30,7 +30,7 @@ Json provenanceOf(const BuiltJob& job) {
   Json inputs = Json::object();
   for (const std::string& path : job.config().inputFiles()) {
     std::error_code unreadable;
-    if (std::filesystem::is_regular_file(path, unreadable)) {  // a pipe can be read only once
+    if (!isStream(path) && std::filesystem::is_regular_file(path, unreadable)) {
       inputs[path] = checksumOf(path);
     }
   }

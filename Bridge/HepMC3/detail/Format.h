@@ -1,0 +1,19 @@
+#pragma once
+
+// HepMC3's ASCII format, version 3: A. Buckley et al., Comput. Phys. Commun. 260 (2021) 107310.
+
+#include <string_view>
+
+namespace bt::hepmc3::detail {
+
+inline constexpr std::string_view versionLine = "HepMC::Version 3.03.01";
+inline constexpr std::string_view startLine = "HepMC::Asciiv3-START_EVENT_LISTING";
+inline constexpr std::string_view endLine = "HepMC::Asciiv3-END_EVENT_LISTING";
+
+/// An attribute of ours, for event numbers beyond the 32 bits of the E line.
+inline constexpr std::string_view longNumberAttribute = "long_event_number";
+
+/// Files give times as lengths; mm/ns.
+inline constexpr double speedOfLight = 299.792458;
+
+}  // namespace bt::hepmc3::detail

@@ -1,0 +1,109 @@
+#include "Bridge/Framework/Version.h"
+#include "Bridge/HepMC3/EventWriter.h"
+#include "Bridge/HepMC3/Formatting.h"
+#include "Modules/Io/EventOrigin.h"
+#include "Modules/Io/IoModules.h"
+
+namespace bt {
+namespace {
+
+class HepMC3Writer final : public StreamWriter {
+public:
+  struct Config {
+    OutputFile file;
+    bool gzip = false;
+
+    void describe(Schema& schema) {
+      schema.field(
+          "file", file,
+          "A file, a pipe, or - for the standard output; events.hepmc3 in the output folder if not given");
+      schema.field("gzip", gzip, "Compress, as for any file whose name ends in .gz");
+    }
+  };
+
+  HepMC3Writer(const Config& config, Ports& ports)
+      : label_{ports.label()},
+        name_{!config.file.path.empty() ? config.file.path
+              : config.gzip             ? "events.hepmc3.gz"
+                                        : "events.hepmc3"},
+        options_{.gzip = config.gzip || name_.ends_with(".gz"), .version = version(), .job = ""},
+        particles_{ports.reads<Particles>("particles")},
+        info_{ports.readsIfPresent<EventInfo>("info")},
+        origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
+
+  std::string fileName() const override { return name_; }
+
+  std::string encode(Batch& batch) const override {
+    if (batch.isFiltered()) {
+      batch.warn("the file states the cross section before the filters; see 'Cross sections' in formats.md",
+                 batch.size());
+    }
+    const auto numbers = originalNumbers(batch.get(origin_), batch.eventNumbers());
+    return hepmc3::encodeBlock(hepmc3::formatEvents(numbers, batch.get(particles_), batch.get(info_)),
+                               options_);
+  }
+
+  std::unique_ptr<PartFile> openPart(const std::string& path) const override {
+    return std::make_unique<Part>(info_, path, options_, nullptr);
+  }
+
+  std::unique_ptr<PartFile> openStream(const std::string& path, const std::string& provenance,
+                                       IsCancelled cancelled) const override {
+    return std::make_unique<Part>(info_, path, optionsWith(provenance), std::move(cancelled));
+  }
+
+  void join(const std::vector<std::string>& parts, const std::string& path,
+            const std::string& provenance) const override {
+    hepmc3::EventWriter joined{path, optionsWith(provenance)};
+    for (const std::string& part : parts) {
+      joined.appendFile(part);
+    }
+    joined.close();
+  }
+
+private:
+  class Part final : public PartFile {
+  public:
+    Part(OptionalInput<EventInfo> info, const std::string& path, hepmc3::FileOptions options,
+         IsCancelled cancelled)
+        : info_{info}, file_{path, std::move(options), std::move(cancelled)} {}
+
+    void write(Batch& batch) override {
+      const EventInfo* info = batch.get(info_);
+      file_.append(batch.encoded(), info != nullptr ? info->variationNames : std::vector<std::string>{});
+    }
+
+    void close() override { file_.close(); }
+
+  private:
+    OptionalInput<EventInfo> info_;
+    hepmc3::EventWriter file_;
+  };
+
+  /// Only what decides the events is kept of the job, so the text is the same however they were run.
+  hepmc3::FileOptions optionsWith(const std::string& provenance) const {
+    const Json all = parseJson(provenance, {});
+    Json job = Json::object();
+    for (const char* key : {"format", "seed", "plugins", "setup", "modules", "provenance"}) {
+      job[key] = all.at(key);
+    }
+    job["modules"].erase(label_);
+    hepmc3::FileOptions options = options_;
+    options.job = job.dump();
+    return options;
+  }
+
+  std::string label_, name_;
+  hepmc3::FileOptions options_;
+  Input<Particles> particles_;
+  OptionalInput<EventInfo> info_;
+  OptionalInput<EventOrigin> origin_;
+};
+
+}  // namespace
+
+void addHepMC3Writer(Registry& registry) {
+  registry.addModule<HepMC3Writer>("HepMC3Writer", "Writes generated events in HepMC3's ASCII format");
+}
+
+}  // namespace bt
