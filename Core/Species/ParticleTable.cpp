@@ -1,15 +1,51 @@
 #include "Core/Species/ParticleTable.h"
 
-#include "Core/Base/Error.h"
+#include <algorithm>
+
+#include "Core/Species/detail/Validation.h"
 
 namespace bt {
 
-ParticleTable::ParticleTable(std::vector<Species> species) : species_{std::move(species)} {
-  for (const Species& entry : species_) {
-    if (!indices_.emplace(entry.pdgId, static_cast<int>(indices_.size())).second) {
-      throw InputError(concat("the particle table has the code ", entry.pdgId, " twice"));
+void raiseLowestMasses(std::vector<Species>& species) {
+  std::unordered_map<int, const Species*> byCode;
+  for (const Species& entry : species) {
+    byCode.emplace(entry.pdgId, &entry);
+  }
+  const auto lowestThreshold = [&byCode](const Species& entry) {
+    double lowest = std::numeric_limits<double>::infinity();
+    for (const DecayMode& mode : entry.modes) {
+      double threshold = 0;
+      for (const int product : mode.products) {
+        const auto found = byCode.find(product);
+        threshold += found == byCode.end() ? 0 : found->second->minMass;
+      }
+      lowest = std::min(lowest, threshold);
+    }
+    return lowest;
+  };
+
+  // A raised line raises its parents' thresholds. No chain is longer than the table.
+  bool changed = true;
+  for (std::size_t pass = 0; changed && pass < species.size(); ++pass) {
+    changed = false;
+    for (Species& entry : species) {
+      const double threshold = entry.width > 0 ? lowestThreshold(entry) : entry.maxMass;
+      if (threshold >= entry.minMass && threshold < entry.maxMass) {
+        entry.minMass = threshold + 0.05 * std::min(entry.width, entry.maxMass - threshold);
+        changed = true;
+      }
     }
   }
+}
+
+ParticleTable::ParticleTable(std::vector<Species> species) : species_{std::move(species)} {
+  for (const Species& entry : species_) {
+    const int index = static_cast<int>(indices_.size());
+    if (!indices_.emplace(entry.pdgId, index).second) {
+      throw TableError(concat("the particle table has the code ", entry.pdgId, " twice"), index, -1);
+    }
+  }
+  detail::validate(*this);
 }
 
 int ParticleTable::indexOf(int pdgId) const {

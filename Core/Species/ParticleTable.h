@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "Core/Base/Error.h"
+
 namespace bt {
 
 /// One way to decay.
@@ -14,8 +16,10 @@ namespace bt {
 /// diquark over any gluons to the next quark or diquark, and gluons alone form a loop. If the parent has open
 /// charm or bottom, the last product is its spectator.
 struct DecayMode {
+  static constexpr int maxProducts = 8;
+
   double fraction = 0;
-  std::vector<int> products;  ///< PDG codes
+  std::vector<int> products;  ///< PDG codes; a single one has the parent's mass, as for K0 -> K0S
 };
 
 struct Species {
@@ -34,10 +38,28 @@ struct Species {
   std::vector<DecayMode> modes;  ///< their fractions add up to 1; none if it is stable
 };
 
+/// What is wrong with a table, and where.
+class TableError : public InputError {
+public:
+  TableError(const std::string& message, int species, int mode)
+      : InputError{message}, species_{species}, mode_{mode} {}
+
+  /// The place in the list of species.
+  int species() const { return species_; }
+  /// The place among its modes, or -1.
+  int mode() const { return mode_; }
+
+private:
+  int species_, mode_;
+};
+
+/// Raises the start of each line at which no mode is open to just above the lowest threshold.
+void raiseLowestMasses(std::vector<Species>& species);
+
 /// Every species, with each antiparticle as an entry of its own.
 class ParticleTable {
 public:
-  /// Throws InputError for a table that does not hold together.
+  /// Throws TableError for a table that does not hold together.
   explicit ParticleTable(std::vector<Species> species);
 
   std::span<const Species> all() const { return species_; }

@@ -61,6 +61,17 @@ BT_KERNEL constexpr int threeBaryonNumber(int code) {
   return code < 0 ? -quarks : quarks;
 }
 
+/// 2J + 1 of a quark, lepton, gauge boson, diquark or hadron; else 1.
+BT_KERNEL constexpr int spinStates(int code) {
+  if (isQuark(code) || isLepton(code)) {
+    return 2;
+  }
+  if (magnitude(code) >= gluon && magnitude(code) <= 24) {
+    return 3;
+  }
+  return (isHadron(code) || isDiquark(code)) && digit(code, 0) != 0 ? digit(code, 0) : 1;
+}
+
 /// Three times the charge of a quark, diquark, lepton, gauge boson, meson, baryon or nucleus; else 0.
 BT_KERNEL constexpr int threeCharge(int code) {
   const auto ofQuark = [](int flavour) { return flavour == 0 ? 0 : flavour % 2 == 0 ? 2 : -1; };

@@ -1,0 +1,1 @@
+bt_add_test(particle_json bt_particle_json)
