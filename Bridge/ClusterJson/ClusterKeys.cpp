@@ -45,7 +45,7 @@ void describe(Schema& schema, ClusterConfig::StrangeWeights& weights) {
 void describe(Schema& schema, ClusterConfig::DiquarkWeights& weights) {
   schema.field("fission", weights.fission, "Of each diquark in fission, beside 1 for d or u").range(0, 1);
   weight(schema, "decay", weights.decay, "The odds that a cluster decays to baryons, where it can");
-  schema.field("unlike", weights.unlike, "Of a diquark of two flavours; 0.5 keeps isospin").range(0, 2);
+  schema.field("unlike", weights.unlike, "Factor for a diquark of two flavours").range(0, 2);
 }
 
 void describe(Schema& schema, ClusterConfig::HadronWeights& weights) {

@@ -34,7 +34,7 @@ struct ClusterConfig {
   struct DiquarkWeights {
     double fission = 0.05;
     double decay = 0.3;
-    double unlike = 0.5;  ///< of two different flavours; one half keeps isospin
+    double unlike = 0.5;  ///< of two different flavours, which can each join a baryon in more ways
   };
 
   /// Factors on the spin counting of hadrons.

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(hadronisation LINK bt_cluster_json bt_particle_json)

@@ -1,0 +1,1 @@
+bt_add_test(hadronisation bt_hadronisation bt_particle_json)
