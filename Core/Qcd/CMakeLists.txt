@@ -1,0 +1,1 @@
+bt_add_library(qcd PUBLIC bt_compute)

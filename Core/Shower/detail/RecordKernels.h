@@ -1,0 +1,204 @@
+#pragma once
+
+// From Particles to the shower's store, and back.
+
+#include "Core/Compute/Items.h"
+#include "Core/Compute/Lineage.h"
+#include "Core/Data/ParticleSpans.h"
+#include "Core/Qcd/Constants.h"
+#include "Core/Shower/detail/CouplingTables.h"
+#include "Core/Shower/detail/Records.h"
+
+namespace bt::detail {
+
+BT_KERNEL bool isShowered(const ParticlesIn& particles, int row) {
+  return particles.status[row] == ParticleStatus::final &&
+         (particles.colour[row] | particles.anticolour[row]) != 0;
+}
+
+struct FindMostPartons {
+  static constexpr KernelInfo info{"shower", "FindMostPartons", Lanes::one};
+  Span<const int> offsets;
+  ParticlesIn particles;
+  Span<std::uint64_t> most;
+
+  BT_KERNEL void operator()(int event) const {
+    int partons = 0;
+    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
+      partons += oneIf<int>(isShowered(particles, row));
+    }
+    raiseTo(most[0], partons);
+  }
+};
+
+struct LoadPartons {
+  static constexpr KernelInfo info{"shower", "LoadPartons", Lanes::one, 2048};
+  Span<const int> offsets;
+  ParticlesIn particles;
+  Span<const std::uint64_t> numbers;
+  int pairFlavours, mostEmissions;
+  ShowerStore store;
+  Span<int> goesOn;
+
+  BT_KERNEL void operator()(int event) const {
+    ShowerLedger ledger{0, 0, -1};
+    FourVector<double> total{};
+    double restMasses = 0;
+    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
+      const ParticleRow from = particles.get(row);
+      ledger.lastTag = max(ledger.lastTag, max(from.colour, from.anticolour));
+      if (isShowered(particles, row)) {
+        const FourVector<double> momentum = onShell<double>({from.px, from.py, from.pz}, from.mass);
+        ledger.vertex = ledger.partons == 0 ? row - offsets[event] : ledger.vertex;
+        store.partons[ledger.partons++ * store.stride + event] = {
+            momentum, from.mass, from.pdgId, from.charge, {from.colour, from.anticolour}, {-1, -1}};
+        total = total + momentum;
+        restMasses += from.mass;
+      }
+    }
+    store.ledgers[event] = ledger;
+
+    // Gluons make no flavour whose mesons the event could not afford.
+    const double mass2 = dot(total, total);
+    const int open = pdg::strange + oneIf<int>(mass2 > square(restMasses + qcd::openCharm)) +
+                     oneIf<int>(mass2 > square(restMasses + qcd::openBottom));
+    const Lineage<> lineage = eventLineage(numbers[event]);
+    const int dipoles = joinPartons(event, ledger.partons);
+    store.events[event] = {0,
+                           0,
+                           dipoles,
+                           0,
+                           lineage.eventLow,
+                           lineage.eventHigh,
+                           static_cast<float>(min(open, pairFlavours)),
+                           mostEmissions};
+    store.findLargestInvariant(event);
+    goesOn[event] = oneIf<int>(dipoles > 0 && mostEmissions > 0);
+  }
+
+  /// Returns the number of dipoles.
+  BT_KERNEL int joinPartons(int event, int partons) const {
+    const int end = partons * store.stride;
+    int dipoles = 0;
+    for (int first = event; first < end; first += store.stride) {
+      const int tag = store.partons[first].tag[0];
+      for (int second = event; tag != 0 && second < end; second += store.stride) {
+        if (second != first && store.partons[second].tag[1] == tag && store.partons[second].dipole[1] < 0) {
+          const int dipole = dipoles++ * store.stride + event;
+          store.join(dipole, 0, first, second);
+          store.refresh(dipole);
+          break;
+        }
+      }
+    }
+    return dipoles;
+  }
+};
+
+/// No dipole can emit a pT^2 above its invariant, so the evolution starts there at the latest.
+struct SetStartLevels {
+  static constexpr KernelInfo info{"shower", "SetStartLevels", Lanes::floats};
+  CouplingView coupling;
+  Span<const float> scales;  ///< may be empty
+  Span<ShowerEvent> events;
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    Quad<Floats<N>> state = gatherQuad(events, items.index(), 0);
+    Floats<N> start2 = state.d;
+    if (!scales.empty()) {
+      const Floats<N> scale = items.load(scales);
+      start2 = select(scale > 0.0F, min(square(scale), start2), start2);
+    }
+    state.a = coupling.levelAt(log(start2));
+    scatterQuad(events, items.index(), 0, state);
+  }
+};
+
+struct NarrowToFloat {
+  static constexpr KernelInfo info{"shower", "NarrowToFloat", Lanes::doubles};
+  Span<const double> from;
+  Span<float> to;
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    items.store(to, convert<float>(items.load(from)));
+  }
+};
+
+struct CopyStore {
+  static constexpr KernelInfo info{"shower", "CopyStore", Lanes::one, 1024};
+  ShowerStore from, to;
+
+  BT_KERNEL void operator()(int event) const {
+    for (int place = event; place < from.ledgers[event].partons * from.stride; place += from.stride) {
+      to.partons[place] = from.partons[place];
+    }
+    for (int place = event; place < from.events[event].dipoles * from.stride; place += from.stride) {
+      to.dipoles[place] = from.dipoles[place];
+      to.ends[2 * place] = from.ends[2 * place];
+      to.ends[2 * place + 1] = from.ends[2 * place + 1];
+    }
+  }
+};
+
+struct CountShoweredRows {
+  static constexpr KernelInfo info{"shower", "CountShoweredRows", Lanes::one};
+  Span<const int> offsets;
+  ShowerStore store;
+  int mostEmissions;
+  Span<int> rows, emissions;
+
+  BT_KERNEL void operator()(int event) const {
+    rows[event] = offsets[event + 1] - offsets[event] + store.ledgers[event].partons;
+    emissions[event] = mostEmissions - store.events[event].emissionsLeft;
+  }
+};
+
+/// The input's rows, then the partons in colour order: open chains from their quark, then gluon loops.
+struct WriteShowered {
+  static constexpr KernelInfo info{"shower", "WriteShowered", Lanes::one, 1024};
+  Span<const int> oldOffsets, offsets;
+  ParticlesIn old;
+  ShowerStore store;
+  ParticlesOut particles;
+
+  BT_KERNEL void operator()(int event) const {
+    const ShowerLedger ledger = store.ledgers[event];
+    int row = offsets[event];
+    for (int from = oldOffsets[event]; from < oldOffsets[event + 1]; ++from) {
+      ParticleRow particle = old.get(from);
+      if (isShowered(old, from)) {
+        particle.status = ParticleStatus::intermediate;
+        particle.endVertex = ledger.vertex;
+      }
+      particles.set(row++, particle);
+    }
+    if (ledger.partons == 0) {
+      return;
+    }
+    const ParticleRow origin = old.get(oldOffsets[event] + ledger.vertex);
+    constexpr int written = -2;
+    const auto writeChain = [&](int place) {
+      while (place >= 0 && store.partons[place].dipole[1] != written) {
+        ShowerParton& parton = store.partons[place];
+        const ThreeVector<double>& p = parton.momentum.p;
+        particles.set(
+            row++, {parton.pdgId, ParticleStatus::final, parton.charge, p.x, p.y, p.z, parton.mass, origin.x,
+                    origin.y, origin.z, origin.time, ledger.vertex, -1, parton.tag[0], parton.tag[1]});
+        parton.dipole[1] = written;
+        place = parton.dipole[0] < 0 ? -1 : store.ends[2 * parton.dipole[0] + 1];
+      }
+    };
+    for (int pass = 0; pass < 2; ++pass) {
+      for (int slot = 0; slot < ledger.partons && row < offsets[event + 1]; ++slot) {
+        const int place = slot * store.stride + event;
+        if (pass == 1 || store.partons[place].dipole[1] == -1) {
+          writeChain(place);
+        }
+      }
+    }
+  }
+};
+
+}  // namespace bt::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+// The state of a batch while it showers.
+
+#include <cstddef>
+
+#include "Core/Compute/FourVector.h"
+#include "Core/Species/PdgCode.h"
+
+namespace bt::detail {
+
+/// Side 0 of a parton is its colour and side 1 its anticolour. A dipole joins side 0 of the parton at its
+/// end 0 to side 1 of that at its end 1.
+struct alignas(16) ShowerParton {
+  FourVector<double> momentum;
+  double mass;
+  int pdgId;
+  float charge;
+  int tag[2];
+  int dipole[2];  ///< -1 if no final parton takes up the line
+};
+
+/// All that a trial needs to know of a dipole.
+struct alignas(16) ShowerDipole {
+  float invariant;  ///< 2 p.q
+  float mass2[2];
+  int gluonEnds;  ///< bit e is set if end e is a gluon
+};
+
+/// Read as two quads: the first changes as the event evolves.
+struct alignas(16) ShowerEvent {
+  float level;  ///< see CouplingTables.h
+  std::uint32_t trials;
+  int dipoles;
+  float largestInvariant;
+
+  std::uint32_t eventLow, eventHigh;
+  float pairFlavours;
+  int emissionsLeft;
+};
+
+/// An emission that a trial has proposed; see FinalDipole.
+template <class Real>
+struct alignas(16) Branching {
+  Real y, share;
+  Real turns;  ///< the azimuth
+  Real code;   ///< (2 * dipole + the emitter's end) * codesPerEnd + the flavour of a pair, or 0 for a gluon
+};
+inline constexpr int codesPerEnd = 8;
+
+/// What only the bookkeeping needs of an event.
+struct ShowerLedger {
+  int partons;
+  int lastTag;
+  int vertex;  ///< the row of the first parton that went in
+};
+
+/// Item `slot` of event `event` is at slot * stride + event. So the memory in use is compact however many
+/// slots there are, and adding slots moves no item.
+struct ShowerStore {
+  int stride;
+  Span<ShowerEvent> events;
+  Span<ShowerLedger> ledgers;
+  Span<ShowerParton> partons;
+  Span<ShowerDipole> dipoles;
+  Span<int> ends;  ///< the two partons of each dipole, as places in `partons`
+
+  /// Makes a dipole's record agree with its partons.
+  BT_KERNEL void refresh(int dipole) const {
+    const ShowerParton& first = partons[ends[2 * dipole]];
+    const ShowerParton& second = partons[ends[2 * dipole + 1]];
+    dipoles[dipole] = {static_cast<float>(2 * dot(first.momentum, second.momentum)),
+                       {static_cast<float>(square(first.mass)), static_cast<float>(square(second.mass))},
+                       oneIf<int>(first.pdgId == pdg::gluon) + 2 * oneIf<int>(second.pdgId == pdg::gluon)};
+  }
+
+  /// Makes the line from `side` of one parton to another a dipole.
+  BT_KERNEL void join(int dipole, int side, int parton, int other) const {
+    ends[2 * dipole + side] = parton;
+    ends[2 * dipole + 1 - side] = other;
+    partons[parton].dipole[side] = dipole;
+    partons[other].dipole[1 - side] = dipole;
+  }
+
+  BT_KERNEL void findLargestInvariant(int event) const {
+    float largest = 0;
+    for (int slot = 0; slot < events[event].dipoles; ++slot) {
+      largest = max(dipoles[slot * stride + event].invariant, largest);
+    }
+    events[event].largestInvariant = largest;
+  }
+};
+
+/// Member number `member` of records that are taken as arrays of T.
+template <class T, class Record, class Int>
+BT_KERNEL LaneLike<T, Int> gatherMember(Span<Record> records, Int index, int member) {
+  constexpr int size = sizeof(Record) / sizeof(T);
+  const Span<const T> values{reinterpret_cast<const T*>(records.data()), records.size() * size};
+  return gather(values.slice(member, values.size() - member), index * size);
+}
+
+}  // namespace bt::detail

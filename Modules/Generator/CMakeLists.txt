@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(generator LINK bt_generator)

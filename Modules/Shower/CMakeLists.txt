@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(shower LINK bt_shower)

@@ -1,0 +1,79 @@
+#include "Bridge/Framework/Plugin.h"
+#include "Core/Shower/DipoleShower.h"
+
+namespace bt {
+namespace {
+
+class ShowerModule final : public Module {
+public:
+  struct Config : ShowerConfig {
+    void describe(Schema& schema) {
+      schema.field("alpha_s", coupling.alphaS, "Strong coupling at the Z mass").range(1e-6, 1);
+      schema.field("loops", coupling.loops, "Order of its running; 0 keeps it fixed").range(0, 2);
+      schema.field("cmw", cmw, "Take it to the CMW scheme");
+      schema
+          .field("alpha_s_max", coupling.largest,
+                 "It stays at this value below the scale where it reaches it")
+          .above(0)
+          .atMost(3);
+      schema.field("charm_threshold", coupling.charmThreshold, "Scale from which it runs with four flavours")
+          .unit("GeV")
+          .above(0);
+      schema.field("bottom_threshold", coupling.bottomThreshold, "Scale from which it runs with five")
+          .unit("GeV")
+          .above(0);
+      schema.field("scale_factor", scaleFactor, "Renormalisation scale over pT").range(0.1, 10);
+      schema.field("cutoff", cutoff, "Lowest pT of an emission").unit("GeV").range(0.2, 1e4);
+      schema.choice("evolution", evolution, {{"pt", Evolution::pt}, {"soft_pt", Evolution::softPt}},
+                    "pT^2 of q -> q g goes as z (1 - z), or as 1 - z alone");
+      schema.choice("pair_scale", pairScale, {{"pt", PairScale::pt}, {"mass", PairScale::mass}},
+                    "Scale of the coupling in g -> q qbar");
+      schema.field("pair_flavours", pairFlavours, "How many flavours gluons split into").range(0, 5);
+      schema.field("charm_mass", charmMass, "Of the charm quarks that gluons make; may be 0")
+          .unit("GeV")
+          .range(0, 1e3);
+      schema.field("bottom_mass", bottomMass, "Of the bottom quarks that gluons make; may be 0")
+          .unit("GeV")
+          .range(0, 1e3);
+      schema.field("max_emissions", maxEmissions, "An event stops after this many, for studies").atLeast(0);
+      schema
+          .field("variations", variations, "Factors on the renormalisation scale, each for a further weight")
+          .range(0.1, 10);
+      schema.check([this] { check(*this); });
+    }
+  };
+
+  ShowerModule(const Config& config, Ports& ports)
+      : shower_{config},
+        partons_{ports.reads<Particles>("particles")},
+        info_{ports.readsIfPresent<EventInfo>("info")},
+        showered_{ports.writes<Particles>("particles")} {
+    if (!config.variations.empty()) {
+      varied_ = ports.writes<EventInfo>("info");
+    }
+  }
+
+  void process(Batch& batch) const override {
+    ShoweredEvents made = shower_.shower(batch.queue(), batch.get(partons_), batch.get(info_),
+                                         moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
+    batch.count("emissions", made.emissions);
+    batch.put(showered_, std::move(made.particles));
+    if (made.info) {
+      batch.put(varied_, std::move(*made.info));
+    }
+  }
+
+private:
+  DipoleShower shower_;
+  Input<Particles> partons_;
+  OptionalInput<EventInfo> info_;
+  Output<Particles> showered_;
+  Output<EventInfo> varied_;
+};
+
+}  // namespace
+}  // namespace bt
+
+BUNCHTRAIN_PLUGIN(registry) {
+  registry.addModule<bt::ShowerModule>("DipoleShower", "Showers final partons with Catani-Seymour dipoles");
+}
