@@ -1,0 +1,1 @@
+bt_add_library(lep_json PUBLIC bt_lep PRIVATE bt_framework)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+namespace bt {
+
+/// A value per unit of x, in the bin [low, high).
+struct MeasuredBin {
+  double low = 0, high = 0;
+  double value = 0, error = 0;
+};
+
+/// The sum of (prediction - data)^2 / (data error^2 + prediction error^2 + (theoryError * prediction)^2) over
+/// the bins. Correlations are ignored, and the data's errors must be positive.
+double chiSquared(std::span<const MeasuredBin> prediction, std::span<const MeasuredBin> data,
+                  double theoryError);
+
+}  // namespace bt

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "Core/Analysis/SavedSums.h"
+#include "Core/Compute/Queue.h"
+#include "Core/Data/EventInfo.h"
+
+namespace bt {
+
+/// The counters that each event fills: event i those in slots[starts[i]] to slots[starts[i] + counts[i] - 1].
+struct Fills {
+  Span<const int> starts, counts;
+  Span<const std::uint16_t> slots;
+};
+
+/// Exact sums of the events' weights and of their squares in many counters, filled by kernels.
+///
+/// A weight is cut into digits on one fixed binary grid, and each digit that occurs has a table of integers.
+/// Weights of 1 and -1 thus cost two additions for a fill, and any others about six.
+class WeightedCounts {
+public:
+  static constexpr int mostSlots = 1 << 16;
+
+  struct Sums {
+    double sumW = 0, sumW2 = 0;
+  };
+
+  explicit WeightedCounts(int slots) : slots_{slots} {}
+
+  /// Without `info` every weight is 1. Throws InputError for a weight that is not finite, or if the events'
+  /// variations differ.
+  void add(Queue& queue, const Fills& fills, const EventInfo* info);
+  void merge(const WeightedCounts& other);
+
+  std::vector<std::string> variationNames() const { return names_.value_or(std::vector<std::string>{}); }
+  /// Over the given counters. Weight 0 is the nominal one, and the variations follow.
+  Sums sums(int weight, std::span<const int> slots) const;
+
+  void save(SumsWriter& words) const;
+  /// Adds what was saved. Throws InputError if it does not fit.
+  void load(SumsReader& words);
+
+private:
+  __extension__ using Total = __int128;
+
+  void expectNames(const std::vector<std::string>& names);
+  std::vector<Total>& table(int column);
+
+  int slots_;
+  std::optional<std::vector<std::string>> names_;  ///< unknown before the first event
+  std::map<int, std::vector<Total>> tables_;       ///< by detail::DigitColumn::number
+};
+
+}  // namespace bt

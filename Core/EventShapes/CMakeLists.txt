@@ -1,0 +1,2 @@
+bt_add_library(event_shapes PUBLIC bt_data)
+bt_add_kernels(bt_event_shapes event_shapes)

@@ -1,0 +1,194 @@
+#pragma once
+
+// Sequential recombination for any distance d_ij = min(scale_i, scale_j) separation_ij, with lanes across
+// events. A Measure has
+//   position(momentum)   up to three coordinates, as a ThreeVector
+//   scale(momentum)      E^2 for Durham, 1 / pT^2 for anti-kT
+//   separation(a, b)     of two positions: the same bits either way round, and NaN if an x is NaN
+//   reach                the separation at which a pseudojet goes to the beam instead
+//
+// The closest pair is always some pseudojet and its geometric nearest neighbour (Cacciari and Salam, Phys.
+// Lett. B641 (2006) 57). Each pseudojet keeps a lower bound of that separation, and the slot where it was
+// seen. The bound is put right only when it comes up as the smallest of all, so that every step is the same
+// for all lanes: one pass, which compares one pseudojet with the rest. There are about 1.5 steps to a merge.
+
+#include "Core/EventShapes/detail/TileLanes.h"
+
+namespace bt::detail {
+
+/// The scratch values of a pseudojet. One that is gone has NaN for x and for its scale.
+struct PseudoJetField {
+  enum : int { x, y, z, scale, bound, neighbour, energy, px, py, pz, count };
+};
+
+/// What a step of the clustering did in each lane.
+template <class Real>
+struct ClusteringStep {
+  MaskOf<Real> merged, toBeam;
+  Real distance;
+  Real remaining;             ///< pseudojets after the step
+  FourVector<Real> momentum;  ///< of the merged pair, or of the finished jet
+};
+
+template <int N, class Measure>
+class Clustering {
+public:
+  using Real = Doubles<N>;
+
+  /// `scratch` has PseudoJetField::count values for each element of the tiles.
+  BT_KERNEL Clustering(const TileLanes<N>& lanes, const Measure& measure, Span<double> scratch)
+      : lanes_{lanes}, measure_{measure}, scratch_{scratch} {}
+
+  /// Calls onStep(ClusteringStep) until `fewest` pseudojets remain. A lane without finite distances stops.
+  template <class OnStep>
+  BT_KERNEL void run(int fewest, OnStep onStep) const {
+    Closest closest = begin();
+    Real remaining = lanes_.counts();
+    const Real spareSlot = static_cast<double>(lanes_.longest());
+    for (;;) {
+      // A step either ends a pseudojet or makes one bound exact, and only the former spoils bounds.
+      const auto active = remaining > static_cast<double>(fewest) && closest.value < infinity<double>;
+      if (!any(active)) {
+        return;
+      }
+      const Real slot = select(active, closest.slot, spareSlot);
+      const Ints<N> own = elementOf(slot);
+      const Real bound = get(Field::bound, own);
+      const Real otherSlot = select(active, get(Field::neighbour, own), spareSlot);
+      const Ints<N> other = elementOf(otherSlot);
+
+      // Whatever is in the neighbour's slot now, it is the nearest if it attains the bound.
+      const auto toBeam = active && otherSlot == slot;
+      const auto merged = active && !toBeam && measure_.separation(position(own), position(other)) == bound;
+      const FourVector<Real> alone = momentum(own);
+      const FourVector<Real> sum = select(merged, alone + momentum(other), alone);
+      remaining -= oneIf<Real>(merged || toBeam);
+      onStep(ClusteringStep<Real>{merged, toBeam, closest.value, remaining, sum});
+
+      const Ints<N> gone = elementOf(select(merged, otherSlot, spareSlot));
+      for (const Ints<N>& element : {gone, own}) {
+        set(Field::x, element, notANumber<double>);
+        set(Field::scale, element, notANumber<double>);
+      }
+      setMomentum(own, sum);
+      closest = insert(slot, sum, active && !toBeam);
+    }
+  }
+
+private:
+  using Field = PseudoJetField;
+
+  struct Closest {
+    Real value, slot;
+
+    /// NaN never wins, and of equal values the earlier does.
+    BT_KERNEL void offer(Real newValue, Real newSlot) {
+      slot = select(newValue < value, newSlot, slot);
+      value = min(newValue, value);
+    }
+  };
+
+  /// Fills the slots, finds every nearest neighbour, and returns the smallest distance.
+  BT_KERNEL Closest begin() const {
+    for (int particle = 0; particle <= lanes_.longest(); ++particle) {
+      const Real slot = static_cast<double>(particle);
+      const FourVector<Real> own{lanes_.energy(particle), lanes_.momentum(particle)};
+      const auto present = slot < lanes_.counts();
+      ThreeVector<Real> where = measure_.position(own);
+      where.x = select(present, where.x, Real{notANumber<double>});
+
+      Closest nearest{Real{measure_.reach}, slot};
+      Real otherSlot{0};
+      for (int other = 0; other < particle; ++other, otherSlot += 1.0) {
+        nearest.offer(compare(other, where, slot), otherSlot);
+      }
+      const Real values[Field::count] = {
+          where.x,       where.y,
+          where.z,       select(present, measure_.scale(own), Real{notANumber<double>}),
+          nearest.value, nearest.slot,
+          own.e,         own.p.x,
+          own.p.y,       own.p.z};
+      BT_UNROLL
+      for (int field = 0; field < Field::count; ++field) {
+        store(field, particle, values[field]);
+      }
+    }
+    Closest closest{Real{infinity<double>}, Real{0}};
+    for (int particle = 0; particle < lanes_.longest(); ++particle) {
+      closest.offer(load(Field::scale, particle) * load(Field::bound, particle),
+                    static_cast<double>(particle));
+    }
+    return closest;
+  }
+
+  /// Puts a pseudojet into its empty slot, if `present`, and returns the smallest bound of any distance.
+  BT_KERNEL Closest insert(Real slot, const FourVector<Real>& own, MaskOf<Real> present) const {
+    ThreeVector<Real> where = measure_.position(own);
+    where.x = select(present, where.x, Real{notANumber<double>});
+    const Real scale = select(present, measure_.scale(own), Real{notANumber<double>});
+
+    Closest nearest{Real{measure_.reach}, slot};
+    Closest closest{Real{infinity<double>}, slot};
+    Real otherSlot{0};
+    for (int other = 0; other < lanes_.longest(); ++other, otherSlot += 1.0) {
+      nearest.offer(compare(other, where, slot), otherSlot);
+      closest.offer(load(Field::scale, other) * load(Field::bound, other), otherSlot);
+    }
+    closest.offer(scale * nearest.value, slot);
+
+    const Ints<N> element = elementOf(slot);
+    set(Field::x, element, where.x);
+    set(Field::y, element, where.y);
+    set(Field::z, element, where.z);
+    set(Field::scale, element, scale);
+    set(Field::bound, element, nearest.value);
+    set(Field::neighbour, element, nearest.slot);
+    return closest;
+  }
+
+  /// The separation of `other` from the pseudojet in `slot`, which becomes its neighbour if it is nearer.
+  BT_KERNEL Real compare(int other, const ThreeVector<Real>& where, Real slot) const {
+    const ThreeVector<Real> there{load(Field::x, other), load(Field::y, other), load(Field::z, other)};
+    const Real separation = measure_.separation(where, there);
+    const Real bound = load(Field::bound, other);
+    store(Field::neighbour, other, select(separation < bound, slot, load(Field::neighbour, other)));
+    store(Field::bound, other, min(separation, bound));
+    return separation;
+  }
+
+  BT_KERNEL Real load(int field, int slot) const {
+    return lanes_.row(slot, Field::count).load(scratch_, field * tileWidth);
+  }
+  BT_KERNEL void store(int field, int slot, Real value) const {
+    lanes_.row(slot, Field::count).store(scratch_, value, field * tileWidth);
+  }
+
+  BT_KERNEL Ints<N> elementOf(Real slot) const { return lanes_.elementOf(slot, Field::count); }
+  BT_KERNEL Span<double> column(int field) const {
+    return scratch_.slice(field * tileWidth, scratch_.size() - field * tileWidth);
+  }
+  BT_KERNEL Real get(int field, Ints<N> element) const { return gather(column(field), element); }
+  BT_KERNEL void set(int field, Ints<N> element, Real value) const {
+    lanes_.row(0).scatter(column(field), element, value);
+  }
+
+  BT_KERNEL ThreeVector<Real> position(Ints<N> element) const {
+    return {get(Field::x, element), get(Field::y, element), get(Field::z, element)};
+  }
+  BT_KERNEL FourVector<Real> momentum(Ints<N> element) const {
+    return {get(Field::energy, element),
+            {get(Field::px, element), get(Field::py, element), get(Field::pz, element)}};
+  }
+  BT_KERNEL void setMomentum(Ints<N> element, const FourVector<Real>& value) const {
+    set(Field::energy, element, value.e);
+    set(Field::px, element, value.p.x);
+    set(Field::py, element, value.p.y);
+    set(Field::pz, element, value.p.z);
+  }
+
+  const TileLanes<N>& lanes_;
+  Measure measure_;
+  Span<double> scratch_;
+};
+
+}  // namespace bt::detail

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "Core/Compute/FourVector.h"
+#include "Core/Compute/Items.h"
+#include "Core/EventShapes/EventTiles.h"
+
+namespace bt::detail {
+
+/// The events of one call of a kernel that is launched over EventTiles::places, one to a lane.
+///
+/// Loops run over the largest multiplicity among the lanes. The others meet zero momenta there, which must
+/// leave their results as they are.
+template <int N>
+class TileLanes {
+public:
+  using Real = Doubles<N>;
+  static_assert(tileWidth % N == 0);
+
+  BT_KERNEL TileLanes(const TileSpans& tiles, Items<N> items)
+      : tiles_{tiles},
+        place_{laneAt(items.index(), 0)},
+        tileStart_{tiles.starts[place_ / tileWidth]},
+        counts_{convert<double>(items.load(tiles.count))} {
+    for (int lane = 0; lane < N; ++lane) {
+      longest_ = max(longest_, tiles.count[place_ + lane]);
+    }
+  }
+
+  BT_KERNEL Real counts() const { return counts_; }
+  BT_KERNEL int longest() const { return longest_; }
+  /// The rows of the tile: more than longest().
+  BT_KERNEL int depth() const { return (tiles_.starts[place_ / tileWidth + 1] - tileStart_) / tileWidth; }
+
+  /// Where a particle lies, in an array with `fields` values for each.
+  BT_KERNEL Items<N> row(int particle, int fields = 1) const {
+    return {(tileStart_ + particle * tileWidth) * fields + place_ % tileWidth, N};
+  }
+  /// The same for another particle in each lane.
+  BT_KERNEL Ints<N> elementOf(Real particle, int fields = 1) const {
+    return convert<int>(particle) * (tileWidth * fields) + row(0, fields).index();
+  }
+
+  BT_KERNEL Real energy(int particle) const { return row(particle).load(tiles_.energy); }
+  BT_KERNEL ThreeVector<Real> momentum(int particle) const {
+    const Items<N> items = row(particle);
+    return {items.load(tiles_.px), items.load(tiles_.py), items.load(tiles_.pz)};
+  }
+  BT_KERNEL ThreeVector<Real> gatherMomentum(Real particle) const {
+    const Ints<N> element = elementOf(particle);
+    return {gather(tiles_.px, element), gather(tiles_.py, element), gather(tiles_.pz, element)};
+  }
+
+  /// results[event] = ofLane(lane), for the lanes that hold an event.
+  template <class Result, class OfLane>
+  BT_KERNEL void storeByEvent(Span<Result> results, OfLane ofLane) const {
+    for (int lane = 0; lane < N; ++lane) {
+      if (const int event = tiles_.event[place_ + lane]; event >= 0) {
+        results[event] = ofLane(lane);
+      }
+    }
+  }
+
+private:
+  const TileSpans& tiles_;
+  int place_;
+  int tileStart_;
+  int longest_ = 0;
+  Real counts_;
+};
+
+}  // namespace bt::detail

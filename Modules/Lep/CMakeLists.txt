@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(lep_analysis LINK bt_lep_json bt_yoda)
