@@ -16,7 +16,7 @@ namespace bt {
 /// diquark over any gluons to the next quark or diquark, and gluons alone form a loop. If the parent has open
 /// charm or bottom, the last product is its spectator.
 struct DecayMode {
-  static constexpr int maxProducts = 8;
+  static constexpr int maxProducts = 24;
 
   double fraction = 0;
   std::vector<int> products;  ///< PDG codes; a single one has the parent's mass, as for K0 -> K0S
