@@ -3,5 +3,5 @@
 
 using namespace bt::detail;
 
-BT_EXPORT_KERNELS(SumTiles, ScanTiles, CountFlags, ListFlagged, CountKeys, PlaceByKey, InvertPermutation,
-                  FindRows, Fill)
+BT_EXPORT_KERNELS(SumTiles, ScanTiles, CountFlags, ListFlagged, CountKeys, PlaceByKey, RankWithinKey,
+                  InvertPermutation, FindRows, Fill)

@@ -61,6 +61,15 @@ void groupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int>
   queue.launch(keys.size(), detail::PlaceByKey{keys, offsets, places});
 }
 
+void stableGroupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int> places) {
+  groupByKey(queue, keys, offsets, places);
+  if (!queue.device().isHost()) {
+    auto order = queue.allocate<int>(keys.size());
+    invertPermutation(queue, places, order);
+    queue.launch(keys.size(), detail::RankWithinKey{keys, offsets, order, places});
+  }
+}
+
 void invertPermutation(Queue& queue, Span<const int> places, Span<int> order) {
   queue.launch(places.size(), detail::InvertPermutation{places, order});
 }

@@ -18,6 +18,10 @@ int compact(Queue& queue, Span<const int> flags, Span<int> kept);
 /// places from offsets[k] up to offsets[k + 1]. Their order within a key varies, so nothing may depend on it.
 void groupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int> places);
 
+/// The same, with the items of a key in their own order. On a GPU each item is compared with all others of
+/// its key, so it suits many small groups.
+void stableGroupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int> places);
+
 /// order[places[i]] = i.
 void invertPermutation(Queue& queue, Span<const int> places, Span<int> order);
 

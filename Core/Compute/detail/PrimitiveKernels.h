@@ -83,6 +83,21 @@ struct PlaceByKey {
   BT_KERNEL void operator()(int item) const { places[item] += offsets[keys[item]]; }
 };
 
+struct RankWithinKey {
+  static constexpr KernelInfo info{"compute", "RankWithinKey", Lanes::one};
+  Span<const int> keys, offsets, order;
+  Span<int> places;
+
+  BT_KERNEL void operator()(int item) const {
+    const int key = keys[item];
+    int place = offsets[key];
+    for (int i = offsets[key]; i < offsets[key + 1]; ++i) {
+      place += order[i] < item ? 1 : 0;
+    }
+    places[item] = place;
+  }
+};
+
 struct InvertPermutation {
   static constexpr KernelInfo info{"compute", "InvertPermutation", Lanes::one, 32768};
   Span<const int> places;

@@ -1,0 +1,256 @@
+#include "Core/Decay/detail/DecayModel.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "Core/Decay/detail/ModePlan.h"
+#include "Core/Species/PdgCode.h"
+
+namespace bt::detail::cascade {
+namespace {
+
+int kindOf(const ModePlan& plan) {
+  if (plan.partonic) {
+    return plan.hasSpectator ? DecayKind::partonicWithSpectator : DecayKind::partonic;
+  }
+  const bool hasLines =
+      std::ranges::any_of(plan.products, [](const auto& body) { return body.line.width > 0; });
+  switch (plan.products.size()) {
+    case 1:
+      return DecayKind::oneBody;
+    case 2:
+      return hasLines ? DecayKind::twoBodyWithLines : DecayKind::twoBody;
+    case 3:
+      return plan.element == Element::dalitzPair         ? DecayKind::threeBodyPair
+             : plan.element != Element::flat || hasLines ? DecayKind::threeBodyWeighted
+                                                         : DecayKind::threeBody;
+    case 4:
+      return DecayKind::fourBody;
+    case 5:
+      return DecayKind::fiveBody;
+    default:
+      return DecayKind::manyBody;
+  }
+}
+
+/// Walker's alias table: column i gives i with the chance keep[i], and else alias[i].
+struct AliasTable {
+  explicit AliasTable(std::vector<double> shares) : keep(shares.size(), 1), alias(shares.size()) {
+    std::vector<int> small;
+    std::vector<int> large;
+    for (int i = 0; i < std::ssize(shares); ++i) {
+      shares[i] *= static_cast<double>(shares.size());
+      alias[i] = i;
+      (shares[i] < 1 ? small : large).push_back(i);
+    }
+    while (!small.empty() && !large.empty()) {
+      const int taker = small.back();
+      const int giver = large.back();
+      small.pop_back();
+      keep[taker] = static_cast<float>(shares[taker]);
+      alias[taker] = giver;
+      shares[giver] -= 1 - shares[taker];
+      if (shares[giver] < 1) {
+        large.pop_back();
+        small.push_back(giver);
+      }
+    }
+  }
+
+  std::vector<float> keep;
+  std::vector<int> alias;
+};
+
+}  // namespace
+
+class DecayModel::Builder {
+public:
+  Builder(DecayModel& model, const DecayConfig& config, const ParticleTable& table)
+      : model_{model}, config_{config}, table_{table} {}
+
+  void build() {
+    findUnstable();
+    for (const Species& species : table_.all()) {
+      addSpecies(species);
+    }
+    hashCodes();
+    model_.tags_ = tags_;
+    model_.pdgId_ = forEachSpecies<int>([](const Species& species) { return species.pdgId; });
+    model_.charge_ = forEachSpecies<float>([](const Species& species) { return species.threeCharge / 3.0; });
+    model_.mixingX_ = forEachSpecies<float>([](const Species& species) { return species.mixingX; });
+    model_.mixingY_ = forEachSpecies<float>([](const Species& species) { return species.mixingY; });
+    model_.species_ = species_;
+    model_.modes_ = modes_;
+    model_.threshold_ = threshold_;
+    model_.keep_ = keep_;
+    model_.alias_ = alias_;
+    model_.cumulative_ = cumulative_;
+    model_.products_ = products_;
+    model_.lines_ = lines_;
+  }
+
+private:
+  template <class T, class Value>
+  std::vector<T> forEachSpecies(Value value) const {
+    std::vector<T> values;
+    for (const Species& species : table_.all()) {
+      values.push_back(static_cast<T>(value(species)));
+    }
+    return values;
+  }
+
+  bool isUnstable(int index) const { return index >= 0 && (tags_[index] & SpeciesTag::unstable) != 0; }
+
+  void findUnstable() {
+    for (const Species& species : table_.all()) {
+      const int index = static_cast<int>(tags_.size());
+      tags_.push_back(index << SpeciesTag::speciesShift |
+                      (!species.modes.empty() && species.cTau < config_.maxCTau ? SpeciesTag::unstable : 0));
+    }
+    for (const int code : config_.stable) {
+      for (const int index : {table_.indexOf(code), table_.indexOf(table_.at(code).antiparticle)}) {
+        if (index >= 0) {
+          tags_[index] &= ~SpeciesTag::unstable;
+        }
+      }
+    }
+  }
+
+  void hashCodes() {
+    // Mostly empty, so that the first slot nearly always settles a search.
+    model_.hashBits_ = static_cast<int>(std::bit_width(tags_.size())) + 3;
+    std::vector<int> codes(std::size_t{1} << model_.hashBits_);
+    std::vector<int> tags(codes.size(), -1);
+    for (const Species& species : table_.all()) {
+      std::size_t slot = hashOfCode(static_cast<std::uint32_t>(species.pdgId), model_.hashBits_);
+      while (tags[slot] >= 0) {
+        slot = (slot + 1) % tags.size();
+      }
+      codes[slot] = species.pdgId;
+      tags[slot] = tags_[table_.indexOf(species.pdgId)];
+    }
+    model_.hashedCodes_ = codes;
+    model_.hashedTags_ = tags;
+  }
+
+  void addSpecies(const Species& species) {
+    const int firstMode = static_cast<int>(modes_.size());
+    if (isUnstable(table_.indexOf(species.pdgId))) {
+      addModes(planModes(species));
+    }
+    const int antiparticle = table_.indexOf(species.antiparticle);
+    const bool mixes =
+        config_.mixing && (species.mixingX != 0 || species.mixingY != 0) && isUnstable(antiparticle);
+    species_.push_back({firstMode, static_cast<int>(modes_.size()) - firstMode,
+                        std::bit_cast<int>(static_cast<float>(species.cTau)), mixes ? antiparticle : -1});
+  }
+
+  std::vector<ModePlan> planModes(const Species& species) {
+    std::vector<ModePlan> plans;
+    plans.reserve(species.modes.size());
+    for (const DecayMode& mode : species.modes) {
+      plans.push_back(planMode(species, mode));
+    }
+    std::ranges::stable_sort(plans, {}, &ModePlan::threshold);
+    return plans;
+  }
+
+  ModePlan planMode(const Species& parent, const DecayMode& mode) {
+    ModePlan plan;
+    plan.fraction = mode.fraction;
+    int partons = 0;
+    int others = 0;
+    for (const int code : mode.products) {
+      PlannedProduct product{.pdgId = code, .slot = pdg::isParton(code) ? partons++ : others++};
+      if (!pdg::isParton(code)) {
+        const Species& own = table_.at(code);
+        product.line = own.width > 0 ? LineRecord<double>{own.mass, own.width, own.minMass, own.maxMass}
+                                     : LineRecord<double>{own.mass, 0, own.mass, own.mass};
+      }
+      plan.products.push_back(product);
+    }
+    plan.partonic = partons > 0;
+    if (plan.partonic) {
+      if (!model_.hadroniser_) {
+        model_.hadroniser_ = std::make_unique<Hadroniser>(config_.clusters, table_);
+      }
+      planPartons(plan, parent, table_, *model_.hadroniser_);
+      model_.mostPartonicProducts_ = std::max(model_.mostPartonicProducts_, partons + others);
+    }
+    // Phase space is sampled best with the heaviest body last.
+    std::ranges::stable_sort(plan.bodies(), {}, [](const PlannedProduct& body) { return body.line.pole; });
+    if (config_.matrixElements) {
+      chooseElement(plan, parent, table_);
+    }
+    // A sole product takes its parent's mass. No mode is open to a parent without a mass.
+    for (const PlannedProduct& product : plan.products) {
+      plan.threshold += plan.products.size() > 1 ? product.line.lowest : 0;
+    }
+    plan.threshold = std::max(plan.threshold, double{std::numeric_limits<float>::min()});
+    return plan;
+  }
+
+  void addModes(const std::vector<ModePlan>& plans) {
+    const int firstMode = static_cast<int>(modes_.size());
+    std::vector<double> shares;
+    double total = 0;
+    for (const ModePlan& plan : plans) {
+      modes_.push_back({kindOf(plan), static_cast<int>(plan.products.size()),
+                        static_cast<int>(products_.size()), plan.element});
+      threshold_.push_back(plan.threshold);
+      shares.push_back(plan.fraction);
+      total += plan.fraction;
+      cumulative_.push_back(static_cast<float>(total));
+      for (const PlannedProduct& product : plan.products) {
+        const int tag = pdg::isParton(product.pdgId) ? product.pdgId
+                                                     : tags_[table_.indexOf(product.pdgId)] |
+                                                           (product.aligned ? SpeciesTag::aligned : 0);
+        products_.push_back({tag, product.slot, product.colour, product.anticolour});
+        lines_.push_back({product.line.pole, product.line.width, product.line.lowest, product.line.highest});
+      }
+    }
+    for (double& share : shares) {
+      share /= total;
+    }
+    const AliasTable table{shares};
+    keep_.insert(keep_.end(), table.keep.begin(), table.keep.end());
+    for (const int alias : table.alias) {
+      alias_.push_back(firstMode + alias);
+    }
+  }
+
+  DecayModel& model_;
+  const DecayConfig& config_;
+  const ParticleTable& table_;
+  std::vector<int> tags_, alias_;
+  std::vector<float> keep_, cumulative_;
+  std::vector<double> threshold_;
+  std::vector<Packed<int>> species_, modes_, products_;
+  std::vector<Packed<double>> lines_;
+};
+
+DecayModel::DecayModel(const DecayConfig& config, const ParticleTable& table) {
+  Builder{*this, config, table}.build();
+}
+
+DecayTables DecayModel::tables(Queue& queue) const {
+  return {.hashedCodes = hashedCodes_.on(queue),
+          .hashedTags = hashedTags_.on(queue),
+          .hashBits = hashBits_,
+          .species = species_.on(queue),
+          .pdgId = pdgId_.on(queue),
+          .charge = charge_.on(queue),
+          .tags = tags_.on(queue),
+          .mixingX = mixingX_.on(queue),
+          .mixingY = mixingY_.on(queue),
+          .modes = modes_.on(queue),
+          .threshold = threshold_.on(queue),
+          .keep = keep_.on(queue),
+          .alias = alias_.on(queue),
+          .cumulative = cumulative_.on(queue),
+          .products = products_.on(queue),
+          .lines = lines_.on(queue)};
+}
+
+}  // namespace bt::detail::cascade

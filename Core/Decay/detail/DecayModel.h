@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "Core/Decay/Decayer.h"
+#include "Core/Decay/detail/DecayTables.h"
+#include "Core/Hadronisation/Hadroniser.h"
+
+namespace bt::detail::cascade {
+
+/// Everything that is constant: the tables for the kernels, and the hadroniser.
+class DecayModel {
+public:
+  DecayModel(const DecayConfig& config, const ParticleTable& table);
+
+  DecayTables tables(Queue& queue) const;
+  /// There is one only if some mode is partonic.
+  const Hadroniser& hadroniser() const { return *hadroniser_; }
+  int mostPartonicProducts() const { return mostPartonicProducts_; }
+
+private:
+  class Builder;
+
+  std::unique_ptr<const Hadroniser> hadroniser_;
+  int mostPartonicProducts_ = 0;
+  int hashBits_ = 1;
+  Column<int> hashedCodes_, hashedTags_, pdgId_, tags_, alias_;
+  Column<float> charge_, mixingX_, mixingY_, keep_, cumulative_;
+  Column<double> threshold_;
+  Column<Packed<int>> species_, modes_, products_;
+  Column<Packed<double>> lines_;
+};
+
+}  // namespace bt::detail::cascade

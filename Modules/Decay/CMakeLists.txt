@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(decay LINK bt_decay bt_cluster_json bt_particle_json)
