@@ -126,6 +126,14 @@ void EventReader::read(const std::string& product, std::int64_t first, int count
     for (const Layout::Table& list : std::span{layout.tables}.subspan(1)) {
       readTable(stored, rows, list);
     }
+    for (const Layout::Names& list : layout.nameLists) {
+      const auto names = stored.names.find(list.name);
+      if (names == stored.names.end()) {
+        throw InputError(concat(detail::groupPath(stored.label, ""), ": lacks the attribute '", list.name,
+                                detail::namesSuffix, "'"));
+      }
+      *list.values = names->second;
+    }
   });
 }
 

@@ -15,8 +15,16 @@ using detail::StoredTable;
 
 constexpr std::int64_t unknownSize = std::numeric_limits<int>::max();
 
+detail::NameLists namesOf(const Product& product) {
+  detail::NameLists lists;
+  for (const Layout::Names& list : product.layout().nameLists) {
+    lists[list.name] = *list.values;
+  }
+  return lists;
+}
+
 void declare(NewFile& file, const LabelledProduct& given) {
-  StoredProduct& product = file.addProduct(given.label);
+  StoredProduct& product = file.addProduct(given.label, namesOf(*given.product));
   for (const Layout::Table& from : given.product->layout().tables) {
     StoredTable& table = file.addTable(product, from.name, unknownSize);
     for (const Layout::Field& field : from.fields) {
@@ -64,6 +72,11 @@ void EventWriter::append(std::span<const std::uint64_t> eventNumbers,
   detail::Contents& contents = file_->contents();
   if (!std::ranges::equal(contents.products, products, {}, &StoredProduct::label, &LabelledProduct::label)) {
     throw Error("all batches of an HDF5 file must have the same products");
+  }
+  const auto givenNames = [](const LabelledProduct& given) { return namesOf(*given.product); };
+  if (!eventNumbers.empty() &&
+      !std::ranges::equal(contents.products, products, {}, &StoredProduct::names, givenNames)) {
+    throw InputError("all batches of an HDF5 file must have the same names, such as those of weights");
   }
   file_->append(contents.eventNumbers, eventNumbers.data(), std::ssize(eventNumbers));
   for (std::size_t product = 0; product < products.size(); ++product) {

@@ -45,7 +45,7 @@ struct Totals {
 
 void declareLike(const Contents& model, const Totals& totals, NewFile& file) {
   for (const StoredProduct& from : model.products) {
-    StoredProduct& product = file.addProduct(from.label);
+    StoredProduct& product = file.addProduct(from.label, from.names);
     const std::int64_t firstRows = totals.rows.at(from.tables.front().offsets.path());
     for (const StoredTable& like : from.tables) {
       StoredTable& table = file.addTable(product, like.name, like.name.empty() ? totals.events : firstRows);
@@ -65,7 +65,7 @@ bool sameShape(const Contents& a, const Contents& b) {
     return x.name == y.name && std::ranges::equal(x.columns, y.columns, sameColumn);
   };
   return std::ranges::equal(a.products, b.products, [&](const StoredProduct& x, const StoredProduct& y) {
-    return x.label == y.label && std::ranges::equal(x.tables, y.tables, sameTable);
+    return x.label == y.label && x.names == y.names && std::ranges::equal(x.tables, y.tables, sameTable);
   });
 }
 
@@ -89,7 +89,7 @@ void copyEvents(const Contents& part, NewFile& file) {
   }
   Contents& joined = file.contents();
   if (!sameShape(part, joined)) {
-    throw InputError("its products or columns differ from those of the other parts");
+    throw InputError("its products, names or columns differ from those of the other parts");
   }
   copyRows(part.eventNumbers, 0, 0, file, joined.eventNumbers);
   for (std::size_t product = 0; product < part.products.size(); ++product) {

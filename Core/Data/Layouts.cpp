@@ -46,7 +46,7 @@ void EventInfo::describe(Layout& layout) {
   layout.column("scale", scale, "GeV");
   layout.list("variations", variationOffsets);
   layout.column("weight", variation);
-  layout.names("variation_names", variationNames);
+  layout.names("variation", variationNames);
 }
 
 void Hits::describe(Layout& layout) {

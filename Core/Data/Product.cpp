@@ -51,7 +51,7 @@ void copyNames(const std::vector<Run>& events, const Layout& to) {
         names = given;
         settled = run.begin < run.end;
       } else if (run.begin < run.end && given != names) {
-        throw InputError(concat("cannot join events whose '", to.nameLists[list].name, "' differ"));
+        throw InputError(concat("cannot join events whose ", to.nameLists[list].name, " names differ"));
       }
     }
   }

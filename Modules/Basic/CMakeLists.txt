@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(basic SOURCES Plugin.cpp)
+bunchtrain_add_plugin(basic SOURCES Plugin.cpp LINK bt_analysis)

@@ -39,6 +39,16 @@ void setInteger(hid_t object, const char* name, int value) {
   set(object, name, H5T_NATIVE_INT, &value);
 }
 
+std::vector<std::string> attributeNames(hid_t object) {
+  std::vector<std::string> names;
+  const auto note = [](hid_t, const char* name, const H5A_info_t*, void* all) -> herr_t {
+    static_cast<std::vector<std::string>*>(all)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, note, &names));
+  return names;
+}
+
 std::optional<std::string> textOf(hid_t object, const char* name) {
   const auto attribute = open(object, name, H5T_STRING, "text");
   if (!attribute) {

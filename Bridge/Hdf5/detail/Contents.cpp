@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <sstream>
 #include <string_view>
 #include <system_error>
 
@@ -126,6 +127,20 @@ void openTable(hid_t file, StoredProduct& product, const std::string& name, std:
   product.tables.push_back(std::move(table));
 }
 
+NameLists namesOf(hid_t group) {
+  NameLists lists;
+  for (const std::string& attribute : attributeNames(group)) {
+    if (attribute.ends_with(namesSuffix)) {
+      std::vector<std::string>& names = lists[attribute.substr(0, attribute.size() - namesSuffix.size())];
+      std::istringstream lines{textOf(group, attribute.c_str()).value_or("")};
+      for (std::string name; std::getline(lines, name);) {
+        names.push_back(name);
+      }
+    }
+  }
+  return lists;
+}
+
 StoredProduct openProduct(hid_t file, const std::string& name, std::int64_t events) {
   const std::string path = groupPath({name}, "");
   const Handle group{H5Gopen2(file, path.c_str(), H5P_DEFAULT)};
@@ -134,7 +149,7 @@ StoredProduct openProduct(hid_t file, const std::string& name, std::int64_t even
   if (!type || !version) {
     throw InputError(concat(path, ": lacks the attribute 'type' or 'version'"));
   }
-  StoredProduct product{{name, *type, *version}, {}};
+  StoredProduct product{{name, *type, *version}, {}, namesOf(group)};
   openTable(file, product, "", events);
   for (const std::string& list : membersOf(file, path).groups) {
     openTable(file, product, list, product.tables.front().rows);

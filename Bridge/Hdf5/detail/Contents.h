@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ inline constexpr const char* formatName = "bunchtrain-events";
 inline constexpr const char* eventsPath = "/event_numbers";
 inline constexpr const char* productsPath = "/products";
 inline constexpr const char* offsetsName = "offsets";
+/// A product's list of names is an attribute of its group, with one name on each line.
+inline constexpr std::string_view namesSuffix = "_names";
 
 /// A table of a Layout: one group of the file.
 struct StoredTable {
@@ -21,9 +24,12 @@ struct StoredTable {
   std::int64_t rows = 0;
 };
 
+using NameLists = std::map<std::string, std::vector<std::string>>;
+
 struct StoredProduct {
   ProductLabel label;
   std::vector<StoredTable> tables;
+  NameLists names;
 };
 
 /// The open datasets of a file.

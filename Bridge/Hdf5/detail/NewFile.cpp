@@ -30,14 +30,25 @@ Handle NewFile::createGroup(const std::string& path) {
   return Handle{H5Gcreate2(file_, path.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT)};
 }
 
-StoredProduct& NewFile::addProduct(const ProductLabel& label) {
+StoredProduct& NewFile::addProduct(const ProductLabel& label, const NameLists& names) {
   if (label.name.find('/') != std::string::npos) {
     throw InputError(concat("the product '", label.name, "' cannot be stored, since its name has a '/'"));
   }
   const Handle group = createGroup(groupPath(label, ""));
   setText(group, "type", label.typeName);
   setInteger(group, "version", label.version);
-  return contents_.products.emplace_back(StoredProduct{label, {}});
+  for (const auto& [list, values] : names) {
+    std::string lines;
+    for (const std::string& name : values) {
+      if (name.find('\n') != std::string::npos) {
+        throw InputError(
+            concat("the product '", label.name, "' cannot be stored: a name in it has a line break"));
+      }
+      lines += name + '\n';
+    }
+    setText(group, concat(list, namesSuffix).c_str(), lines);
+  }
+  return contents_.products.emplace_back(StoredProduct{label, {}, names});
 }
 
 StoredTable& NewFile::addTable(StoredProduct& product, const std::string& name,

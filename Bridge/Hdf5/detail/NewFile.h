@@ -16,7 +16,7 @@ public:
 
   Contents& contents() { return contents_; }
 
-  StoredProduct& addProduct(const ProductLabel& label);
+  StoredProduct& addProduct(const ProductLabel& label, const NameLists& names);
   /// The product's first table has no name.
   StoredTable& addTable(StoredProduct& product, const std::string& name, std::int64_t expectedParents);
   void addColumn(StoredTable& table, const std::string& path, ElementType type, const std::string& unit,

@@ -7,6 +7,7 @@
 
 #include "Core/Base/Error.h"
 #include "Core/Data/BeamSpot.h"
+#include "Core/Data/EventInfo.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
@@ -101,6 +102,30 @@ TEST(Products, LayoutsListEachColumnOnceUnderItsOwnName) {
     EXPECT_EQ(product->events(), 0);
     EXPECT_NO_THROW(checkShape(*product));
   }
+}
+
+TEST(Products, NamesSurviveCopiesAndJoins) {
+  EventInfo named;
+  named.offsets = {0, 1};
+  named.weight = {1};
+  named.crossSection = {2};
+  named.crossSectionError = {0};
+  named.scale = {0};
+  named.variationOffsets = {0, 2};
+  named.variation = {3, 4};
+  named.variationNames = {"up", "down"};
+  EventInfo copy;
+  for (const std::vector<int>& events : {std::vector<int>{}, {0}}) {
+    copy = {};
+    copyEvents(named, events, copy);
+    EXPECT_EQ(copy.variationNames, named.variationNames);
+  }
+  const EventInfo empty;
+  EventInfo joined;
+  joinEvents(std::vector<const Product*>{&empty, &named, &empty, &copy}, joined);
+  EXPECT_EQ(joined.variationNames, named.variationNames);
+  copy.variationNames = {"down", "up"};
+  EXPECT_THROW(joinEvents(std::vector<const Product*>{&named, &copy}, joined), InputError);
 }
 
 TEST(Products, BadShapesAreRefused) {

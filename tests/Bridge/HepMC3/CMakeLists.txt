@@ -1,0 +1,1 @@
+bt_add_test(hepmc3 bt_hepmc3 bt_format_test_support)
