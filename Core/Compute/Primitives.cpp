@@ -49,8 +49,17 @@ int compact(Queue& queue, Span<const int> flags, Span<int> kept) {
 void groupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int> places) {
   if (queue.device().isHost()) {
     queue.clear(offsets);
+    // Within a run of one key the count stays in a register, and the load goes to offsets[0], which stays 0.
+    // So no item waits for the store of the one before it.
+    int previous = -1;
+    int count = 0;
     for (int item = 0; item < keys.size(); ++item) {
-      places[item] = offsets[keys[item] + 1]++;
+      const int key = keys[item];
+      const int sameMask = key == previous ? -1 : 0;
+      count = offsets[(key + 1) & ~sameMask] + (count & sameMask);
+      places[item] = count;
+      offsets[key + 1] = ++count;
+      previous = key;
     }
     std::partial_sum(offsets.data(), offsets.data() + offsets.size(), offsets.data());
   } else {

@@ -6,8 +6,8 @@
 
 using namespace bt::detail::cascade;
 
-BT_EXPORT_KERNELS(FindUnstableRows, PlantRoots, FlagUnstableNodes, ChooseModes, DecayToOne, DecayToTwo,
-                  DecayToThree, DecayToMany, FlagPartonic, PickDecays, DrawPartons, CountPartons, ListPartons,
-                  CountHadrons, CollectHadrons, WithdrawDecays, PlaceInputRows, PlaceRoots, PlaceNewNodes,
-                  NameVertices, WriteRows, MoveRecords<int>, MoveRecords<bt::Packed<int>>,
-                  MoveRecords<bt::Packed<double>>)
+BT_EXPORT_KERNELS(FindUnstableRows, PlantRoots, FlagUnstableNodes, ChooseModes, FlyToDecay, DecayToOne,
+                  DecayToPair, DecayToTwo, DecayToThree, DecayToMany, FlagPartonic, PickDecays, DrawPartons,
+                  CountPartons, ListPartons, CountHadrons, CollectHadrons, WithdrawDecays, PlaceInputRows,
+                  PlaceRoots, PlaceNewNodes, NameVertices, WriteRows, MoveRecords<int>,
+                  MoveRecords<bt::Packed<int>>, MoveRecords<bt::Packed<double>>)

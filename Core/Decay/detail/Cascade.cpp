@@ -166,18 +166,20 @@ private:
     const int firstDecay = addDecays(count);
     auto kinds = queue_.allocate<int>(count);
     auto daughters = queue_.allocate<int>(count);
+    auto records = queue_.allocate<Packed<int>>(count);
+    auto origins = queue_.allocate<int>(count);
+    const WaveDraws draws{records, origins};
     const auto choose = [&](Span<const int> listed, int listedFrom, int place) {
-      queue_.launch(listed.size(), ChooseModes{tables_, tree(), listed, listedFrom, firstDecay + place,
-                                               kinds.span().slice(place, listed.size()),
-                                               daughters.span().slice(place, listed.size())});
+      queue_.launch(listed.size(), ChooseModes{tables_, tree(), listed, listedFrom, firstDecay, place, draws,
+                                               kinds, daughters});
     };
     choose(unstable.span(), firstNew, 0);
     choose(redrawing_.span(), 0, unstable.size);
     redrawing_.clear();
-    makeDaughters(firstDecay, kinds, daughters);
+    makeDaughters(firstDecay, draws, kinds, daughters);
   }
 
-  void makeDaughters(int firstDecay, Span<int> kinds, Span<int> daughters) {
+  void makeDaughters(int firstDecay, const WaveDraws& draws, Span<int> kinds, Span<int> daughters) {
     const int count = kinds.size();
     // The offsets of the kinds follow those of the daughters, so that one copy fetches them and the total.
     auto offsets = queue_.allocate<int>(std::int64_t{count} + 2 + DecayKind::count);
@@ -193,14 +195,16 @@ private:
     const int firstNode = addNodes(totals.front());
     const auto launch = [&]<class Kernel>(int from, int to, Kernel kernel) {
       const Span<const int> listed = order.span().slice(starts[from], starts[to] - starts[from]);
-      kernel.list = {tables_, tree(), listed, daughterOffsets, firstDecay, firstNode};
+      kernel.list = {tables_, tree(), draws, listed, daughterOffsets, firstDecay, firstNode};
       queue_.launch(listed.size(), kernel);
     };
     launch(DecayKind::oneBody, DecayKind::twoBody, DecayToOne{});
-    launch(DecayKind::twoBody, DecayKind::twoBodyAligned, DecayToTwo{{}, false});
+    launch(DecayKind::twoBody, DecayKind::twoBodyWithLines, DecayToPair{});
+    launch(DecayKind::twoBodyWithLines, DecayKind::twoBodyAligned, DecayToTwo{{}, false});
     launch(DecayKind::twoBodyAligned, DecayKind::threeBody, DecayToTwo{{}, true});
     launch(DecayKind::threeBody, DecayKind::fourBody, DecayToThree{});
     launch(DecayKind::fourBody, DecayKind::partonic, DecayToMany{});
+    launch(DecayKind::partonic, DecayKind::closed, FlyToDecay{});
     result_.decays += starts[DecayKind::partonic];
     result_.undecayed += count - starts[DecayKind::closed];
 

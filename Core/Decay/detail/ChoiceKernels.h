@@ -38,7 +38,7 @@ struct PlantRoots {
   BT_KERNEL void operator()(int root) const {
     const int row = rows[root];
     const int event = eventOfRow[row];
-    const int item = DecayRandom<1>{}.childItem(row - offsets[event]);
+    const int item = childItem<1>(0, row - offsets[event]);
     tree.nodes[root] = {tags[row], root, event, item};
     tree.momenta[root] = {input.px[row], input.py[row], input.pz[row], input.mass[row]};
     tree.decays[root] = {root, -1, event, item};
@@ -60,15 +60,16 @@ struct FlagUnstableNodes {
   }
 };
 
-/// Gives each listed node a decay: its place and time, and its mode.
+/// Gives each listed node a decay, with its time and mode.
 struct ChooseModes {
-  static constexpr KernelInfo info{"decay", "ChooseModes", Lanes::doubles};
-  static constexpr double lightSpeed = 299.792458;  ///< mm / ns
+  static constexpr KernelInfo info{"decay", "ChooseModes", Lanes::floats};
   DecayTables tables;
   DecayTree tree;
   Span<const int> listed;
   int listedFrom;  ///< added to each of them
   int firstDecay;
+  int firstPlace;  ///< in the wave
+  WaveDraws draws;
   Span<int> kinds;
   Span<int> daughters;  ///< 0 for a partonic mode, whose hadrons come later
 
@@ -76,9 +77,9 @@ struct ChooseModes {
   BT_KERNEL void operator()(Items<N> items) const {
     const Ints<N> index = items.load(listed) + listedFrom;
     const auto node = fetch<NodeRecord>(tree.nodes, index);
-    const auto momentum = fetch<MomentumRecord>(tree.momenta, index);
     const DecayRandom<N> random = tree.random<N>(node.event, node.item);
     const Quad<Floats<N>> uniform = random.template uniforms<float>(DecayDraw::mode);
+    const Quad<Floats<N>> angles = random.template uniforms<float>(DecayDraw::axis);
 
     const Ints<N> produced = SpeciesTag::species(node.tag);
     auto species = fetch<SpeciesRecord>(tables.species, produced);
@@ -89,16 +90,14 @@ struct ChooseModes {
           fetch<SpeciesRecord>(tables.species, oscillate(random, produced, species.mixesWith, lifetimes));
     }
 
-    const Ints<N> decay = items.index() + firstDecay;
-    const auto start = fetch<PointRecord>(tree.points, node.origin);
-    const Doubles<N> stretch = convert<double>(cTau * lifetimes) / momentum.mass;
-    scatterPacked(tree.points, decay,
-                  Quad<Doubles<N>>{fma(stretch, momentum.px, start.x), fma(stretch, momentum.py, start.y),
-                                   fma(stretch, momentum.pz, start.z),
-                                   fma(stretch * (1 / lightSpeed), momentum.fourVector().e, start.time)});
+    const Ints<N> place = items.index() + firstPlace;
+    const ThreeVector<Floats<N>> axis = direction(fma(angles.a, Floats<N>{2}, Floats<N>{-1}), angles.b);
+    scatterQuad(draws.records, place, 0, Quad<Floats<N>>{axis.x, axis.y, axis.z, cTau * lifetimes});
+    items.store(draws.origins, node.origin, firstPlace);
 
-    const Ints<N> mode = chooseMode<N>(species, momentum.mass, uniform);
-    scatterPacked(tree.decays, decay, Quad<Ints<N>>{index, mode, node.event, node.item});
+    // The last four bytes of a momentum record are the upper bits of its mass.
+    const Ints<N> mode = chooseMode<N>(species, bitCast<int>(gatherQuad(tree.momenta, index, 1).d), uniform);
+    scatterPacked(tree.decays, place + firstDecay, Quad<Ints<N>>{index, mode, node.event, node.item});
 
     const auto record = fetch<ModeRecord>(tables.modes, max(mode, 0));
     const auto aligned =
@@ -106,8 +105,8 @@ struct ChooseModes {
         (record.element == int{Element::longitudinal} || record.element == int{Element::transverse});
     const Ints<N> kind = select(mode < 0, Ints<N>{DecayKind::closed},
                                 select(aligned, Ints<N>{DecayKind::twoBodyAligned}, record.kind));
-    items.store(kinds, kind);
-    items.store(daughters, select(kind < int{DecayKind::partonic}, record.products, 0));
+    items.store(kinds, kind, firstPlace);
+    items.store(daughters, select(kind < int{DecayKind::partonic}, record.products, 0), firstPlace);
   }
 
 private:
@@ -130,20 +129,21 @@ private:
   /// Walker's alias method. If that gives a closed mode, a second draw is made among the open ones alone,
   /// which leaves their ratios as they are. -1 if none is open.
   template <int N>
-  BT_KERNEL Ints<N> chooseMode(const SpeciesRecord<Ints<N>>& species, Doubles<N> mass,
+  BT_KERNEL Ints<N> chooseMode(const SpeciesRecord<Ints<N>>& species, Ints<N> massBits,
                                const Quad<Floats<N>>& uniform) const {
     const Ints<N> first = species.firstMode;
     const Ints<N> column =
         first + min(convert<int>(uniform.a * convert<float>(species.modes)), species.modes - 1);
-    const Ints<N> mode =
-        select(uniform.b < gather(tables.keep, column), column, gather(tables.alias, column));
-    const auto isOpen = [&](Ints<N> which) {
-      return narrow<N>(gather(tables.threshold, which) <= mass && isFinite(mass));
-    };
-    const auto closed = !isOpen(mode);
+    const auto alias = fetch<AliasRecord>(tables.aliases, column);
+    const auto kept = uniform.b < bitCast<float>(alias.keepBits);
+    const Ints<N> mode = select(kept, column, alias.other);
+    constexpr int infinite = 0x7FF00000;
+    const Ints<N> mass = select(massBits < infinite, massBits, 0);
+    const auto closed = mass <= select(kept, alias.ownThreshold, alias.otherThreshold);
     if (!any(closed)) {
       return mode;
     }
+    const auto isOpen = [&](Ints<N> which) { return gather(tables.threshold, which) < mass; };
     const Ints<N> end = firstFailing<N>(first, select(closed, mode, first), isOpen);
     const Ints<N> last = max(end - 1, first);
     const Floats<N> share = uniform.c * gather(tables.cumulative, last);

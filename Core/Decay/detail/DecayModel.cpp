@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "Core/Decay/detail/ModePlan.h"
 #include "Core/Species/PdgCode.h"
@@ -83,8 +82,8 @@ public:
     model_.species_ = species_;
     model_.modes_ = modes_;
     model_.threshold_ = threshold_;
-    model_.keep_ = keep_;
-    model_.alias_ = alias_;
+    model_.pairs_ = pairs_;
+    model_.aliases_ = aliases_;
     model_.cumulative_ = cumulative_;
     model_.products_ = products_;
     model_.lines_ = lines_;
@@ -183,12 +182,28 @@ private:
     if (config_.matrixElements) {
       chooseElement(plan, parent, table_);
     }
-    // A sole product takes its parent's mass. No mode is open to a parent without a mass.
+    // A sole product takes its parent's mass.
     for (const PlannedProduct& product : plan.products) {
       plan.threshold += plan.products.size() > 1 ? product.line.lowest : 0;
     }
-    plan.threshold = std::max(plan.threshold, double{std::numeric_limits<float>::min()});
+
     return plan;
+  }
+
+  int tagOf(const PlannedProduct& product) const {
+    return pdg::isParton(product.pdgId)
+               ? product.pdgId
+               : tags_[table_.indexOf(product.pdgId)] | (product.aligned ? SpeciesTag::aligned : 0);
+  }
+
+  Packed<double> pairOf(const ModePlan& plan) const {
+    if (kindOf(plan) != DecayKind::twoBody) {
+      return {};
+    }
+    const PlannedProduct& first = plan.products[plan.products[0].slot];
+    const PlannedProduct& second = plan.products[plan.products[1].slot];
+    return {first.line.pole, second.line.pole, static_cast<double>(tagOf(first)),
+            static_cast<double>(tagOf(second))};
   }
 
   void addModes(const std::vector<ModePlan>& plans) {
@@ -198,15 +213,13 @@ private:
     for (const ModePlan& plan : plans) {
       modes_.push_back({kindOf(plan), static_cast<int>(plan.products.size()),
                         static_cast<int>(products_.size()), plan.element});
-      threshold_.push_back(plan.threshold);
+      threshold_.push_back(upperBits(plan.threshold));
+      pairs_.push_back(pairOf(plan));
       shares.push_back(plan.fraction);
       total += plan.fraction;
       cumulative_.push_back(static_cast<float>(total));
       for (const PlannedProduct& product : plan.products) {
-        const int tag = pdg::isParton(product.pdgId) ? product.pdgId
-                                                     : tags_[table_.indexOf(product.pdgId)] |
-                                                           (product.aligned ? SpeciesTag::aligned : 0);
-        products_.push_back({tag, product.slot, product.colour, product.anticolour});
+        products_.push_back({tagOf(product), product.slot, product.colour, product.anticolour});
         lines_.push_back({product.line.pole, product.line.width, product.line.lowest, product.line.highest});
       }
     }
@@ -214,20 +227,20 @@ private:
       share /= total;
     }
     const AliasTable table{shares};
-    keep_.insert(keep_.end(), table.keep.begin(), table.keep.end());
-    for (const int alias : table.alias) {
-      alias_.push_back(firstMode + alias);
+    for (int column = 0; column < std::ssize(plans); ++column) {
+      const int other = firstMode + table.alias[column];
+      aliases_.push_back(
+          {std::bit_cast<int>(table.keep[column]), other, threshold_[firstMode + column], threshold_[other]});
     }
   }
 
   DecayModel& model_;
   const DecayConfig& config_;
   const ParticleTable& table_;
-  std::vector<int> tags_, alias_;
-  std::vector<float> keep_, cumulative_;
-  std::vector<double> threshold_;
-  std::vector<Packed<int>> species_, modes_, products_;
-  std::vector<Packed<double>> lines_;
+  std::vector<int> tags_, threshold_;
+  std::vector<float> cumulative_;
+  std::vector<Packed<int>> species_, modes_, aliases_, products_;
+  std::vector<Packed<double>> pairs_, lines_;
 };
 
 DecayModel::DecayModel(const DecayConfig& config, const ParticleTable& table) {
@@ -245,9 +258,9 @@ DecayTables DecayModel::tables(Queue& queue) const {
           .mixingX = mixingX_.on(queue),
           .mixingY = mixingY_.on(queue),
           .modes = modes_.on(queue),
+          .pairs = pairs_.on(queue),
+          .aliases = aliases_.on(queue),
           .threshold = threshold_.on(queue),
-          .keep = keep_.on(queue),
-          .alias = alias_.on(queue),
           .cumulative = cumulative_.on(queue),
           .products = products_.on(queue),
           .lines = lines_.on(queue)};

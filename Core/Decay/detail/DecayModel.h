@@ -24,11 +24,10 @@ private:
   std::unique_ptr<const Hadroniser> hadroniser_;
   int mostPartonicProducts_ = 0;
   int hashBits_ = 1;
-  Column<int> hashedCodes_, hashedTags_, pdgId_, tags_, alias_;
-  Column<float> charge_, mixingX_, mixingY_, keep_, cumulative_;
-  Column<double> threshold_;
-  Column<Packed<int>> species_, modes_, products_;
-  Column<Packed<double>> lines_;
+  Column<int> hashedCodes_, hashedTags_, pdgId_, tags_, threshold_;
+  Column<float> charge_, mixingX_, mixingY_, cumulative_;
+  Column<Packed<int>> species_, modes_, aliases_, products_;
+  Column<Packed<double>> pairs_, lines_;
 };
 
 }  // namespace bt::detail::cascade

@@ -78,6 +78,26 @@ struct LineRecord {
   Real pole, width, lowest, highest;
 };
 
+/// All that the commonest decays need of their mode: two products of fixed mass.
+template <class Real>
+struct PairRecord {
+  Real firstMass, secondMass, firstTag, secondTag;
+};
+
+/// A column of an alias table, with the thresholds of its two modes.
+template <class Int>
+struct AliasRecord {
+  Int keepBits;  ///< a float: the chance of the column's own mode
+  Int other;
+  Int ownThreshold, otherThreshold;
+};
+
+/// Masses are compared with thresholds by their upper 32 bits, which order as they do and fit float lanes.
+/// So a mode opens up to a millionth of its threshold late.
+inline int upperBits(double mass) {
+  return static_cast<int>(bitCast<std::int64_t>(mass) >> 32);
+}
+
 /// Reads a packed record's four fields by name.
 template <template <class> class Record, class T, class Int>
 BT_KERNEL auto fetch(Span<const Packed<T>> records, Int index) {
@@ -110,9 +130,9 @@ struct DecayTables {
 
   // For each mode.
   Span<const Packed<int>> modes;
-  Span<const double> threshold;
-  Span<const float> keep;  ///< the chance that the alias method keeps this column's own mode
-  Span<const int> alias;
+  Span<const Packed<double>> pairs;
+  Span<const Packed<int>> aliases;
+  Span<const int> threshold;     ///< see upperBits
   Span<const float> cumulative;  ///< the fractions of its species' modes up to and including this one
 
   // For each product of each mode.

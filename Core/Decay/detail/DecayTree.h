@@ -38,11 +38,18 @@ struct PointRecord {
   Real x, y, z, time;
 };
 
+/// What is drawn for every decay of a wave, before its kind is known.
+struct WaveDraws {
+  Span<Packed<int>> records;  ///< floats: an isotropic direction, and c times the proper time
+  Span<int> origins;          ///< of the decaying particles
+};
+
 /// The draws of one particle's lineage.
 struct DecayDraw {
   static constexpr unsigned mode = 0;
   static constexpr unsigned mixing = 1;
   static constexpr unsigned helicity = 2;
+  static constexpr unsigned axis = 3;
   static constexpr unsigned directions = 0x10;  ///< one for every two bodies
   static constexpr unsigned masses = 0x100;     ///< maxBodies for each attempt
   static constexpr unsigned trials = 0x10000;   ///< maxBodies for each trial
@@ -68,10 +75,14 @@ struct DecayRandom {
   BT_KERNEL Quad<Lane<T, N>> uniforms(unsigned draw) const {
     return lineage.template uniforms<T>(key, draw);
   }
-  BT_KERNEL Ints<N> childItem(Ints<N> number) const {
-    return bitCast<int>(lineage.child(bitCast<std::uint32_t>(number)).item);
-  }
 };
+
+/// The lineage item of an item's child with that number.
+template <int N>
+BT_KERNEL Ints<N> childItem(Ints<N> item, Ints<N> number) {
+  return bitCast<int>(
+      Lineage<N>{0U, 0U, bitCast<std::uint32_t>(item)}.child(bitCast<std::uint32_t>(number)).item);
+}
 
 struct DecayTree {
   RandomKey<> key;
@@ -100,11 +111,6 @@ struct DecayTree {
 template <int N>
 BT_KERNEL MaskOf<Doubles<N>> wide(MaskOf<Ints<N>> mask) {
   return maskFor<Doubles<N>>(mask);
-}
-
-template <int N>
-BT_KERNEL MaskOf<Ints<N>> narrow(MaskOf<Doubles<N>> mask) {
-  return maskFor<Ints<N>>(mask);
 }
 
 }  // namespace bt::detail::cascade

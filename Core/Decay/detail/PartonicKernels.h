@@ -177,10 +177,10 @@ struct CollectHadrons {
     const auto decay = fetch<DecayRecord>(tree.decays, trials.listed[place]);
     const auto parent = fetch<MomentumRecord>(tree.momenta, decay.node);
     const FourVector<double> frame = parent.fourVector();
-    const DecayRandom<1> random = tree.random<1>(decay.event, decay.item);
+
     const auto setDaughter = [&](int slot, int tag, const MomentumRecord<double>& atRest) {
       tree.setNode<1>(firstNode + offsets[place] + slot,
-                      {tag, trials.listed[place], decay.event, random.childItem(slot)},
+                      {tag, trials.listed[place], decay.event, childItem<1>(decay.item, slot)},
                       fromRestFrame(atRest.fourVector(), frame, parent.mass).p, atRest.mass);
     };
 
@@ -213,7 +213,7 @@ struct WithdrawDecays {
     tree.decays[listed[place]] = {decay.node, -1, decay.event, decay.item};
     const auto node = fetch<NodeRecord>(tree.nodes, decay.node);
     const int tag = node.tag + (1 << SpeciesTag::redrawShift);
-    const int item = tree.random<1>(node.event, node.item).childItem(DecayChild::newMode);
+    const int item = childItem<1>(node.item, DecayChild::newMode);
     tree.nodes[decay.node] = {tag, node.origin, node.event, item};
     nodes[place] = decay.node;
     again[place] = (tag >> SpeciesTag::redrawShift) < maxModeDraws ? 1 : 0;
