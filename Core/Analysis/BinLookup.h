@@ -1,9 +1,8 @@
 #pragma once
 
-// Finds a value's bin in a kernel, in constant time for uneven edges too: the leading bits of a double index
+// Finds a value's bin in a kernel, in constant time for uneven edges too: the leading bits of a float index
 // a table of first guesses.
 
-#include <cstdint>
 #include <vector>
 
 #include "Core/Compute/Lane.h"
@@ -15,33 +14,39 @@ struct BinAxis {
   int firstEdge = 0, firstGuess = 0;
   int lowestKey = 0, highestKey = 0;
 
-  /// Rises with a positive x, in 64 steps to an octave; negative for a negative one.
-  BT_KERNEL static int keyOf(double x) { return static_cast<int>(bitCast<std::int64_t>(x) >> keyShift); }
-  static constexpr int keyShift = 46;
+  /// Rises with x, in 64 steps to an octave; lowest for NaN.
+  template <RealLane Real>
+  BT_KERNEL static IntOf<Real> keyOf(Real x) {
+    return bitCast<int>(convert<float>(clamp(x, 1e-37, 1e38))) >> keyShift;
+  }
+  static constexpr int keyShift = 17;
 };
 
 struct BinLookup {
   Span<const double> edges;
-  Span<const std::uint16_t> guesses;
+  Span<const int> guesses;
 
   /// The number of edges that are at most x; 0 for NaN.
-  BT_KERNEL int cellOf(const BinAxis& axis, double x) const {
-    const int key = x > 0 ? clamp(BinAxis::keyOf(x), axis.lowestKey, axis.highestKey) : axis.lowestKey;
-    int cell = guesses[axis.firstGuess + key - axis.lowestKey];
-    cell += x >= edges[axis.firstEdge + cell] ? 1 : 0;  // nearly always enough, and without a branch
-    while (x >= edges[axis.firstEdge + cell]) {
-      ++cell;
-    }
-    return cell;
+  template <RealLane Real>
+  BT_KERNEL IntOf<Real> cellOf(const BinAxis& axis, Real x) const {
+    using Int = IntOf<Real>;
+    const Int key = clamp(BinAxis::keyOf(x), axis.lowestKey, axis.highestKey);
+    Int edge = gather(guesses, key + (axis.firstGuess - axis.lowestKey));
+    auto passed = x >= gather(edges, edge);
+    do {  // one step is nearly always enough, and is taken without a branch
+      edge += oneIf<Int>(maskFor<Int>(passed));
+      passed = x >= gather(edges, edge);
+    } while (any(passed));
+    return edge - axis.firstEdge;
   }
 };
 
 /// The arrays of a BinLookup, on the host.
 struct BinTables {
   std::vector<double> edges;
-  std::vector<std::uint16_t> guesses;
+  std::vector<int> guesses;
 
-  /// The edges rise, and are fewer than 2^16.
+  /// The edges must rise.
   BinAxis add(const std::vector<double>& axisEdges);
 };
 

@@ -55,21 +55,24 @@ std::vector<int> usedColumns(Queue& queue, const detail::EventWeights& weights, 
 }
 
 /// The sums of an even number of columns, as [pair][slot][2].
-std::vector<std::int64_t> sumDigits(Queue& queue, const Fills& fills, const detail::EventWeights& weights,
-                                    const std::vector<int>& columns, int slots) {
+std::vector<std::int64_t> sumDigits(Queue& queue, std::initializer_list<Fills> lists,
+                                    const detail::EventWeights& weights, const std::vector<int>& columns,
+                                    int slots) {
   // A CPU thread has a copy of the tables to itself. A GPU's threads share a few, through atomics.
   constexpr int hostRun = 4096;
   constexpr int sharedCopies = 32;
   const bool shared = !queue.device().isHost();
   const int eventsPerRun = shared ? 1 : hostRun;
-  const int runs = (fills.counts.size() + eventsPerRun - 1) / eventsPerRun;
+  const int runs = (lists.begin()->counts.size() + eventsPerRun - 1) / eventsPerRun;
   const int copies = shared ? std::min(runs, sharedCopies) : runs;
 
   auto sums = queue.zeros<std::int64_t>(std::ssize(columns) * slots * copies);
   const int size = sums.size() / copies;
   const auto onDevice = queue.upload(columns);
-  queue.launch(runs * (onDevice.size() / 2),
-               detail::AddDigits{fills, weights, onDevice, slots, eventsPerRun, copies, shared, sums});
+  for (const Fills& fills : lists) {
+    queue.launch(runs * (onDevice.size() / 2),
+                 detail::AddDigits{fills, weights, onDevice, slots, eventsPerRun, copies, shared, sums});
+  }
   if (copies > 1) {
     queue.launch(size, detail::FoldCopies{size, sums});
   }
@@ -78,8 +81,8 @@ std::vector<std::int64_t> sumDigits(Queue& queue, const Fills& fills, const deta
 
 }  // namespace
 
-void WeightedCounts::add(Queue& queue, const Fills& fills, const EventInfo* info) {
-  const int events = fills.counts.size();
+void WeightedCounts::add(Queue& queue, std::initializer_list<Fills> lists, const EventInfo* info) {
+  const int events = lists.size() == 0 ? 0 : lists.begin()->counts.size();
   if (events == 0) {
     return;
   }
@@ -92,7 +95,7 @@ void WeightedCounts::add(Queue& queue, const Fills& fills, const EventInfo* info
   }
   columns.resize(used + used % 2, columns.front());
 
-  const std::vector<std::int64_t> sums = sumDigits(queue, fills, weights, columns, slots_);
+  const std::vector<std::int64_t> sums = sumDigits(queue, lists, weights, columns, slots_);
   for (std::size_t column = 0; column < used; ++column) {
     std::vector<Total>& totals = table(columns[column]);
     for (std::size_t slot = 0; slot < totals.size(); ++slot) {

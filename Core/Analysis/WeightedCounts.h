@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <span>
@@ -13,10 +14,11 @@
 
 namespace bt {
 
-/// The counters that each event fills: event i those in slots[starts[i]] to slots[starts[i] + counts[i] - 1].
+/// Counters that the events fill: event i those in slots[starts[i] + k * stride], for k below counts[i].
 struct Fills {
   Span<const int> starts, counts;
-  Span<const std::uint16_t> slots;
+  Span<const int> slots;
+  int stride = 1;
 };
 
 /// Exact sums of the events' weights and of their squares in many counters, filled by kernels.
@@ -25,17 +27,15 @@ struct Fills {
 /// Weights of 1 and -1 thus cost two additions for a fill, and any others about six.
 class WeightedCounts {
 public:
-  static constexpr int mostSlots = 1 << 16;
-
   struct Sums {
     double sumW = 0, sumW2 = 0;
   };
 
   explicit WeightedCounts(int slots) : slots_{slots} {}
 
-  /// Without `info` every weight is 1. Throws InputError for a weight that is not finite, or if the events'
-  /// variations differ.
-  void add(Queue& queue, const Fills& fills, const EventInfo* info);
+  /// The lists are of the same events. Without `info` every weight is 1. Throws InputError for a weight that
+  /// is not finite, or if the events' variations differ.
+  void add(Queue& queue, std::initializer_list<Fills> lists, const EventInfo* info);
   void merge(const WeightedCounts& other);
 
   std::vector<std::string> variationNames() const { return names_.value_or(std::vector<std::string>{}); }

@@ -1,8 +1,8 @@
 #include "Core/Lep/LepAnalysis.h"
 
 #include "Core/Base/Error.h"
+#include "Core/Lep/detail/BinKernels.h"
 #include "Core/Lep/detail/CounterLayout.h"
-#include "Core/Lep/detail/FillKernel.h"
 
 namespace bt {
 namespace {
@@ -15,6 +15,18 @@ struct RowBuffers {
 
   detail::RowLists<int> toFill() { return {counts, rows}; }
   detail::RowLists<const int> filled() const { return {counts, rows}; }
+};
+
+struct FillBuffers {
+  Buffer<int> starts, counts, slots;
+
+  FillBuffers(Queue& queue, int events, std::int64_t room)
+      : starts{queue.allocate<int>(events)},
+        counts{queue.allocate<int>(events)},
+        slots{queue.allocate<int>(room)} {}
+
+  detail::FillLists toFill() { return {starts, counts, slots}; }
+  Fills filled(int stride) const { return {starts, counts, slots, stride}; }
 };
 
 std::optional<LepSums::CrossSection> crossSectionOf(Queue& queue, const EventInfo* info,
@@ -39,8 +51,9 @@ LepSums LepAnalysis::emptySums() const {
 
 LepSums LepAnalysis::analyse(Queue& queue, const Particles& particles, const EventInfo* info,
                              std::uint64_t lastEvent) const {
+  using detail::BinEvents;
+  using detail::BinTracks;
   using detail::LepNotice;
-  using detail::ListFills;
   LepSums sums = emptySums();
   const int events = particles.events();
   if (events == 0) {
@@ -49,28 +62,34 @@ LepSums LepAnalysis::analyse(Queue& queue, const Particles& particles, const Eve
   const Span<const int> offsets = particles.offsets.on(queue);
   const detail::ParticlesIn rows = detail::readParticles(queue, particles);
 
+  auto kinds = queue.allocate<int>(rows.status.size());
+  queue.launch(kinds.size(),
+               detail::ClassifyRows{rows.pdgId, rows.status, rows.charge, layout_->species(queue), kinds});
   RowBuffers stable{queue, particles};
   RowBuffers charged{queue, particles};
   RowBuffers hadrons{queue, particles};
+  RowBuffers quarks{queue, particles};
   auto facts = queue.allocate<detail::LepEvent>(events);
   auto notices = queue.zeros<int>(LepNotice::count);
   queue.launch(events,
-               detail::ReadRecords{offsets, rows, layout_->species(queue), config_.sqrtS, stable.toFill(),
-                                   charged.toFill(), hadrons.toFill(), facts, notices});
+               detail::ReadRecords{offsets, rows, kinds, config_.sqrtS, stable.toFill(), charged.toFill(),
+                                   hadrons.toFill(), quarks.toFill(), facts, notices});
 
-  const auto chargedAxes = findEventAxes(queue, {queue, particles, {offsets, charged.counts, charged.rows}});
+  const EventTiles tracks{queue, particles, {offsets, charged.counts, charged.rows}};
+  const auto axes = findEventAxes(queue, tracks);
+  FillBuffers ofTracks{queue, events, std::int64_t{BinTracks::fillsPerTrack} * tracks.elements()};
+  queue.launch(tracks.places(), BinTracks{tracks.spans(), facts, axes, layout_->axes(queue),
+                                          layout_->bins(queue), ofTracks.toFill()});
+
   const EventTiles tiles{queue, particles, {offsets, stable.counts, stable.rows}};
   const auto shapes = findEventShapes(queue, tiles);
   const auto resolutions = findDurhamResolutions(queue, tiles);
-
-  auto starts = queue.allocate<int>(events);
-  auto counts = queue.allocate<int>(events);
-  auto slots = queue.allocate<std::uint16_t>(std::int64_t{ListFills::fillsPerEvent} * events +
-                                             std::int64_t{ListFills::mostFillsPerRow} * rows.status.size());
-  queue.launch(events, ListFills{offsets, rows, charged.filled(), hadrons.filled(), facts, shapes,
-                                 resolutions, chargedAxes, layout_->axes(queue), layout_->bins(queue),
-                                 layout_->species(queue), starts, counts, slots});
-  sums.counts.add(queue, {starts, counts, slots}, info);
+  FillBuffers ofEvents{queue, events,
+                       std::int64_t{BinEvents::fillsPerEvent} * events +
+                           std::int64_t{BinEvents::mostFillsPerRow} * kinds.size()};
+  queue.launch(events, BinEvents{offsets, rows, kinds, charged.counts, hadrons.filled(), facts, shapes,
+                                 resolutions, layout_->axes(queue), layout_->bins(queue), ofEvents.toFill()});
+  sums.counts.add(queue, {ofEvents.filled(1), ofTracks.filled(detail::tileWidth)}, info);
 
   const std::vector<int> noticed = queue.download(notices.span());
   sums.events = events;

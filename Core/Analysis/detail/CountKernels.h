@@ -122,9 +122,9 @@ struct AddDigits {
     for (int event = run * eventsPerRun; event < end; ++event) {
       const std::int64_t first = WeightDigits{weights(event, left.weight, left.squared)}[left.digit];
       const std::int64_t second = WeightDigits{weights(event, right.weight, right.squared)}[right.digit];
-      const Span<const std::uint16_t> filled = fills.slots.slice(fills.starts[event], fills.counts[event]);
-      for (int fill = 0; fill < filled.size(); ++fill) {
-        const Span<std::int64_t> both = table.slice(2 * filled[fill], 2);
+      const int stop = fills.starts[event] + fills.counts[event] * fills.stride;
+      for (int fill = fills.starts[event]; fill < stop; fill += fills.stride) {
+        const Span<std::int64_t> both = table.slice(2 * fills.slots[fill], 2);
         if (copiesAreShared) {
           fetchAdd(both[0], first);
           fetchAdd(both[1], second);

@@ -12,13 +12,32 @@
 // seen. The bound is put right only when it comes up as the smallest of all, so that every step is the same
 // for all lanes: one pass, which compares one pseudojet with the rest. There are about 1.5 steps to a merge.
 
-#include "Core/EventShapes/detail/TileLanes.h"
+#include "Core/EventShapes/TileLanes.h"
 
 namespace bt::detail {
 
 /// The scratch values of a pseudojet. One that is gone has NaN for x and for its scale.
 struct PseudoJetField {
-  enum : int { x, y, z, scale, bound, neighbour, energy, px, py, pz, count };
+  enum : int { x, y, z, scale, bound, energy, px, py, pz, count };
+};
+
+/// A distance whose last bits name a slot, so that one `min` finds both. Distances that agree to 4e-9 thus
+/// count as equal, and the slot decides. The 2^24 slots are far more than quadratic time allows.
+template <class Real>
+struct SlotTag {
+  using Bits = LaneLike<std::uint64_t, Real>;
+  static constexpr std::uint64_t mask = (1U << 24) - 1;
+  static constexpr double wholeNumbers = 0x1p52;  // from here on, a double's last bits count ones
+  Bits bits;
+
+  BT_KERNEL static SlotTag of(Real slot) { return {bitCast<std::uint64_t>(slot + wholeNumbers) & mask}; }
+  BT_KERNEL static Real slotIn(Real tagged) {
+    return SlotTag{bitCast<std::uint64_t>(tagged) & mask}.on(Real{wholeNumbers}) - wholeNumbers;
+  }
+  BT_KERNEL Real on(Real distance) const {
+    return bitCast<double>((bitCast<std::uint64_t>(distance) & ~mask) | bits);
+  }
+  BT_KERNEL void advance() { bits += std::uint64_t{1}; }
 };
 
 /// What a step of the clustering did in each lane.
@@ -42,34 +61,33 @@ public:
   /// Calls onStep(ClusteringStep) until `fewest` pseudojets remain. A lane without finite distances stops.
   template <class OnStep>
   BT_KERNEL void run(int fewest, OnStep onStep) const {
-    Closest closest = begin();
+    Real closest = begin();
     Real remaining = lanes_.counts();
     const Real spareSlot = static_cast<double>(lanes_.longest());
     for (;;) {
       // A step either ends a pseudojet or makes one bound exact, and only the former spoils bounds.
-      const auto active = remaining > static_cast<double>(fewest) && closest.value < infinity<double>;
+      const auto active = remaining > static_cast<double>(fewest) && closest < infinity<double>;
       if (!any(active)) {
         return;
       }
-      const Real slot = select(active, closest.slot, spareSlot);
+      const Real slot = select(active, Tag::slotIn(closest), spareSlot);
       const Ints<N> own = elementOf(slot);
       const Real bound = get(Field::bound, own);
-      const Real otherSlot = select(active, get(Field::neighbour, own), spareSlot);
+      const Real otherSlot = select(active, Tag::slotIn(bound), spareSlot);
       const Ints<N> other = elementOf(otherSlot);
 
       // Whatever is in the neighbour's slot now, it is the nearest if it attains the bound.
+      const Real separation = measure_.separation(position(own), position(other));
       const auto toBeam = active && otherSlot == slot;
-      const auto merged = active && !toBeam && measure_.separation(position(own), position(other)) == bound;
+      const auto merged = active && !toBeam && Tag::of(otherSlot).on(separation) == bound;
       const FourVector<Real> alone = momentum(own);
       const FourVector<Real> sum = select(merged, alone + momentum(other), alone);
+      const Real distance = measure_.scale(alone) * select(toBeam, Real{measure_.reach}, separation);
       remaining -= oneIf<Real>(merged || toBeam);
-      onStep(ClusteringStep<Real>{merged, toBeam, closest.value, remaining, sum});
+      onStep(ClusteringStep<Real>{merged, toBeam, distance, remaining, sum});
 
-      const Ints<N> gone = elementOf(select(merged, otherSlot, spareSlot));
-      for (const Ints<N>& element : {gone, own}) {
-        set(Field::x, element, notANumber<double>);
-        set(Field::scale, element, notANumber<double>);
-      }
+      vacate(elementOf(select(merged, otherSlot, spareSlot)));
+      vacate(own);
       setMomentum(own, sum);
       closest = insert(slot, sum, active && !toBeam);
     }
@@ -77,83 +95,80 @@ public:
 
 private:
   using Field = PseudoJetField;
+  using Tag = SlotTag<Real>;
 
-  struct Closest {
-    Real value, slot;
+  // In the calls of `min` below the newcomer stands first, so that a NaN never wins.
 
-    /// NaN never wins, and of equal values the earlier does.
-    BT_KERNEL void offer(Real newValue, Real newSlot) {
-      slot = select(newValue < value, newSlot, slot);
-      value = min(newValue, value);
-    }
-  };
-
-  /// Fills the slots, finds every nearest neighbour, and returns the smallest distance.
-  BT_KERNEL Closest begin() const {
+  /// Fills the slots, finds every nearest neighbour, and returns the smallest distance, tagged.
+  BT_KERNEL Real begin() const {
     for (int particle = 0; particle <= lanes_.longest(); ++particle) {
       const Real slot = static_cast<double>(particle);
+      const Tag tag = Tag::of(slot);
       const FourVector<Real> own{lanes_.energy(particle), lanes_.momentum(particle)};
       const auto present = slot < lanes_.counts();
-      ThreeVector<Real> where = measure_.position(own);
-      where.x = select(present, where.x, Real{notANumber<double>});
+      const ThreeVector<Real> where = positionIf(present, own);
 
-      Closest nearest{Real{measure_.reach}, slot};
-      Real otherSlot{0};
-      for (int other = 0; other < particle; ++other, otherSlot += 1.0) {
-        nearest.offer(compare(other, where, slot), otherSlot);
+      Real nearest = tag.on(measure_.reach);
+      Tag otherTag = Tag::of(0.0);
+      for (int other = 0; other < particle; ++other, otherTag.advance()) {
+        nearest = min(otherTag.on(compare(other, where, tag)), nearest);
       }
-      const Real values[Field::count] = {
-          where.x,       where.y,
-          where.z,       select(present, measure_.scale(own), Real{notANumber<double>}),
-          nearest.value, nearest.slot,
-          own.e,         own.p.x,
-          own.p.y,       own.p.z};
+      const Real values[Field::count] = {where.x, where.y, where.z, scaleIf(present, own), nearest, own.e,
+                                         own.p.x, own.p.y, own.p.z};
       BT_UNROLL
       for (int field = 0; field < Field::count; ++field) {
         store(field, particle, values[field]);
       }
     }
-    Closest closest{Real{infinity<double>}, Real{0}};
-    for (int particle = 0; particle < lanes_.longest(); ++particle) {
-      closest.offer(load(Field::scale, particle) * load(Field::bound, particle),
-                    static_cast<double>(particle));
+    Real closest = infinity<double>;
+    Tag tag = Tag::of(0.0);
+    for (int particle = 0; particle < lanes_.longest(); ++particle, tag.advance()) {
+      closest = min(tag.on(load(Field::scale, particle) * load(Field::bound, particle)), closest);
     }
     return closest;
   }
 
-  /// Puts a pseudojet into its empty slot, if `present`, and returns the smallest bound of any distance.
-  BT_KERNEL Closest insert(Real slot, const FourVector<Real>& own, MaskOf<Real> present) const {
-    ThreeVector<Real> where = measure_.position(own);
-    where.x = select(present, where.x, Real{notANumber<double>});
-    const Real scale = select(present, measure_.scale(own), Real{notANumber<double>});
+  /// Puts a pseudojet into its vacant slot, if `present`. Returns the smallest bound of any distance, tagged.
+  BT_KERNEL Real insert(Real slot, const FourVector<Real>& own, MaskOf<Real> present) const {
+    const Tag tag = Tag::of(slot);
+    const ThreeVector<Real> where = positionIf(present, own);
+    const Real scale = scaleIf(present, own);
 
-    Closest nearest{Real{measure_.reach}, slot};
-    Closest closest{Real{infinity<double>}, slot};
-    Real otherSlot{0};
-    for (int other = 0; other < lanes_.longest(); ++other, otherSlot += 1.0) {
-      nearest.offer(compare(other, where, slot), otherSlot);
-      closest.offer(load(Field::scale, other) * load(Field::bound, other), otherSlot);
+    Real nearest = tag.on(measure_.reach);
+    Real closest = infinity<double>;
+    Tag otherTag = Tag::of(0.0);
+    for (int other = 0; other < lanes_.longest(); ++other, otherTag.advance()) {
+      nearest = min(otherTag.on(compare(other, where, tag)), nearest);
+      closest = min(otherTag.on(load(Field::scale, other) * load(Field::bound, other)), closest);
     }
-    closest.offer(scale * nearest.value, slot);
 
     const Ints<N> element = elementOf(slot);
     set(Field::x, element, where.x);
     set(Field::y, element, where.y);
     set(Field::z, element, where.z);
     set(Field::scale, element, scale);
-    set(Field::bound, element, nearest.value);
-    set(Field::neighbour, element, nearest.slot);
-    return closest;
+    set(Field::bound, element, nearest);
+    return min(tag.on(scale * nearest), closest);
   }
 
-  /// The separation of `other` from the pseudojet in `slot`, which becomes its neighbour if it is nearer.
-  BT_KERNEL Real compare(int other, const ThreeVector<Real>& where, Real slot) const {
+  /// The separation of `other` from the tagged pseudojet, which becomes its neighbour if it is nearer.
+  BT_KERNEL Real compare(int other, const ThreeVector<Real>& where, Tag tag) const {
     const ThreeVector<Real> there{load(Field::x, other), load(Field::y, other), load(Field::z, other)};
     const Real separation = measure_.separation(where, there);
-    const Real bound = load(Field::bound, other);
-    store(Field::neighbour, other, select(separation < bound, slot, load(Field::neighbour, other)));
-    store(Field::bound, other, min(separation, bound));
+    store(Field::bound, other, min(tag.on(separation), load(Field::bound, other)));
     return separation;
+  }
+
+  BT_KERNEL ThreeVector<Real> positionIf(MaskOf<Real> present, const FourVector<Real>& own) const {
+    const ThreeVector<Real> where = measure_.position(own);
+    return {select(present, where.x, Real{notANumber<double>}), where.y, where.z};
+  }
+  BT_KERNEL Real scaleIf(MaskOf<Real> present, const FourVector<Real>& own) const {
+    return select(present, measure_.scale(own), Real{notANumber<double>});
+  }
+  BT_KERNEL void vacate(Ints<N> element) const {
+    set(Field::x, element, notANumber<double>);
+    set(Field::scale, element, notANumber<double>);
   }
 
   BT_KERNEL Real load(int field, int slot) const {

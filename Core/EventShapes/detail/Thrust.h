@@ -3,7 +3,7 @@
 // The iterative search for the direction n that maximises sum |p.n|, with the starting points and the
 // stopping rule of Rivet's Thrust projection. Like that, it can end on a local maximum.
 
-#include "Core/EventShapes/detail/TileLanes.h"
+#include "Core/EventShapes/TileLanes.h"
 
 namespace bt::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/EventShapes/detail/TileLanes.h"
+#include "Core/EventShapes/TileLanes.h"
 
 namespace bt::detail {
 

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <set>
 
-#include "Core/Analysis/WeightedCounts.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
 #include "Core/Compute/Math.h"
@@ -159,9 +158,6 @@ void CounterLayout::placeAxes(const std::vector<LepMeasurement>& measurements) {
       slots_ += isNew ? cells(variable) : 0;
       axes[variable].firstSlot[eventClass] = entry->second;
     }
-    if (slots_ > WeightedCounts::mostSlots) {
-      throw InputError(concat("the measurements need more than ", WeightedCounts::mostSlots, " bins"));
-    }
     axes[variable].bins = tables.add(edges_[variable]);
   }
   axes_ = axes;
@@ -188,14 +184,17 @@ void CounterLayout::hashSpecies() {
     hash_.shift = 32 - bits;
   }
 
-  std::vector<CountedSpecies> entries(std::size_t{1} << bits);
+  std::vector<int> codes(std::size_t{1} << bits);
+  std::vector<int> kinds(codes.size());
   for (const int code : codes_) {
-    entries[hash_.placeOf(code)] = {code, static_cast<std::int16_t>(indexIn(codes_, code))};
+    codes[hash_.placeOf(code)] = code;
+    kinds[hash_.placeOf(code)] = 1 << RowKind::hadron | indexIn(codes_, code) << RowKind::speciesCell;
   }
   for (int i = 0; i < std::ssize(identifiedCodes); ++i) {
-    entries[hash_.placeOf(identifiedCodes[i])].spectrum = static_cast<std::int16_t>(LepVariable::pionXp + i);
+    kinds[hash_.placeOf(identifiedCodes[i])] |= 1 << RowKind::identified | i << RowKind::spectrum;
   }
-  species_ = entries;
+  speciesCodes_ = codes;
+  speciesKinds_ = kinds;
 }
 
 std::vector<int> CounterLayout::slotsOf(const LepMeasurement& measurement, double low, double high) const {

@@ -12,7 +12,7 @@ namespace bt::detail {
 /// The counters for a set of measurements: the kernels' tables, and which counters make up a histogram's bin.
 class CounterLayout {
 public:
-  /// Throws InputError if they need too many counters.
+  /// Throws InputError for a measurement that fails its check.
   explicit CounterLayout(const std::vector<LepMeasurement>& measurements);
 
   int slots() const { return slots_; }
@@ -25,7 +25,9 @@ public:
 
   Span<const LepAxis> axes(Queue& queue) const { return axes_.on(queue); }
   BinLookup bins(Queue& queue) const { return {binEdges_.on(queue), binGuesses_.on(queue)}; }
-  SpeciesLookup species(Queue& queue) const { return {species_.on(queue), hash_.multiplier, hash_.shift}; }
+  SpeciesLookup species(Queue& queue) const {
+    return {speciesCodes_.on(queue), speciesKinds_.on(queue), hash_.multiplier, hash_.shift};
+  }
 
 private:
   int cells(int variable) const;
@@ -39,8 +41,8 @@ private:
   std::int64_t fingerprint_ = 0;
   Column<LepAxis> axes_;
   Column<double> binEdges_;
-  Column<std::uint16_t> binGuesses_;
-  Column<CountedSpecies> species_;
+  Column<int> binGuesses_;
+  Column<int> speciesCodes_, speciesKinds_;
   SpeciesLookup hash_{};
 };
 

@@ -6,6 +6,8 @@
 // is filled once. Edges in a logarithm are moved to the variable itself. An axis has one set of counters for
 // each class of events that its histograms tell apart.
 
+#include <cstdint>
+
 #include "Core/Analysis/BinLookup.h"
 
 namespace bt::detail {
@@ -48,20 +50,32 @@ struct LepAxis {
   int firstSlot[LepEventClass::count];
 };
 
-struct CountedSpecies {
-  int code = 0;               ///< 0 in an empty entry
-  std::int16_t cell = -1;     ///< on the axis of species
-  std::int16_t spectrum = 0;  ///< the variable for its x_p, or 0 for none
+/// What a row of the record counts as: the places of flags and small numbers in an int.
+struct RowKind {
+  enum : int { stable, charged, quark, hadron, identified, spectrum, speciesCell = spectrum + 2 };
+
+  BT_KERNEL static int flag(int kind, int place) { return kind >> place & 1; }
+  /// For a pion, kaon or proton.
+  BT_KERNEL static int variableOf(int kind) { return LepVariable::pionXp + (kind >> spectrum & 3); }
+  BT_KERNEL static int cellOf(int kind) { return kind >> speciesCell; }
 };
 
-/// A hash table without collisions, by the size of the PDG code.
+/// The RowKind of each counted species, in a hash table without collisions. Its empty entries are 0.
 struct SpeciesLookup {
-  Span<const CountedSpecies> entries;
+  Span<const int> codes, kinds;
   std::uint32_t multiplier;
   int shift;
 
-  BT_KERNEL int placeOf(int code) const {
-    return static_cast<int>(static_cast<std::uint32_t>(code) * multiplier >> shift);
+  template <class Int>
+  BT_KERNEL Int placeOf(Int code) const {
+    return bitCast<int>(bitCast<std::uint32_t>(code) * multiplier >> shift);
+  }
+
+  /// By the size of the PDG code; 0 for any other species.
+  template <class Int>
+  BT_KERNEL Int kindOf(Int code) const {
+    const Int place = placeOf(code);
+    return select(gather(codes, place) == code, gather(kinds, place), 0);
   }
 };
 

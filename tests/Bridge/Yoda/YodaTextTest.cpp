@@ -52,5 +52,14 @@ TEST(YodaText, LabelsAndTitlesCannotBreakTheFormat) {
               testing::HasSubstr("\nPath: /my%20run%0A%231/h\nTitle: 'it''s: a ---'\n"));
 }
 
+TEST(YodaText, PredictionsMaskGapsAndNameTheirVariation) {
+  const std::vector<MeasuredBin> bins{{1.5, 2.5, 3, 0.5}, {3.5, 4.5, 1, 0.25}};
+  const std::string spectrum = yodaText({"/A/d01", "MUR=2 [x]", "", bins});
+  EXPECT_THAT(spectrum, testing::StartsWith("BEGIN YODA_ESTIMATE1D_V3 /A/d01[MUR=2%20%5Bx%5D]\n"));
+  EXPECT_THAT(spectrum, testing::HasSubstr("Edges(A1): [1.5, 2.5, 3.5, 4.5]\nMaskedBins: [2]\n"));
+  EXPECT_THAT(yodaText({"/A/d01", "", "", bins, true}),
+              testing::HasSubstr("Type: BinnedEstimate<i>\n---\nEdges(A1): [2, 4]\nErrorLabels"));
+}
+
 }  // namespace
 }  // namespace bt

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "Core/Compute/Atomic.h"
+#include <limits>
+
 #include "Core/Compute/FourVector.h"
+#include "Core/Compute/Items.h"
 #include "Core/Data/ParticleSpans.h"
 #include "Core/Lep/detail/Counters.h"
 #include "Core/Species/PdgCode.h"
@@ -28,68 +30,88 @@ BT_KERNEL ThreeVector<double> momentumOf(const ParticlesIn& particles, int row) 
   return {particles.px[row], particles.py[row], particles.pz[row]};
 }
 
+struct ClassifyRows {
+  static constexpr KernelInfo info{"lep", "ClassifyRows", Lanes::floats, 65536};
+  Span<const int> pdgId, status;
+  Span<const float> charge;
+  SpeciesLookup species;
+  Span<int> kinds;
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    const auto flag = [](auto mask, int place) { return oneIf<Ints<N>>(mask) << place; };
+    const Ints<N> code = abs(max(items.load(pdgId), -std::numeric_limits<int>::max()));
+    const auto stable = items.load(status) == ParticleStatus::final;
+    const auto physical = stable || items.load(status) == ParticleStatus::decayed;
+    items.store(kinds, flag(stable, RowKind::stable) |
+                           flag(stable && abs(items.load(charge)) > 0.0F, RowKind::charged) |
+                           flag(code >= pdg::down && code <= pdg::bottom, RowKind::quark) |
+                           select(physical, species.kindOf(code), 0));
+  }
+};
+
 /// Reads each event's record as Rivet's projections FinalState, ChargedFinalState, UnstableParticles, Beam
 /// and InitialQuarks do.
 struct ReadRecords {
   static constexpr KernelInfo info{"lep", "ReadRecords", Lanes::one, 1024};
   Span<const int> offsets;
   ParticlesIn particles;
-  SpeciesLookup species;
+  Span<const int> kinds;
   double sqrtS;
-  RowLists<int> stable, charged, hadrons;
+  RowLists<int> stable, charged, hadrons, quarks;
   Span<LepEvent> events;
   Span<int> notices;
 
   BT_KERNEL void operator()(int event) const {
     const int first = offsets[event];
     const int end = offsets[event + 1];
-    listStable(event, first, end);
-    listHadrons(event, first, end);
+    listRows(event, first, end);
+    if (mayHaveCopies(event, first, end)) {
+      dropCopies(event, first, end);
+    }
     events[event] = {findBeamMomentum(event, first, end),
-                     LepEventClass::of(findFlavour(first, end), charged.counts[event] >= 2)};
+                     LepEventClass::of(findFlavour(event, first, end), charged.counts[event] >= 2)};
   }
 
 private:
-  // The lists are written without branches: every row goes to the end, and stays if it belongs.
-  BT_KERNEL void listStable(int event, int first, int end) const {
-    int nextStable = first;
-    int nextCharged = first;
+  /// Without branches: a row goes to the end of every list, and stays where it belongs.
+  BT_KERNEL void listRows(int event, int first, int end) const {
+    constexpr int count = 4;
+    constexpr int flags[count] = {RowKind::stable, RowKind::charged, RowKind::hadron, RowKind::quark};
+    const RowLists<int> lists[count] = {stable, charged, hadrons, quarks};
+    int next[count] = {first, first, first, first};
     for (int row = first; row < end; ++row) {
-      const int isStable = particles.status[row] == ParticleStatus::final ? 1 : 0;
-      stable.rows[nextStable] = row;
-      charged.rows[nextCharged] = row;
-      nextStable += isStable;
-      nextCharged += isStable & (abs(particles.charge[row]) > 0 ? 1 : 0);
+      const int kind = kinds[row];
+      BT_UNROLL
+      for (int list = 0; list < count; ++list) {
+        lists[list].rows[next[list]] = row;
+        next[list] += RowKind::flag(kind, flags[list]);
+      }
     }
-    stable.counts[event] = nextStable - first;
-    charged.counts[event] = nextCharged - first;
+    BT_UNROLL
+    for (int list = 0; list < count; ++list) {
+      lists[list].counts[event] = next[list] - first;
+    }
   }
 
-  BT_KERNEL void listHadrons(int event, int first, int end) const {
-    int next = first;
-    int mayHaveCopies = 0;
-    for (int row = first; row < end; ++row) {
-      const int code = particles.pdgId[row];
-      const int status = particles.status[row];
-      const int size = pdg::magnitude(code);
-      const int counted = int{status == ParticleStatus::final || status == ParticleStatus::decayed} &
-                          int{size != 0} & int{species.entries[species.placeOf(size)].code == size};
-      hadrons.rows[next] = row;
-      next += counted;
-
+  /// A quick test that passes few events: a hadron has its parent's code, or ends in another's vertex.
+  BT_KERNEL bool mayHaveCopies(int event, int first, int end) const {
+    for (int entry = first; entry < first + hadrons.counts[event]; ++entry) {
+      const int row = hadrons.rows[entry];
       const int vertex = particles.endVertex[row];
-      const int repeatsParent =
-          int{status == ParticleStatus::decayed} & int{parentCode(row, first, end) == code};
-      const int sharesVertex = int{vertex >= 0} & int{vertex != row - first};
-      mayHaveCopies |= counted & (repeatsParent | sharesVertex);
-    }
-    if (mayHaveCopies != 0) {
-      const int listed = next;
-      next = first;
-      for (int entry = first; entry < listed; ++entry) {
-        hadrons.rows[next] = hadrons.rows[entry];
-        next += isCopy(hadrons.rows[entry], first, end) ? 0 : 1;
+      if (parentCode(row, first, end) == particles.pdgId[row] ||
+          (int{vertex >= 0} & int{vertex != row - first}) != 0) {
+        return true;
       }
+    }
+    return false;
+  }
+
+  BT_KERNEL void dropCopies(int event, int first, int end) const {
+    int next = first;
+    for (int entry = first; entry < first + hadrons.counts[event]; ++entry) {
+      hadrons.rows[next] = hadrons.rows[entry];
+      next += isCopy(hadrons.rows[entry], first, end) ? 0 : 1;
     }
     hadrons.counts[event] = next - first;
   }
@@ -115,21 +137,20 @@ private:
   }
 
   /// Of the quarks that come from a Z, a photon or an electron: the first of two, or else the heaviest.
-  BT_KERNEL int findFlavour(int first, int end) const {
-    int quarks = 0;
+  BT_KERNEL int findFlavour(int event, int first, int end) const {
+    int initial = 0;
     int earliest = 0;
     int heaviest = 0;
-    for (int row = first; row < end; ++row) {
-      const int flavour = pdg::magnitude(particles.pdgId[row]);
-      if (flavour >= pdg::down && flavour <= pdg::bottom) {
-        const int source = pdg::magnitude(parentCode(row, first, end));
-        if (source == pdg::zBoson || source == pdg::photon || source == pdg::electron) {
-          earliest = ++quarks == 1 ? flavour : earliest;
-          heaviest = max(heaviest, flavour);
-        }
+    for (int entry = first; entry < first + quarks.counts[event]; ++entry) {
+      const int source = parentCode(quarks.rows[entry], first, end);
+      if (source == pdg::zBoson || source == pdg::photon || source == pdg::electron ||
+          source == -pdg::electron) {
+        const int flavour = pdg::magnitude(particles.pdgId[quarks.rows[entry]]);
+        earliest = ++initial == 1 ? flavour : earliest;
+        heaviest = max(heaviest, flavour);
       }
     }
-    const int flavour = quarks == 2 ? earliest : heaviest;
+    const int flavour = initial == 2 ? earliest : heaviest;
     return flavour == 0             ? LepEventClass::noFlavour
            : flavour == pdg::bottom ? LepEventClass::b
                                     : LepEventClass::udsc;

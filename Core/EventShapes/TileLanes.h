@@ -1,5 +1,7 @@
 #pragma once
 
+// Internal: EventTiles as kernels see them.
+
 #include "Core/Compute/FourVector.h"
 #include "Core/Compute/Items.h"
 #include "Core/EventShapes/EventTiles.h"
@@ -48,6 +50,17 @@ public:
   BT_KERNEL ThreeVector<Real> gatherMomentum(Real particle) const {
     const Ints<N> element = elementOf(particle);
     return {gather(tiles_.px, element), gather(tiles_.py, element), gather(tiles_.pz, element)};
+  }
+
+  /// ofEvent(event) in each lane; a spare lane has that of event 0.
+  template <class OfEvent>
+  BT_KERNEL auto loadByEvent(OfEvent ofEvent) const {
+    using Value = decltype(ofEvent(0));
+    Value values[N];
+    for (int lane = 0; lane < N; ++lane) {
+      values[lane] = ofEvent(max(tiles_.event[place_ + lane], 0));
+    }
+    return Items<N>{0, N}.load(Span<Value>{values, N});
   }
 
   /// results[event] = ofLane(lane), for the lanes that hold an event.

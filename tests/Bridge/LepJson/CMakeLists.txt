@@ -1,0 +1,1 @@
+bt_add_test(lep_json bt_lep_json bt_hepmc3 bt_yoda bt_format_test_support)

@@ -1,0 +1,1 @@
+bt_add_test(event_shapes bt_event_shapes)
