@@ -26,7 +26,7 @@ enum class PairScale { pt, mass };
 
 /// Energies in GeV.
 struct ShowerConfig {
-  CouplingConfig coupling;
+  CouplingConfig coupling{};
   bool cmw = true;
   double scaleFactor = 1;  ///< the renormalisation scale over pT
   double cutoff = 1;       ///< the lowest pT

@@ -51,11 +51,10 @@ RealIntegrals integrateReal(const QuarkLine<double>& line, int cells) {
   };
   RealIntegrals sums;
   for (int i = 0; i < 2 * cells; ++i) {
-    // This mapping smooths the square root with which the phase space closes.
-    const double forY = node(i) * (2 - node(i));
-    const double area = 2 * (1 - node(i)) / square(2.0 * cells);
     for (int j = 0; j < 2 * cells; ++j) {
-      const ThreePartons<double> point = threePartons(line, forY, node(j));
+      // These mappings smooth the square roots at the edges where a quark is at rest.
+      const ThreePartons<double> point = threePartons(line, node(i) * (2 - node(i)), node(j) * (2 - node(j)));
+      const double area = (1 - node(i)) * (1 - node(j)) / square(cells);
       double real = 0;
       for (const Orientation<double>& orientation : corners) {
         real += realEmission(line, point, orientation) / 4;

@@ -29,25 +29,36 @@ struct FindEmissions {
     Quad<Real> branching{0.0F, 0.0F, 0.0F, 0.0F};
     MaskOf<Real> pending{true};
     MaskOf<Real> found{false};
-    // These two run on in all lanes, so that a trial need not wait for the verdict on the one before.
-    Real level = state.a;
-    Words<N> trials = bitCast<std::uint32_t>(state.b);
-    for (int round = 0; round < mostTrials && any(pending); ++round) {
-      const Quad<Real> uniform = source.lineage.template uniforms<float>(key, trials);
-      trials += 1U;
-      level += source.step(uniform.a);
-      state.a = select(pending, level, state.a);
-      state.b = select(pending, bitCast<float>(trials), state.b);
-      pending = pending && level > 0.0F;
-
-      const auto [proposal, code] = source.at(level, uniform.b, uniform.c);
-      const auto accepted = pending && uniform.d < proposal.chance;
-      // Given that it is below the chance, the last number is uniform again.
-      branching = {select(accepted, proposal.y, branching.a), select(accepted, proposal.share, branching.b),
-                   select(accepted, uniform.d / min(proposal.chance, 1.0F), branching.c),
-                   select(accepted, code, branching.d)};
-      found = found || accepted;
-      pending = pending && !accepted;
+    // A trial is one long chain of latencies. So SIMD lanes take several through each step before the next,
+    // although those after one that stands are wasted.
+    constexpr int together = N == 1 ? 1 : 4;
+    for (int spent = 0; spent < mostTrials && any(pending); spent += together) {
+      const Words<N> before = bitCast<std::uint32_t>(state.b);
+      Quad<Real> uniforms[together];
+      Real levels[together];
+      Trial<Real> trials[together];
+      for (int i = 0; i < together; ++i) {
+        uniforms[i] = source.lineage.template uniforms<float>(key, before + static_cast<std::uint32_t>(i));
+      }
+      for (int i = 0; i < together; ++i) {
+        levels[i] = (i == 0 ? state.a : levels[i - 1]) + source.step(uniforms[i].a);
+      }
+      for (int i = 0; i < together; ++i) {
+        trials[i] = source.at(levels[i], uniforms[i].b, uniforms[i].c);
+      }
+      for (int i = 0; i < together; ++i) {
+        const Proposal<Real> proposal = propose(rules, trials[i]);
+        state.a = select(pending, levels[i], state.a);
+        state.b = select(pending, bitCast<float>(before + static_cast<std::uint32_t>(i + 1)), state.b);
+        pending = pending && levels[i] > 0.0F;
+        const auto accepted = pending && uniforms[i].d < proposal.chance;
+        // Given that it is below the chance, the last number is uniform again.
+        branching = {select(accepted, proposal.y, branching.a), select(accepted, proposal.share, branching.b),
+                     select(accepted, uniforms[i].d / min(proposal.chance, 1.0F), branching.c),
+                     select(accepted, trials[i].code, branching.d)};
+        found = found || accepted;
+        pending = pending && !accepted;
+      }
     }
     scatterQuad(store.events, event, 0, state);
     scatterQuad(branchings, event, 0, branching);

@@ -39,10 +39,20 @@ struct Emitter {
   MaskOf<Real> isGluon;
 };
 
-/// For a gluon at that eta if `flavour` is 0, else for a quark pair with that share.
+/// A point of the overestimate.
 template <class Real>
-BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Emitter<Real>& emitter, Real pt2,
-                                 Same<Real> eta, Same<Real> flavour, Same<Real> pairShare) {
+struct Trial {
+  Emitter<Real> emitter;
+  Real pt2;
+  Real flavour;    ///< of a quark pair, or 0 for a gluon
+  Real growth;     ///< exp(eta), for a gluon
+  Real pairShare;  ///< 1 - z, for a pair
+  Real code;       ///< see Branching
+};
+
+template <class Real>
+BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& trial) {
+  const auto& [emitter, pt2, flavour, growth, pairShare, code] = trial;
   const auto pair = flavour > 0.0F;
   const Real pairMass2 =
       select(flavour == 5.0F, Real{rules.bottomMass2}, select(flavour == 4.0F, Real{rules.charmMass2}, 0.0F));
@@ -52,7 +62,6 @@ BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Emitter<Real>& 
   const Real massJ2 = pairMass2 * overUnit;
   const Real massI2 = (emitter.mass2 + pairMass2) * overUnit;
 
-  const Real growth = exp(eta);
   const Real share = select(pair, pairShare, sqrt(kappa * (growth - 1.0F)));
   const Real z = 1.0F - share;
   const Real withMasses = kappa + massI2 * share * share + massJ2 * z * z;
@@ -81,11 +90,6 @@ class TrialSource {
 public:
   using Real = Floats<N>;
 
-  struct Trial {
-    Proposal<Real> proposal;
-    Real code;  ///< see Branching
-  };
-
   Quad<Real> state;  ///< the first quad of ShowerEvent
   Lineage<N> lineage;
 
@@ -104,7 +108,7 @@ public:
   /// How far the level falls until the next trial: a negative number.
   BT_KERNEL Real step(Real uniform) const { return meanStep_ * log(uniform); }
 
-  BT_KERNEL Trial at(Real level, Real forEnd, Real forEta) const {
+  BT_KERNEL Trial<Real> at(Real level, Real forEnd, Real forEta) const {
     const Real end = floor(forEnd * ends_);
     const Ints<N> whole = convert<int>(end);
     const Ints<N> side = whole & 1;
@@ -115,8 +119,8 @@ public:
     const Real eta = forEta * range_;
     const Real beyond = (eta - gluonRange_) * (1 / etaPerFlavour);
     const Real flavour = clamp(floor(beyond) + 1.0F, 0.0F, flavours_);
-    return {propose(rules_, emitter, rules_.coupling.pt2At(level), eta, flavour, flavour - beyond),
-            fma(end, Real{codesPerEnd}, flavour)};
+    return {emitter,          rules_.coupling.pt2At(level),        flavour, exp(eta),
+            flavour - beyond, fma(end, Real{codesPerEnd}, flavour)};
   }
 
 private:

@@ -68,7 +68,7 @@ struct VaryScales {
     };
 
     const Quad<Real> last = source.lineage.template uniforms<float>(key, trials - 1U);
-    reweight(emitted, source.at(reached, last.b, last.c).proposal.scale2, 1.0F);
+    reweight(emitted, propose(rules, source.at(reached, last.b, last.c)).scale2, 1.0F);
 
     // The count of central trials, never 0 here, names this stretch's stream.
     const Lineage<N> own{source.lineage.eventLow, source.lineage.eventHigh, trials};
@@ -77,7 +77,7 @@ struct VaryScales {
       const Quad<Real> uniform = own.template uniforms<float>(key, draw);
       level += source.step(uniform.a) * (1 / density);
       pending = pending && level > max(reached, 0.0F);
-      const Proposal<Real> proposal = source.at(level, uniform.b, uniform.c).proposal;
+      const Proposal<Real> proposal = propose(rules, source.at(level, uniform.b, uniform.c));
       reweight(pending && proposal.chance > 0.0F, proposal.scale2,
                min(proposal.chance, 1.0F) * (-1 / density));
     }

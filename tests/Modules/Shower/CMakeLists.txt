@@ -1,0 +1,2 @@
+bt_add_test(shower_modules bt_framework)
+add_dependencies(test_shower_modules bt_plugin_generator bt_plugin_shower)
