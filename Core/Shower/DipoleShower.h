@@ -32,6 +32,7 @@ struct ShowerConfig {
   double cutoff = 1;       ///< the lowest pT
   Evolution evolution = Evolution::pt;
   PairScale pairScale = PairScale::pt;
+  bool pairDamping = false;           ///< a further (1 - y)^2, as in the exact decay of a scalar to g q qbar
   int pairFlavours = 5;               ///< how many flavours gluons split into
   double charmMass = qcd::charmMass;  ///< of the quarks that gluons make; others keep the mass that they have
   double bottomMass = qcd::bottomMass;

@@ -28,6 +28,7 @@ public:
                     "pT^2 of q -> q g goes as z (1 - z), or as 1 - z alone");
       schema.choice("pair_scale", pairScale, {{"pt", PairScale::pt}, {"mass", PairScale::mass}},
                     "Scale of the coupling in g -> q qbar");
+      schema.field("pair_damping", pairDamping, "Suppress quark pairs that take much of their dipole's mass");
       schema.field("pair_flavours", pairFlavours, "How many flavours gluons split into").range(0, 5);
       schema.field("charm_mass", charmMass, "Of the charm quarks that gluons make; may be 0")
           .unit("GeV")

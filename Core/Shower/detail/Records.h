@@ -93,7 +93,7 @@ struct ShowerStore {
 
 /// Member number `member` of records that are taken as arrays of T.
 template <class T, class Record, class Int>
-BT_KERNEL LaneLike<T, Int> gatherMember(Span<Record> records, Int index, int member) {
+BT_KERNEL auto gatherMember(Span<Record> records, Int index, int member) {
   constexpr int size = sizeof(Record) / sizeof(T);
   const Span<const T> values{reinterpret_cast<const T*>(records.data()), records.size() * size};
   return gather(values.slice(member, values.size() - member), index * size);

@@ -19,7 +19,7 @@ struct ShowerRules {
   CouplingView coupling;
   float overCutoff2;
   float charmMass2, bottomMass2;
-  bool softPt, pairMassScale;
+  bool softPt, pairMassScale, pairDamping;
 };
 
 /// The range of eta for each flavour: twice what the massless kernel needs, for a massive spectator's sake.
@@ -74,6 +74,9 @@ BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& tr
   // The last factors are d log(virtuality) / d log pT^2 and dz / d eta.
   const Real forGluon = kernel * dipole.measure() * (kappa * kappa * growth / (2.0F * share * withMasses));
   Real forPair = pairColour * dipole.pairKernel() * dipole.pairMeasure() * (kappa / (kappa + massJ2));
+  if (rules.pairDamping) {
+    forPair *= square(1.0F - y);
+  }
 
   const auto allowed = dipole.isPhysical() && unit > 0.0F && (emitter.isGluon || !pair);
   Real scale2 = pt2;

@@ -214,6 +214,20 @@ TEST(Shower, MassAsTheScaleMakesFewerPairs) {
   EXPECT_LT(ratio, 0.85);
 }
 
+TEST(Shower, DampedPairsFollowTheDecayOfAScalar) {
+  ShowerConfig config = oneEmission();
+  config.cutoff = 20;
+  config.pairDamping = true;
+  const auto made = shower(config, repeated(gluonPair(100), 5 * manyEvents));
+  const auto quarks = std::ranges::count_if(made.particles.pdgId.host(), [](int code) { return code < 0; });
+  const double rate = 2 * 5 * qcd::tR * integrate(0.04, false, [](double z, double y) {
+                        return square(1 - y) * (1 - 2 * z * (1 - z));
+                      });
+  // The Sudakov factor takes 2% at most.
+  const double expected = 5 * manyEvents * rate * smallAlphaS / (2 * pi<double>);
+  EXPECT_NEAR(static_cast<double>(quarks), expected, 4 * sqrt(expected) + 0.02 * expected);
+}
+
 TEST(Shower, EmitsBetweenTheCutoffAndTheEventsScale) {
   constexpr int events = 5000;
   EventInfo info;
