@@ -7,5 +7,5 @@
 using namespace bt::detail;
 
 BT_EXPORT_KERNELS(CountPartons, ListPartons, PreparePartons, SplitGluons, PairEnds, FormClusters, DrawFission,
-                  SplitClusters, CopyClusters, ChooseHadrons, SettleSingleHadrons, DecayClusters,
-                  CollectHadrons, ReviewEvents, WriteHadrons)
+                  SplitClusters, CopyClusters, OpenChannels, TryPairs, DrawHadronMasses, SettleSingleHadrons,
+                  DecayClusters, CollectHadrons, ReviewEvents, WriteHadrons)

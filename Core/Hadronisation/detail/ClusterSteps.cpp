@@ -147,13 +147,40 @@ private:
     return true;
   }
 
+  void chooseHadrons(const Clusters& clusters, const ClusterProducts& products) {
+    Slab slab{queue_, clusters.count, 4};
+    const PairSearch search{slab.take<float>(), slab.take<float>(), slab.take<int>(), slab.take<int>()};
+    queue_.launch(clusters.count,
+                  OpenChannels{parameters_.alignment, tables_, key_, clusters.state, products, search});
+
+    // Each draw gives two trials. The rounds' lengths change the cost, but not the result.
+    constexpr std::uint32_t roundEnds[] = {2, 5, 12, 500};
+    std::uint32_t firstDraw = 0;
+    Buffer<int> earlier;
+    Buffer<int> chosen;
+    int count = clusters.count;
+    for (const std::uint32_t endDraw : roundEnds) {
+      auto tried = queue_.allocate<int>(count);
+      auto left = queue_.allocate<int>(count);
+      queue_.launch(count, TryPairs{tables_, key_, clusters.state, search, firstDraw, endDraw, earlier,
+                                    chosen, tried, left});
+      chosen = queue_.allocate<int>(count);
+      count = compact(queue_, left, chosen);
+      if (count == 0) {
+        break;
+      }
+      earlier = std::move(tried);
+      firstDraw = endDraw;
+    }
+    queue_.launch(clusters.count, DrawHadronMasses{tables_, key_, clusters.state, search.slot, products});
+  }
+
   HadronSystems decay(const Clusters& clusters) {
     Slab slab{queue_, clusters.count, 14};
     const ClusterProducts products{slab.take<int>(),   slab.take<int>(),   slab.take<int>(),
                                    slab.take<float>(), slab.take<float>(), slab.directions(),
                                    slab.vectors()};
-    queue_.launch(clusters.count,
-                  ChooseHadrons{parameters_.alignment, tables_, key_, clusters.state, products});
+    chooseHadrons(clusters, products);
     queue_.launch(systemCount_, SettleSingleHadrons{parameters_.lightestSingleHadron, tables_, key_,
                                                     clusterOffsets_, clusters.state, products, counts_});
     queue_.launch(clusters.count, DecayClusters{tables_.poleMass, clusters.state, products});
