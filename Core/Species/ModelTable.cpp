@@ -191,7 +191,9 @@ private:
     const double cTau = quark == charm ? 0.15 : 0.45;
     const int pion = sign * piPlus;
     addMode(code, cTau, 6, {sign * up, -sign * down, quark - 1, spectator});
-    addMode(code, cTau, 1, {-sign * muon, sign * (muon + 1), quark - 1, spectator});
+    if (pdg::magnitude(spectator) <= up) {  // with any other, the cluster is too light for two hadrons
+      addMode(code, cTau, 1, {-sign * muon, sign * (muon + 1), quark - 1, spectator});
+    }
     addMode(code, cTau, 1, {-sign * electron, sign * (electron + 1), heir});
     addMode(code, cTau, 1, {-sign * tau, sign * (tau + 1), heir});
     addMode(code, cTau, 1, {heir, pion + 2 * sign});

@@ -14,7 +14,7 @@ namespace bt {
 ///
 /// In a partonic mode the coloured products, taken in order, form colour singlets: each runs from a quark or
 /// diquark over any gluons to the next quark or diquark, and gluons alone form a loop. If the parent has open
-/// charm or bottom, the last product is its spectator.
+/// charm or bottom and the last product is a parton, that is its spectator.
 struct DecayMode {
   static constexpr int maxProducts = 24;
 

@@ -5,7 +5,7 @@ from math import factorial, prod
 
 from external.tables import codes
 from external.tables.catalogue import FAMILIES, SINGLES
-from external.tables.table import Modes
+from external.tables.table import Modes, Products
 
 
 def multiplet(stem: str) -> list[int]:
@@ -46,9 +46,9 @@ def charge_states(parent: int, stems: str, pair: float = 0) -> Modes:
     family = next((stem for stem, members in FAMILIES.items() if parent in members), None)
     j, m = next(state[1:] for state in _states(family) if state[0] == parent) if family else (0, 0)
     first, *others = map(_states, stems.split())
+    partners: list[tuple[Products, int, int, float]]  # with their isospin, its component, and their weight
     if len(others) == 1:
-        rest = [((code,), j2, m2, 1.0) for code, j2, m2 in others[0]]
-        partners: list[tuple[tuple[int, ...], int, int, float]] = list(rest)
+        partners = [((code,), j2, m2, 1.0) for code, j2, m2 in others[0]]
     else:
         j23 = round(2 * pair)
         partners = [

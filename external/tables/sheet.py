@@ -93,7 +93,7 @@ class Sheet:
         if abs(self.left()) > tolerance:
             raise ValueError(f"the modes of {self.species.name} add up to {1 - self.left():.4f}")
         self.species.modes = normalised(self._modes)
-        raise_lowest_mass(self.table, self.species.code)
+        self.table.raise_lowest_mass(self.species.code, self.species.modes, share=0.5)
 
     def _fault(self, products: Products) -> str | None:
         return self.table.fault(self.species.code, products)
@@ -135,19 +135,6 @@ class Sheet:
         return sum(
             share * self._chance(mode + others, final) for mode, share in self.table.modes(first).items()
         )
-
-
-def raise_lowest_mass(table: Table, code: int) -> None:
-    """Starts a line just above the mass at which modes that make up half of its decays are open."""
-    entry = table[code]
-    if not entry.width:
-        return
-    opened = 0.0
-    for products in sorted(entry.modes, key=table.threshold):
-        opened += entry.modes[products]
-        if opened >= 0.5:
-            entry.min_mass = max(entry.min_mass, table.threshold(products) + 0.05 * entry.width)
-            return
 
 
 def sheets(table: Table, *stems: str, tolerance: float = 0.02) -> Iterator[Sheet]:

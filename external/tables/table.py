@@ -11,6 +11,7 @@ from external.tables import codes
 
 SHIPPED = Path(__file__).resolve().parent.parent / "data" / "particles.json"
 LINE_LENGTH = 110
+ROUNDING = 1e-6  # GeV, of the ends of a line in the file
 
 Products = tuple[int, ...]
 Modes = dict[Products, float]
@@ -62,6 +63,9 @@ class Table:
     def __getitem__(self, key: int | str) -> Species:
         return self._species[abs(self._codes[key] if isinstance(key, str) else key)]
 
+    def signed_codes(self) -> list[int]:
+        return list(self._codes.values())
+
     def parse(self, names: str) -> Products:
         return tuple(self._codes[name] for name in names.split())
 
@@ -82,14 +86,30 @@ class Table:
         for name, number in (
             ("charge", codes.three_charge),
             ("baryon number", codes.three_baryon_number),
-            ("lepton number", codes.lepton_number),
         ):
             if sum(map(number, products)) != number(parent):
                 return f"does not conserve {name}"
         entry = self[parent]
-        if len(products) > 1 and self.threshold(products) >= (entry.max_mass if entry.width else entry.mass):
-            return "is closed"
-        return None
+        if len(products) == 1:
+            product = self[products[0]]
+            is_same_state = product.mass == entry.mass and not product.width and not entry.width
+            return None if is_same_state else "has a single product of another mass"
+        return "is closed" if self.threshold(products) >= (entry.max_mass or entry.mass) else None
+
+    def raise_lowest_mass(self, code: int, modes: Modes, share: float) -> bool:
+        """Makes the line start where modes that make up `share` of the decays are open. True if it moved."""
+        entry = self[code]
+        opened = 0.0
+        for products in sorted(modes, key=self.threshold) if entry.width else []:
+            opened += modes[products]
+            if opened >= share:
+                threshold = self.threshold(products)
+                start = threshold + 0.05 * min(entry.width, entry.max_mass - threshold)
+                if not entry.min_mass + ROUNDING < start < entry.max_mass:
+                    return False
+                entry.min_mass = start
+                return True
+        return False
 
     def mean_yield(self, products: Products, wanted: set[int]) -> float:
         """How many of the wanted codes these particles are or decay to. Partons count as stable."""
@@ -118,11 +138,14 @@ def _wrapped(items: list[str], indent: str) -> str:
     return "\n".join(lines)
 
 
+def _line(entry: Species) -> dict[str, Any]:
+    line = {"mass": _rounded(entry.mass, 9), "width": _rounded(entry.width, 4)}
+    ends = {"min_mass": round(entry.min_mass, 6), "max_mass": round(entry.max_mass, 6)}
+    return line | ends if entry.width else line
+
+
 def _properties(entry: Species) -> dict[str, Any]:
-    optional = {
-        "width": _rounded(entry.width, 4),
-        "min_mass": round(entry.min_mass, 5),
-        "max_mass": round(entry.max_mass, 5),
+    optional = _line(entry) | {
         "ctau": _rounded(entry.ctau, 5),
         "mixing_x": _rounded(entry.mixing_x, 4),
         "mixing_y": _rounded(entry.mixing_y, 3),
@@ -132,8 +155,7 @@ def _properties(entry: Species) -> dict[str, Any]:
     return (
         {"code": entry.code}
         | ({"antiparticle": entry.anti_name} if entry.anti_name else {})
-        | {"mass": _rounded(entry.mass, 9)}
-        | {key: value for key, value in optional.items() if value}
+        | {key: value for key, value in optional.items() if value or key == "mass"}
     )
 
 
@@ -147,14 +169,18 @@ def _entry_text(table: Table, name: str, properties: dict[str, Any], modes: Mode
 
 
 def to_text(table: Table, credit: str, base: Table | None = None) -> str:
-    """The whole table, or with `base` an overlay that holds only new species and other modes."""
+    """The whole table, or with `base` an overlay that holds only what differs."""
     entries = []
     for entry in table:
         if base is None or entry.code not in base:
             entries.append(_entry_text(table, entry.name, _properties(entry), entry.modes))
-        elif entry.modes != base[entry.code].modes:
-            stable = {} if entry.modes else {"stable": True}
-            entries.append(_entry_text(table, entry.name, stable, entry.modes))
+        else:
+            changes = _line(entry) if _line(entry) != _line(base[entry.code]) else {}
+            has_new_modes = entry.modes != base[entry.code].modes
+            if has_new_modes and not entry.modes:
+                changes["stable"] = True
+            if changes or has_new_modes:
+                entries.append(_entry_text(table, entry.name, changes, entry.modes if has_new_modes else {}))
         if entry.anti_modes is not None:
             alone = {"conjugate": False} | ({} if entry.anti_modes else {"stable": True})
             entries.append(_entry_text(table, str(entry.anti_name), alone, entry.anti_modes))

@@ -72,9 +72,8 @@ def _d_strange(table: Table) -> None:
     s.add("K0 l+ nu_l", s.pdg["K0 e+ nu_e"])
     s.add("K*0 l+ nu_l", s.pdg["K*0 e+ nu_e"])
 
-    s.take(
-        "K+ Kbar0, phi pi+, phi rho+, K*+ K*bar0, eta pi+, eta rho+, eta' pi+, eta' rho+, omega pi+, p nbar"
-    )
+    s.take("K+ Kbar0, phi pi+, phi rho+, K*+ K*bar0, eta pi+")
+    s.take("eta rho+, eta' pi+, eta' rho+, omega pi+, p nbar")
     # The listed totals of K* K are older than these amplitude analyses, and exceed their final states.
     s.resonant("K+ K*bar0", "K+ K*bar0 , K*bar0 --> K- pi+", "K+ K- pi+")
     s.resonant("K*+ Kbar0", "K*+ K0S , K*+ --> K+ pi0", "K+ pi0 K0S")
@@ -91,6 +90,9 @@ def _d_strange(table: Table) -> None:
 
     s.take("K0 pi+, K+ pi0, K+ eta, K+ eta', K+ rho0, K+ omega, K+ pi+ pi-, K0 pi+ pi0, K0 pi+ pi+ pi-")
     s.take("K+ pi+ pi- pi0")
+    # Partners with more neutral particles, which the inclusive rates of kaons, eta and pi0 call for.
+    s.share(0.04, {"K0 Kbar0 pi+ pi0": 2, "K+ Kbar0 pi0 pi0": 1, "K+ K- pi+ pi0 pi0": 1})
+    s.share(0.035, {"eta pi+ pi+ pi- pi0": 1, "eta pi+ pi0 pi0 pi0": 1, "pi+ pi+ pi- pi0 pi0 pi0": 1})
     finish_charm(s, "sbar", s.pdg["e+ semileptonic"])
 
 
@@ -147,7 +149,10 @@ def _lambda_c(table: Table) -> None:
     s.take("Sigma+ pi+ pi-, Sigma- pi+ pi+, Sigma0 pi+ pi0, Sigma+ pi0 pi0, Sigma0 pi+ pi+ pi-")
     s.take("Sigma- pi+ pi+ pi0, Lambda K+ Kbar0, Xi- K+ pi+, Xi0 K+ pi0, Xi0 K0 pi+, Lambda K+ pi0")
     s.take("Lambda K0 pi+")
-    finish_charm(s, "ud_0", s.pdg["e+ anything"])
+    # Unmeasured partners of the above. Partons would give more than the inclusive rate of Lambda.
+    s.share(0.04, {"p Kbar0 pi0 pi0": 2, "n K- pi+ pi+ pi0": 1, "p Kbar0 pi+ pi- pi0": 1})
+    s.share(0.05, {"Sigma+ pi+ pi- pi0": 3, "Sigma+ pi0 pi0 pi0": 1, "n pi+ pi0 pi0": 1})
+    finish_charm(s, "ud_0", s.pdg["e+ anything"], {"Lambda(1405)": 2, "Lambda(1520)": 1})
 
 
 def _strange_baryons(table: Table) -> None:
@@ -159,15 +164,15 @@ def _strange_baryons(table: Table) -> None:
     s.add("Xi0 l+ nu_l", s.pdg["Xi0 e+ nu_e"])
     s.take("Xi0 pi+, Xi- pi+ pi+, Xi0 pi+ pi0, Xi0 pi+ pi+ pi-, Omega- K+ pi+, Sigma+ Kbar0, Sigma+ K- pi+")
     s.take("Lambda K- pi+ pi+, Sigma0 K- pi+ pi+, p K- pi+, Sigma+ pi+ pi-, Sigma- pi+ pi+, Sigma+ K+ K-")
-    finish_charm(s, "su_0", electrons(s))
+    finish_charm(s, "su_0", electrons(s), {"Xi- pi+": 2, "Xi0 pi0": 1})
 
     s = Sheet(table, "Xi_c0")
     s.take("Xi- l+ nu_l, Xi- pi+, Xi0 pi0, Xi0 eta, Omega- K+, Lambda Kbar0, Lambda K*bar0, Sigma+ K-")
     s.take("Sigma0 K*bar0, Sigma+ K*-, Lambda_c+ pi-, Lambda K- pi+, p K- K- pi+, Xi- pi+ pi+ pi-")
-    finish_charm(s, "sd_0", electrons(s))
+    finish_charm(s, "sd_0", electrons(s), {"Xi-": 3, "Xi0 pi-": 2, "Xi- pi0": 1})
 
     s = Sheet(table, "Omega_c0")
-    finish_charm(s, "ss_1", electrons(s))
+    finish_charm(s, "ss_1", electrons(s), {"Omega-": 1})
 
 
 def _excited_baryons(table: Table) -> None:

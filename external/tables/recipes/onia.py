@@ -35,9 +35,8 @@ def add_charmonium_modes(table: Table) -> None:
 
     for name, rest in (("chi_c0", TWO_GLUONS), ("chi_c1", LIGHT_QUARKS), ("chi_c2", TWO_GLUONS)):
         s = Sheet(table, name)
-        s.take(
-            "gamma J/psi, pi+ pi+ pi- pi-, pi+ pi- pi0 pi0, K+ K- pi+ pi-, pi+ pi+ pi+ pi- pi- pi-, p pbar"
-        )
+        s.take("gamma J/psi, pi+ pi+ pi- pi-, pi+ pi- pi0 pi0")
+        s.take("K+ K- pi+ pi-, pi+ pi+ pi+ pi- pi- pi-, p pbar")
         s.finish(rest)
 
     s = Sheet(table, "h_c")

@@ -1,0 +1,1 @@
+"""Converts a user's own EvtGen decay files to a particle table."""
