@@ -11,6 +11,9 @@ CMAKE_ARGS ?=
 MKFIT ?=
 EVENTS ?= $(wildcard ../shared/reference/tracking/toy_dense.bin)
 SCORE ?= $(wildcard $(dir $(EVENTS))score.py)
+# For the generator's: a conda environment with Pythia and Rivet, and LEP's data. Empty leaves either out.
+LEP_PEERS ?= $(OWN_LEP_PEERS)
+LEP_REFERENCE ?= $(wildcard ../shared/reference/lep)
 BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
@@ -23,6 +26,7 @@ export TSAN_OPTIONS ?= exitcode=66:halt_on_error=1
 PYTHON := .venv/bin/python
 VENV := .venv/requirements.txt
 INSTALL_PACKAGES := @external/install-packages.sh
+OWN_LEP_PEERS := $(BUILD)-lep-peers
 CXX_FOLDERS := Core Experiment Bridge Modules standalone examples tests
 
 # $(call configure,preset,folder,arguments)
@@ -34,7 +38,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench lint configure-tests
+        gpu-check bench lep-peers lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -94,11 +98,22 @@ test-tsan: $(VENV)
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
 
-test-peer:
+test-peer: lep-peers
 ifeq ($(MKFIT),)
 	@echo "The comparison with mkFit is left out; give MKFIT=path to run it."
 else
 	$(MAKE) bench BENCH_ARGS='--only peer --check $(BENCH_ARGS)'
+endif
+	@if $(HAS_LEP_PEERS) && test -n '$(LEP_REFERENCE)'; then \
+	  $(MAKE) bench BENCH_ARGS='--only rivet tune generator --check $(BENCH_ARGS)'; \
+	else echo "The comparison with Pythia and Rivet is left out; it needs LEP_PEERS and LEP_REFERENCE."; fi
+
+# An environment that the user names must exist. Ours does not where micromamba is missing.
+HAS_LEP_PEERS = $(if $(filter $(OWN_LEP_PEERS),$(LEP_PEERS)),test -d,test -n) '$(LEP_PEERS)'
+
+lep-peers:
+ifeq ($(LEP_PEERS),$(OWN_LEP_PEERS))
+	@external/install-lep-peers.sh $(LEP_PEERS)
 endif
 
 # Installs nothing: a GPU machine may have only nvcc and CMake, and no network.
@@ -112,13 +127,15 @@ gpu-check:
 GPU_ARCHITECTURE ?= $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
                       | grep -m1 -E '^[0-9]+\.[0-9]+$$' | tr -d .)
 
-# The bars are stated for AVX2, whatever else this machine has.
-bench: $(VENV)
+# The bars are stated for AVX2, whatever else this machine has. The generator is also timed with AVX-512.
+bench: $(VENV) lep-peers
 	$(INSTALL_PACKAGES) build
-	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS=x86-64-v3)
+	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS='x86-64-v3;x86-64-v4')
 	cmake --build $(BUILD)-bench
 	$(PYTHON) -m standalone.benchmarks --build $(BUILD)-bench $(if $(MKFIT),--mkfit '$(MKFIT)') \
-	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') $(BENCH_ARGS)
+	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') \
+	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
+	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests
 	$(INSTALL_PACKAGES) lint

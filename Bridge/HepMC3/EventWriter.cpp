@@ -37,10 +37,17 @@ std::string weightsLineOf(const std::vector<std::string>& variationNames) {
   return line;
 }
 
+/// The library spends the first 100 bytes of a standard input on finding its format, and cannot put them
+/// back. Blanks make these two lines just that long, so that nothing else is lost.
+std::string openingLines() {
+  const std::size_t blanks = 100 - detail::versionLine.size() - detail::startLine.size() - 2;
+  return concat(detail::versionLine, std::string(blanks, ' '), "\n", detail::startLine, "\n");
+}
+
 /// Never compressed, so that its bytes are the same with any version of zlib.
 std::string footer(const FileOptions& options) {
   const std::string text = concat(detail::endLine, "\n\n");
-  return options.gzip ? detail::gzipMember(text, 0) : text;
+  return options.gzip ? detail::gzipMember(text, detail::Packing::stored) : text;
 }
 
 /// Takes the header off the start of a file of ours, and returns its text.
@@ -60,8 +67,7 @@ std::string takeHeader(std::string_view& bytes) {
 }  // namespace
 
 std::string encodeBlock(std::string text, const FileOptions& options) {
-  // Most of a file is random digits, on which higher levels spend much time for little.
-  return options.gzip ? detail::gzipMember(text, 1) : std::move(text);
+  return options.gzip ? detail::gzipMember(text, detail::Packing::huffman) : std::move(text);
 }
 
 EventWriter::EventWriter(const std::string& path, FileOptions options, std::function<bool()> cancelled)
@@ -79,8 +85,8 @@ void EventWriter::start(const std::string& weightsLine) {
     return;
   }
   weightsLine_ = weightsLine;
-  std::string header = concat(detail::versionLine, "\n", detail::startLine, "\n", weightsLine,
-                              "\nT bunchtrain\\|", options_.version, "\\|Event generation in batches\n");
+  std::string header = concat(openingLines(), weightsLine, "\nT bunchtrain\\|", options_.version,
+                              "\\|Event generation in batches\n");
   if (const std::string job = escaped(options_.job); !job.empty() && job.size() <= longestJob) {
     header += concat("A bunchtrain_job ", job, "\n");
   }

@@ -1,4 +1,4 @@
-"""Measures bunchtrain's speed and memory against its bars, and beside mkFit. See docs/benchmarks.md."""
+"""Measures bunchtrain's speed and memory against its bars, and beside its peers. See docs/benchmarks.md."""
 
 import argparse
 import os
@@ -6,10 +6,13 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
-from . import framework, tracking
+from . import framework, generator, tracking
 from .figures import Figure
+from .lep_peers import LepPeers
+from .lep_reference import LepReference
 from .runner import BenchmarkError, Runner
 
 TITLES = {
@@ -20,7 +23,13 @@ TITLES = {
     "threads": "Threads",
     "overhead": "Framework cost",
     "memory": "Memory",
+    "generator": "The generator, one thread",
+    "scaling": "The generator's threads and memory",
+    "files": "HepMC3 files",
+    "tune": "The default tune against LEP's data",
+    "rivet": "Rivet on our HepMC3 events",
 }
+NEEDS = {"peer": ["mkfit"], "tune": ["lep_reference"], "rivet": ["lep_peers", "lep_reference"]}
 
 
 def existing(name: str) -> Path:
@@ -38,6 +47,8 @@ def parse_arguments() -> argparse.Namespace:
         "--events", type=existing, help="events with seeds in mkfit-toy; simulated if not given"
     )
     parser.add_argument("--score", type=existing, help="the script that scores tracks")
+    parser.add_argument("--lep-peers", type=existing, help="a conda environment with Pythia, Rivet and g++")
+    parser.add_argument("--lep-reference", type=existing, help="a folder with LEP's data and their score.py")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
     parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
@@ -48,9 +59,15 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--rounds and --scale must be positive")
     if arguments.mkfit and not (arguments.events and arguments.score):
         parser.error("--mkfit needs --events and --score (for make: EVENTS and SCORE)")
-    if "peer" in (arguments.only or []) and not arguments.mkfit:
-        parser.error("the group 'peer' needs --mkfit")
+    for name in arguments.only or []:
+        if missing := missing_for(name, arguments):
+            parser.error(f"the group '{name}' needs {missing}")
     return arguments
+
+
+def missing_for(group: str, arguments: argparse.Namespace) -> str:
+    absent = [need for need in NEEDS.get(group, []) if not getattr(arguments, need)]
+    return " and ".join(f"--{need.replace('_', '-')} (for make: {need.upper()}=path)" for need in absent)
 
 
 def machine() -> str:
@@ -61,22 +78,31 @@ def machine() -> str:
 
 def measure(arguments: argparse.Namespace, runner: Runner) -> int:
     """Prints the figures as they come, and returns how many miss their bars."""
-    events = arguments.events or tracking.simulate_events(runner)
+    events = cache(lambda: arguments.events or tracking.simulate_events(runner))
+    peers = LepPeers(arguments.lep_peers) if arguments.lep_peers else None
     groups: dict[str, Callable[[], Iterator[Figure]]] = {
-        "peer": lambda: tracking.beside_peer(runner, events, arguments.mkfit, arguments.score),
-        "lanes": lambda: tracking.lanes(runner, events),
+        "peer": lambda: tracking.beside_peer(runner, events(), arguments.mkfit, arguments.score),
+        "lanes": lambda: tracking.lanes(runner, events()),
         "paper": lambda: tracking.paper_setup(runner),
         "pulls": lambda: tracking.pulls(runner),
-        "threads": lambda: framework.threads(runner, events),
+        "threads": lambda: framework.threads(runner, events()),
         "overhead": lambda: framework.overhead(runner),
         "memory": lambda: framework.memory(runner),
+        "generator": lambda: generator.speed(runner, peers),
+        "scaling": lambda: generator.scaling(runner),
+        "files": lambda: generator.files(runner),
+        "tune": lambda: generator.tune(runner, LepReference(arguments.lep_reference)),
+        "rivet": lambda: generator.rivet(
+            runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)
+        ),
     }
-    print(f"{machine()}; {runner.instruction_set}; {events.name}; best of {runner.rounds} rounds")
+    tracked = arguments.events.name if arguments.events else "simulated hits"
+    print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")
     missed = 0
     for name in arguments.only or TITLES:
         print(f"\n{TITLES[name]}", flush=True)
-        if name == "peer" and not arguments.mkfit:
-            print("  left out; give --mkfit (for make: MKFIT=path)")
+        if missing := missing_for(name, arguments):
+            print(f"  left out; give {missing}")
             continue
         for figure in groups[name]():
             print(figure, flush=True)

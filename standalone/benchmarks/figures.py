@@ -17,7 +17,8 @@ class Figure:
         return not self.at_least <= self.value <= self.at_most
 
     def __str__(self) -> str:
-        line = f"  {self.name:<48}{self.value:>9.{3 if self.value < 1 else 2}f} {self.unit:<8}"
+        digits = 0 if isinstance(self.value, int) else 3 if self.value < 1 else 2
+        line = f"  {self.name:<48}{self.value:>9.{digits}f} {self.unit:<8}"
         verdict = "MISSED" if self.missed else "met"
         if math.isfinite(self.at_least):
             return f"{line} at least {self.at_least:<6g} {verdict}"

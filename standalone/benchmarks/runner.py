@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -65,11 +65,20 @@ class Runner:
                     lowest[name] = min(value, lowest.get(name, value))
         return best
 
+    def widest(self) -> "Runner":
+        """The same, with the widest instruction set that both the build and the machine have."""
+        job = {"events": 1, "modules": {"source": {"type": "EmptySource"}}}
+        _, summary = replace(self, instruction_set="auto").job(job)
+        return replace(self, instruction_set=summary["instruction_set"])
+
+    def command(self, *arguments: str | Path) -> list[str | Path]:
+        common = ["--backend", "cpu", "--set", f"instruction_set={self.instruction_set}"]
+        return [self.build / "bin" / "bunchtrain", *arguments, *common, "--out", self.out]
+
     def bunchtrain(self, *arguments: str | Path) -> tuple[Finished, dict[str, Any]]:
         """Returns the process's figures and its summary. The output stays in `out` until the next call."""
         shutil.rmtree(self.out, ignore_errors=True)
-        common = ["--backend", "cpu", "--set", f"instruction_set={self.instruction_set}"]
-        finished = execute([self.build / "bin" / "bunchtrain", *arguments, *common, "--out", self.out])
+        finished = execute(self.command(*arguments))
         return finished, json.loads((self.out / "summary.json").read_text())
 
     def job(self, job: Mapping[str, Any]) -> tuple[Finished, dict[str, Any]]:

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from standalone.benchmarks.figures import Figure
+from standalone.benchmarks.lep_peers import warnings_in
+from standalone.benchmarks.lep_reference import LepReference
 from standalone.benchmarks.mkfit import MkFit
 from standalone.benchmarks.runner import BenchmarkError
 
@@ -25,6 +27,19 @@ def test_a_bar_is_missed_on_its_wrong_side_and_by_nan() -> None:
     values = (2.9, 3.0, 3.1, float("nan"))
     assert [Figure("", value, "", at_least=3).missed for value in values] == [True, False, False, True]
     assert [Figure("", value, "", at_most=3).missed for value in values] == [False, False, True, True]
+
+
+def test_rivets_warnings_are_found_whatever_they_name() -> None:
+    line = "Rivet.Analysis: WARN  Failed to scale /A/d{}-x01{}"
+    output = f"{line.format(1, '')}\nEvent 100\n{line.format(2, '[up]')}\nERROR::ReaderAscii: too few\n"
+    assert len(warnings_in(output)) == 2
+
+
+def test_histograms_of_other_events_differ_in_most_bins(reference: Path) -> None:
+    lep = LepReference(reference.parent / "lep")
+    pythia, herwig = (lep.folder / "samples" / f"{name}_200.yoda" for name in ("pythia", "herwig"))
+    assert lep.differing_bins(pythia, pythia) == 0
+    assert lep.differing_bins(pythia, herwig) > len(lep.bins) / 2
 
 
 def test_each_events_fastest_pass_of_the_peer_counts(tmp_path: Path) -> None:

@@ -162,3 +162,25 @@ def test_hdf5_carries_events_and_the_names_of_their_weights(program: Program) ->
     )
     assert "\nE 160 " in text_of(back)
     assert event_lines(text_of(back)) == event_lines(text_of(merged))
+
+
+def test_generated_events_analyse_the_same_from_either_kind_of_file(program: Program) -> None:
+    overlays = ("--overlay", "hepmc3.json", "--overlay", "hdf5.json")
+    made = program.produce(
+        "run", "lep.json", *overlays, "--set", "modules.shower.variations=[0.5,2]", "--events", 300
+    )
+    stored = {"type": "Hdf5Source", "file": "out/events.h5", "products": ["decays", "info"]}
+    for source in ({"file": "out/events.hepmc3"}, stored):
+        overlay = json.dumps({"modules": {"source": source}})
+        again = program.produce("run", "analyse_hepmc3.json", "--overlay", overlay, out="again")
+        assert again.files()["histograms.yoda"] == made.files()["histograms.yoda"]
+        assert again.results("analysis") == made.results("analysis")
+    for event in read_events(made.folder / "events.hepmc3"):
+        assert [(beam.pid, beam.status) for beam in event.beams] == [(11, 4), (-11, 4)]
+        assert event.cross_section.xsec() == made.results("hard")["cross_section_pb"]
+        final = [particle for particle in event.particles if particle.status == 1]
+        assert math.fsum(particle.momentum.e for particle in final) == pytest.approx(91.2, rel=1e-9)
+        for particle in event.particles:
+            assert (particle.end_vertex is None) == (particle.status == 1)
+        for particle in final:  # to the rounding of the energy's square
+            assert particle.momentum.m2() == pytest.approx(particle.generated_mass**2, abs=1e-11)

@@ -52,6 +52,11 @@ def test_the_standard_streams_carry_events_and_nothing_else(
     assert b"30 events in" in messages
 
 
+def test_the_first_hundred_bytes_may_be_lost(text: bytes) -> None:
+    """As they are when the library reads a standard input."""
+    assert text[:100].endswith(b"START_EVENT_LISTING\n")
+
+
 def test_events_come_out_while_the_input_is_still_open(program: Program, text: bytes) -> None:
     cut = text.index(b"\nU ", text.index(b"\nE 104 "))
     with started(

@@ -32,9 +32,10 @@ int step(int (*code)(z_streamp, int), z_stream& stream, std::string_view& input,
 
 }  // namespace
 
-std::string gzipMember(std::string_view text, int level) {
+std::string gzipMember(std::string_view text, Packing packing) {
+  const int level = packing == Packing::stored ? Z_NO_COMPRESSION : Z_BEST_SPEED;
   z_stream stream{};
-  if (deflateInit2(&stream, level, Z_DEFLATED, gzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+  if (deflateInit2(&stream, level, Z_DEFLATED, gzipWindow, 8, Z_HUFFMAN_ONLY) != Z_OK) {
     throw std::bad_alloc{};
   }
   const std::unique_ptr<z_stream, int (*)(z_streamp)> ending{&stream, deflateEnd};

@@ -15,8 +15,10 @@ inline bool isGzip(std::string_view start) {
   return start.starts_with("\x1f\x8b");
 }
 
-/// One member. Level 0 stores the text as it is.
-std::string gzipMember(std::string_view text, int level);
+/// Events are mostly random digits, in which a search for repeats costs much and finds little.
+enum class Packing { stored, huffman };
+
+std::string gzipMember(std::string_view text, Packing packing);
 
 class Inflater {
 public:
