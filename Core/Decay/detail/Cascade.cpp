@@ -101,12 +101,12 @@ private:
   // Room that seldom has to grow.
   static constexpr std::int64_t nodesPerRoot = 7, decaysPerRoot = 4;
 
-  static std::vector<std::uint32_t> splitIntoWords(std::span<const std::uint64_t> numbers) {
-    std::vector<std::uint32_t> words;
-    words.reserve(2 * numbers.size());
+  static std::vector<Packed<int>> splitIntoWords(std::span<const std::uint64_t> numbers) {
+    std::vector<Packed<int>> words;
+    words.reserve(numbers.size());
     for (const std::uint64_t number : numbers) {
-      words.push_back(eventLineage(number).eventLow);
-      words.push_back(eventLineage(number).eventHigh);
+      const Lineage<> root = eventLineage(number);
+      words.push_back({bitCast<int>(root.eventLow), bitCast<int>(root.eventHigh), 0, 0});
     }
     return words;
   }
@@ -312,7 +312,7 @@ private:
   RandomKey<> key_;
   ParticlesIn input_;
   Span<const int> inputOffsets_;
-  Buffer<std::uint32_t> eventWords_;
+  Buffer<Packed<int>> eventWords_;
   Buffer<int> counters_;
   Buffer<int> rootTags_;  ///< for each input row; 0 unless it is a root
   Selection roots_;

@@ -92,7 +92,9 @@ struct ChooseModes {
 
     const Ints<N> place = items.index() + firstPlace;
     const ThreeVector<Floats<N>> axis = direction(fma(angles.a, Floats<N>{2}, Floats<N>{-1}), angles.b);
-    scatterQuad(draws.records, place, 0, Quad<Floats<N>>{axis.x, axis.y, axis.z, cTau * lifetimes});
+    scatterPacked(draws.records, place,
+                  Quad<Ints<N>>{bitCast<int>(axis.x), bitCast<int>(axis.y), bitCast<int>(axis.z),
+                                bitCast<int>(cTau * lifetimes)});
     items.store(draws.origins, node.origin, firstPlace);
 
     // The last four bytes of a momentum record are the upper bits of its mass.
@@ -117,11 +119,12 @@ private:
                               Floats<N>& lifetimes) const {
     const Quad<Floats<N>> uniform = random.template uniforms<float>(DecayDraw::mixing);
     const auto mixes = antiparticle >= 0;
-    const Floats<N> y = gather(tables.mixingY, species);
+    const auto properties = fetch<PropertyRecord>(tables.properties, species);
+    const Floats<N> y = bitCast<float>(properties.mixingYBits);
     const Floats<N> rate = select(uniform.a + uniform.a < y + 1.0F, 1.0F - y, 1.0F + y);
     lifetimes = select(mixes, lifetimes / rate, lifetimes);
     const Floats<N> fading = exp(-abs(y) * lifetimes);
-    const Floats<N> wave = cos(wrapAngle(gather(tables.mixingX, species) * lifetimes));
+    const Floats<N> wave = cos(wrapAngle(bitCast<float>(properties.mixingXBits) * lifetimes));
     const Floats<N> changed = 0.5F - wave * fading / fma(fading, fading, Floats<N>{1});
     return select(mixes && uniform.b < changed, antiparticle, species);
   }

@@ -134,7 +134,8 @@ struct DecayToTwo {
   BT_KERNEL void operator()(Items<N> items) const {
     const Decaying<N> own{list, items};
     const auto mode = own.mode();
-    const DecayChain<N, 2> chain{own.random(), list.tables.lines, mode.firstProduct, 2, own.parent.mass};
+    const DecayChain<N, 2> chain{own.random(), list.tables.lines, mode.firstProduct, 2,
+                                 mode.element, own.parent.mass};
     const ThreeVector<Doubles<N>> first = own.firstOfTwo(
         aligned ? alignedAxis(own, mode.element) : own.isotropicAxis(), chain.mass(0), chain.mass(1));
     own.fly();
@@ -173,9 +174,9 @@ struct DecayByChain {
     const Decaying<N> own{list, items};
     own.fly();
     const auto mode = own.mode();
-    DecayChain<N, Capacity> chain{own.random(), list.tables.lines, mode.firstProduct, mode.products,
-                                  own.parent.mass};
-    chain.sample(mode.element);
+    DecayChain<N, Capacity> chain{own.random(),  list.tables.lines, mode.firstProduct,
+                                  mode.products, mode.element,      own.parent.mass};
+    chain.sample();
     chain.emit([&](Ints<N> body, const FourVector<Real>& atRest, Real mass) {
       own.setProduct(mode.firstProduct + body, fromRestFrame(atRest, own.frame, own.parent.mass).p, mass);
     });

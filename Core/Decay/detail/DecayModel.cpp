@@ -9,6 +9,10 @@
 namespace bt::detail::cascade {
 namespace {
 
+int floatBits(double value) {
+  return std::bit_cast<int>(static_cast<float>(value));
+}
+
 int kindOf(const ModePlan& plan) {
   if (plan.partonic) {
     return plan.hasSpectator ? DecayKind::partonicWithSpectator : DecayKind::partonic;
@@ -21,9 +25,13 @@ int kindOf(const ModePlan& plan) {
     case 2:
       return hasLines ? DecayKind::twoBodyWithLines : DecayKind::twoBody;
     case 3:
-      return plan.element == Element::dalitzPair         ? DecayKind::threeBodyPair
-             : plan.element != Element::flat || hasLines ? DecayKind::threeBodyWeighted
-                                                         : DecayKind::threeBody;
+      if (plan.element == Element::dalitzPair) {
+        return DecayKind::threeBodyPair;
+      }
+      if (plan.element == Element::threePions) {
+        return DecayKind::threePions;
+      }
+      return plan.element != Element::flat || hasLines ? DecayKind::threeBodyOther : DecayKind::threeBody;
     case 4:
       return DecayKind::fourBody;
     case 5:
@@ -75,10 +83,7 @@ public:
     }
     hashCodes();
     model_.tags_ = tags_;
-    model_.pdgId_ = forEachSpecies<int>([](const Species& species) { return species.pdgId; });
-    model_.charge_ = forEachSpecies<float>([](const Species& species) { return species.threeCharge / 3.0; });
-    model_.mixingX_ = forEachSpecies<float>([](const Species& species) { return species.mixingX; });
-    model_.mixingY_ = forEachSpecies<float>([](const Species& species) { return species.mixingY; });
+    model_.properties_ = properties_;
     model_.species_ = species_;
     model_.modes_ = modes_;
     model_.threshold_ = threshold_;
@@ -90,15 +95,6 @@ public:
   }
 
 private:
-  template <class T, class Value>
-  std::vector<T> forEachSpecies(Value value) const {
-    std::vector<T> values;
-    for (const Species& species : table_.all()) {
-      values.push_back(static_cast<T>(value(species)));
-    }
-    return values;
-  }
-
   bool isUnstable(int index) const { return index >= 0 && (tags_[index] & SpeciesTag::unstable) != 0; }
 
   void findUnstable() {
@@ -141,8 +137,10 @@ private:
     const int antiparticle = table_.indexOf(species.antiparticle);
     const bool mixes =
         config_.mixing && (species.mixingX != 0 || species.mixingY != 0) && isUnstable(antiparticle);
-    species_.push_back({firstMode, static_cast<int>(modes_.size()) - firstMode,
-                        std::bit_cast<int>(static_cast<float>(species.cTau)), mixes ? antiparticle : -1});
+    species_.push_back({firstMode, static_cast<int>(modes_.size()) - firstMode, floatBits(species.cTau),
+                        mixes ? antiparticle : -1});
+    properties_.push_back({species.pdgId, floatBits(species.threeCharge / 3.0), floatBits(species.mixingX),
+                           floatBits(species.mixingY)});
   }
 
   std::vector<ModePlan> planModes(const Species& species) {
@@ -239,7 +237,7 @@ private:
   const ParticleTable& table_;
   std::vector<int> tags_, threshold_;
   std::vector<float> cumulative_;
-  std::vector<Packed<int>> species_, modes_, aliases_, products_;
+  std::vector<Packed<int>> species_, properties_, modes_, aliases_, products_;
   std::vector<Packed<double>> pairs_, lines_;
 };
 
@@ -252,11 +250,9 @@ DecayTables DecayModel::tables(Queue& queue) const {
           .hashedTags = hashedTags_.on(queue),
           .hashBits = hashBits_,
           .species = species_.on(queue),
-          .pdgId = pdgId_.on(queue),
-          .charge = charge_.on(queue),
+          .properties = properties_.on(queue),
           .tags = tags_.on(queue),
-          .mixingX = mixingX_.on(queue),
-          .mixingY = mixingY_.on(queue),
+
           .modes = modes_.on(queue),
           .pairs = pairs_.on(queue),
           .aliases = aliases_.on(queue),

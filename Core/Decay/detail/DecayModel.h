@@ -24,9 +24,9 @@ private:
   std::unique_ptr<const Hadroniser> hadroniser_;
   int mostPartonicProducts_ = 0;
   int hashBits_ = 1;
-  Column<int> hashedCodes_, hashedTags_, pdgId_, tags_, threshold_;
-  Column<float> charge_, mixingX_, mixingY_, cumulative_;
-  Column<Packed<int>> species_, modes_, aliases_, products_;
+  Column<int> hashedCodes_, hashedTags_, tags_, threshold_;
+  Column<float> cumulative_;
+  Column<Packed<int>> species_, properties_, modes_, aliases_, products_;
   Column<Packed<double>> pairs_, lines_;
 };
 

@@ -28,15 +28,16 @@ struct DecayKind {
   static constexpr int twoBodyWithLines = 2;
   static constexpr int twoBodyAligned = 3;
   static constexpr int threeBody = 4;
-  static constexpr int threeBodyWeighted = 5;
-  static constexpr int threeBodyPair = 6;
-  static constexpr int fourBody = 7;
-  static constexpr int fiveBody = 8;
-  static constexpr int manyBody = 9;
-  static constexpr int partonic = 10;
-  static constexpr int partonicWithSpectator = 11;
-  static constexpr int closed = 12;
-  static constexpr int count = 13;
+  static constexpr int threePions = 5;
+  static constexpr int threeBodyOther = 6;
+  static constexpr int threeBodyPair = 7;
+  static constexpr int fourBody = 8;
+  static constexpr int fiveBody = 9;
+  static constexpr int manyBody = 10;
+  static constexpr int partonic = 11;
+  static constexpr int partonicWithSpectator = 12;
+  static constexpr int closed = 13;
+  static constexpr int count = 14;
 };
 
 /// A particle's species and flags in one int.
@@ -58,6 +59,12 @@ struct SpeciesRecord {
   Int firstMode, modes;
   Int cTauBits;   ///< a float, in mm
   Int mixesWith;  ///< the antiparticle, or -1
+};
+
+template <class Int>
+struct PropertyRecord {
+  Int pdgId;
+  Int chargeBits, mixingXBits, mixingYBits;  ///< floats
 };
 
 /// A species' modes are sorted by threshold. They also serve as the columns of its alias table.
@@ -122,11 +129,8 @@ struct DecayTables {
   int hashBits;
 
   // For each species.
-  Span<const Packed<int>> species;
-  Span<const int> pdgId;
-  Span<const float> charge;
+  Span<const Packed<int>> species, properties;
   Span<const int> tags;
-  Span<const float> mixingX, mixingY;
 
   // For each mode.
   Span<const Packed<int>> modes;

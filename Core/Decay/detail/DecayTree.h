@@ -86,7 +86,7 @@ BT_KERNEL Ints<N> childItem(Ints<N> item, Ints<N> number) {
 
 struct DecayTree {
   RandomKey<> key;
-  Span<const std::uint32_t> eventWords;  ///< the low and high half of each event's number
+  Span<const Packed<int>> eventWords;  ///< the low and high half of each event's number
   Span<Packed<int>> nodes;
   Span<Packed<double>> momenta;  ///< of the nodes
   Span<Packed<int>> decays;
@@ -95,8 +95,9 @@ struct DecayTree {
 
   template <int N>
   BT_KERNEL DecayRandom<N> random(Ints<N> event, Ints<N> item) const {
-    const Ints<N> low = event + event;
-    return {key, {gather(eventWords, low), gather(eventWords, low + 1), bitCast<std::uint32_t>(item)}};
+    const Quad<Ints<N>> words = gatherPacked(eventWords, event);
+    return {key,
+            {bitCast<std::uint32_t>(words.a), bitCast<std::uint32_t>(words.b), bitCast<std::uint32_t>(item)}};
   }
 
   template <int N>

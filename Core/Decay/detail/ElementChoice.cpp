@@ -43,6 +43,12 @@ public:
         table_{table} {}
 
   int choose() {
+    const int hadrons = countOf(bodies_, pdg::isHadron);
+    const int neutrinos = countOf(bodies_, isNeutrino);
+    if (pdg::magnitude(parent_.pdgId) == tau && neutrinos == 1 && hadrons == size_ - 1) {
+      moveToFront(bodies_, isNeutrino);
+      return Element::tauToHadrons;
+    }
     if (size_ == 2 && !plan_.partonic) {
       return twoBody();
     }
@@ -53,13 +59,7 @@ public:
     if (size_ < 3 || plan_.partonic) {
       return Element::flat;
     }
-    const int hadrons = countOf(bodies_, pdg::isHadron);
-    const int neutrinos = countOf(bodies_, isNeutrino);
     const int leptons = countOf(bodies_, isChargedLepton);
-    if (pdg::magnitude(parent_.pdgId) == tau && neutrinos == 1 && hadrons == size_ - 1) {
-      moveToFront(bodies_, isNeutrino);
-      return Element::tauToHadrons;
-    }
     if (pdg::isHadron(parent_.pdgId) && neutrinos == 1 && leptons == 1 && hadrons == size_ - 2) {
       return semileptonic();
     }

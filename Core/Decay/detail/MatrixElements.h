@@ -33,6 +33,13 @@ BT_KERNEL Real tauWeight(const FixedMasses<Real>& mass, Real s) {
   return weight(s) / weight(max(square(mass.parent) * 0.25, square(mass.a + mass.x)));
 }
 
+/// The same times two-body phase space, for a single broad hadron. It falls from 1 as the mass grows.
+template <class Real>
+BT_KERNEL Real tauLineWeight(Real tau, Real hadron) {
+  const Real y = square(hadron / tau);
+  return square(1.0 - y) * (1.0 + y + y);
+}
+
 /// The weights that depend on masses alone, and so serve for any number of hadrons in X; else 1.
 template <int N>
 BT_KERNEL Doubles<N> massWeight(Ints<N> element, const FixedMasses<Doubles<N>>& mass, Doubles<N> s,

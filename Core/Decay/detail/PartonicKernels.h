@@ -88,10 +88,12 @@ struct DrawPartons {
     scatterPacked(trials.bodies, first + last, Quad<Real>{Real{0}, Real{0}, Real{0}, spectator});
 
     DecayChain<N, maxBodies> chain{trials.random<N>(decay, trial - place * trials.copies),
-                                   trials.tables.lines, mode.firstProduct,
+                                   trials.tables.lines,
+                                   mode.firstProduct,
                                    select(hasSpectator, last, mode.products),
+                                   mode.element,
                                    fetch<MomentumRecord>(trials.tree.momenta, decay.node).mass - spectator};
-    chain.sample(mode.element);
+    chain.sample();
     chain.emit([&](Ints<N> body, const FourVector<Real>& momentum, Real mass) {
       scatterPacked(trials.bodies, first + body, Quad<Real>{momentum.p.x, momentum.p.y, momentum.p.z, mass});
     });

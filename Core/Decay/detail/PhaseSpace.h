@@ -16,10 +16,11 @@ public:
   using Int = Ints<N>;
   using Mask = MaskOf<Real>;
 
-  /// Draws the bodies' masses: each from its line, on condition that together they fit.
+  /// Draws the bodies' masses: each from its line, on condition that together they fit. The line of a tau's
+  /// only hadron is weighted by its matrix element.
   BT_KERNEL DecayChain(const DecayRandom<N>& random, Span<const Packed<double>> lines, Int firstProduct,
-                       Int bodies, Real parentMass)
-      : random_{random}, bodies_{bodies}, realBodies_{convert<double>(bodies)} {
+                       Int bodies, Int element, Real parentMass)
+      : random_{random}, bodies_{bodies}, element_{element}, realBodies_{convert<double>(bodies)} {
     while (Capacity > 3 && any(bodies > most_)) {
       ++most_;
     }
@@ -33,8 +34,16 @@ public:
       broad = broad || line.width > 0.0;
     }
     room = max(room, Real{0});
+    const Mask fromTau = realBodies_ == 2.0 && wide<N>(element == int{Element::tauToHadrons});
+    const Real lightest = mass_[1];
     for (int attempt = 0; attempt < massAttempts && any(broad); ++attempt) {
-      broad = broad && !drawMasses(lines, firstProduct, room, broad, attempt);
+      Mask kept = drawMasses(lines, firstProduct, room, broad, attempt);
+      if (any(broad && fromTau)) {
+        const Real barrier = random_.template uniforms<double>(DecayDraw::trials + attempt).a;
+        kept = kept && (!fromTau ||
+                        barrier * tauLineWeight(parentMass, lightest) < tauLineWeight(parentMass, mass_[1]));
+      }
+      broad = broad && !kept;
     }
   }
 
@@ -42,7 +51,7 @@ public:
   BT_KERNEL int most() const { return Capacity > 3 ? most_ : Capacity; }
 
   /// Draws the masses of the systems, from phase space times the matrix element.
-  BT_KERNEL void sample(Int element) {
+  BT_KERNEL void sample() {
     Real rest{0};
     for (int k = most() - 1; k > 0; --k) {
       rest += mass_[k];
@@ -54,16 +63,16 @@ public:
     }
     const FixedMasses<Real> fixed{system_[0], mass_[0], mass_[1], system_[2]};
     const Mask three = realBodies_ == 3.0;
-    const Mask pair = three && wide<N>(element == int{Element::dalitzPair});
+    const Mask pair = three && wide<N>(element_ == int{Element::dalitzPair});
     if (any(three && !pair)) {
-      sampleDalitzPlot(fixed, element, three && !pair);
+      sampleDalitzPlot(fixed, three && !pair);
     }
     if (any(pair)) {
       sampleLeptonPair(fixed, pair);
     }
     if constexpr (Capacity > 3) {
       if (most() > 3) {
-        sampleMany(fixed, element, realBodies_ > 3.0);
+        sampleMany(fixed, realBodies_ > 3.0);
       }
     }
   }
@@ -131,15 +140,15 @@ private:
   }
 
   /// Three-body phase space is flat in any two energies, here those of X and a.
-  BT_KERNEL void sampleDalitzPlot(const FixedMasses<Real>& mass, Int element, Mask lanes) {
+  BT_KERNEL void sampleDalitzPlot(const FixedMasses<Real>& mass, Mask lanes) {
     const Real free = max(mass.parent - mass.b - mass.a - mass.x, Real{0});
     const auto mostKinetic = [&](Real own) {
       return free * (mass.parent + mass.parent - free - own - own) / (mass.parent + mass.parent);
     };
     const Real mostX = mostKinetic(mass.x);
     const Real mostA = mostKinetic(mass.a);
-    const Mask scalar = wide<N>(element == int{Element::scalarCurrent});
-    const Mask pions = wide<N>(element == int{Element::threePions});
+    const Mask scalar = wide<N>(element_ == int{Element::scalarCurrent});
+    const Mask pions = wide<N>(element_ == int{Element::threePions});
     Real keptB{0};
     Real keptA{0};
     Mask pending = lanes && free > 0.0;
@@ -154,7 +163,7 @@ private:
       const Real squaredCross = fma(squaredA, squaredB, -square(product));
       const Mask inside = pending && kineticB > 0.0 && squaredCross > 0.0;
 
-      Real weight = massWeight<N>(element, mass, recoilingSquare(mass, kineticB), mass.x);
+      Real weight = massWeight<N>(element_, mass, recoilingSquare(mass, kineticB), mass.x);
       if (any(scalar)) {
         weight =
             select(scalar, scalarCurrentWeight(mass, kineticA + mass.a, kineticB + mass.b, product), weight);
@@ -197,7 +206,7 @@ private:
   /// 68-15). A step from M to M' and m has p^2 = t (t + 2 m) c, with c = ((M + M')^2 - m^2) / (4 M^2). The
   /// factors sqrt(t) are drawn exactly, as a Dirichlet distribution, and the rest by rejection. That keeps
   /// nearly every trial for slow bodies, and one in twenty for ten massless ones.
-  BT_KERNEL void sampleMany(const FixedMasses<Real>& fixed, Int element, Mask pending) {
+  BT_KERNEL void sampleMany(const FixedMasses<Real>& fixed, Mask pending) {
     const Real free = fixed.parent - fixed.b - system_[1];
     pending = pending && free > 0.0;
     Real least[Capacity];
@@ -236,7 +245,8 @@ private:
           system_[k] = select(pending, outer, system_[k]);
         }
       }
-      const Real weight = sqrt(squaredWeight) * massWeight<N>(element, fixed, square(system_[1]), system_[2]);
+      const Real weight =
+          sqrt(squaredWeight) * massWeight<N>(element_, fixed, square(system_[1]), system_[2]);
       pending = pending && !(barrier < weight);
     }
   }
@@ -259,7 +269,7 @@ private:
   }
 
   DecayRandom<N> random_;
-  Int bodies_;
+  Int bodies_, element_;
   Real realBodies_;
   int most_ = 2;
   Real mass_[Capacity];

@@ -125,9 +125,9 @@ private:
   template <int N>
   BT_KERNEL void readNode(Ints<N> index, Row<N>& row) const {
     const auto node = fetch<NodeRecord>(tree.nodes, index);
-    const Ints<N> species = SpeciesTag::species(node.tag);
-    row.pdgId = gather(tables.pdgId, species);
-    row.charge = gather(tables.charge, species);
+    const auto species = fetch<PropertyRecord>(tables.properties, SpeciesTag::species(node.tag));
+    row.pdgId = species.pdgId;
+    row.charge = bitCast<float>(species.chargeBits);
     row.momentum = fetch<MomentumRecord>(tree.momenta, index);
     row.start = fetch<PointRecord>(tree.points, node.origin);
     row.parent = gather(vertices, node.origin);

@@ -4,4 +4,4 @@
 using namespace bt;
 
 BT_EXPORT_KERNELS(Evaluate<float>, Evaluate<double>, DrawUntilLucky<float>, DrawUntilLucky<double>,
-                  MoveData<float>, MoveData<double>, CarryCovariance, RecordOrder)
+                  MoveData<float>, MoveData<double>, CarryCovariance, MovePacked, RecordOrder)

@@ -111,6 +111,62 @@ TEST(Primitives, GroupingPutsEachItemOnceAmongThoseOfItsKey) {
   });
 }
 
+TEST(Primitives, StableGroupingIsAStableSort) {
+  constexpr int kinds = 40;
+  forRandomValuesBelow(kinds, [](Queue& queue, std::vector<int> keys) {
+    keys.resize(std::min<std::size_t>(keys.size(), 3000));
+    const auto in = queue.upload(keys);
+    auto offsets = queue.allocate<int>(kinds + 1);
+    auto places = queue.allocate<int>(in.size());
+    auto order = queue.allocate<int>(in.size());
+    stableGroupByKey(queue, in, offsets, places);
+    invertPermutation(queue, places, order);
+    std::vector<int> expected = upTo(in.size());
+    std::ranges::stable_sort(expected, {}, [&](int item) { return keys[item]; });
+    EXPECT_EQ(queue.download(order.span()), expected);
+  });
+}
+
+TEST(Records, ComeFromAndGoToAnyPlace) {
+  constexpr int count = 61;
+  std::vector<int> from, to;
+  std::vector<Packed<int>> ints;
+  std::vector<Packed<double>> reals;
+  std::vector<double> column;
+  for (int i = 0; i < count; ++i) {
+    // Scattered rows, and then a run that ends with the column.
+    from.push_back(i < 19 ? i * 23 % count : i);
+    to.push_back(i * 17 % count);
+    ints.push_back({i, -i, i << 24, -1});
+    reals.push_back({i + 0.1, i + 0.2, i + 0.3, i + 0.4});
+    column.push_back(i + 0.5);
+  }
+  for (const Device& device : everyDevice()) {
+    Queue queue{device};
+    const auto sources = queue.upload(from);
+    const auto targets = queue.upload(to);
+    const auto intRecords = queue.upload(ints);
+    const auto realRecords = queue.upload(reals);
+    const auto values = queue.upload(column);
+    auto movedInts = queue.allocate<Packed<int>>(count);
+    auto movedReals = queue.allocate<Packed<double>>(count);
+    auto picked = queue.allocate<double>(count);
+    queue.launch(
+        count, MovePacked{sources, targets, intRecords, realRecords, values, movedInts, movedReals, picked});
+    const auto gotInts = queue.download(movedInts.span());
+    const auto gotReals = queue.download(movedReals.span());
+    const auto gotPicked = queue.download(picked.span());
+    const auto isRotated = [](const auto& got, const auto& was) {
+      return got.a == was.b && got.b == was.c && got.c == was.d && got.d == was.a;
+    };
+    for (int i = 0; i < count; ++i) {
+      EXPECT_TRUE(isRotated(gotInts[to[i]], ints[from[i]])) << labelOf(device) << " " << i;
+      EXPECT_TRUE(isRotated(gotReals[to[i]], reals[from[i]])) << labelOf(device) << " " << i;
+      EXPECT_EQ(gotPicked[i], from[i] % 4 == 0 ? -1 : column[from[i]]) << labelOf(device) << " " << i;
+    }
+  }
+}
+
 TEST(Queue, RunsEachItemOnceWhateverTheThreads) {
   const ThreadPerTask threads;
   for (const Device& device : everyDevice()) {

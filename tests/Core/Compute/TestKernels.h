@@ -3,6 +3,7 @@
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Ldl.h"
 #include "Core/Compute/Random.h"
+#include "Core/Compute/Records.h"
 
 namespace bt {
 
@@ -172,6 +173,30 @@ struct CarryCovariance {
       items.store(out, covariance.elements[e], e * count);
       items.store(out, factors.packed.elements[e], (6 + e) * count);
     }
+  }
+};
+
+/// Moves each item's records from place `from` to place `to` with their fields rotated, and picks that row.
+struct MovePacked {
+  static constexpr KernelInfo info{"compute_test", "MovePacked", Lanes::doubles};
+  Span<const int> from, to;
+  Span<const Packed<int>> ints;
+  Span<const Packed<double>> reals;
+  Span<const double> column;
+  Span<Packed<int>> movedInts;
+  Span<Packed<double>> movedReals;
+  Span<double> picked;  ///< -1 for every fourth row
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    const Ints<N> row = items.load(from);
+    const Quad<Ints<N>> whole = gatherPacked(ints, row);
+    const Quad<Doubles<N>> real = gatherPacked(reals, row);
+    scatterPacked(movedInts, items.load(to), Quad<Ints<N>>{whole.b, whole.c, whole.d, whole.a});
+    scatterPacked(movedReals, items.load(to), Quad<Doubles<N>>{real.b, real.c, real.d, real.a});
+    const auto wanted = (row & 3) != 0;
+    const RowPicker<N> picker{select(wanted, row, 0), wanted, column.size()};
+    items.store(picked, select(maskFor<Doubles<N>>(wanted), picker.load(column), -1.0));
   }
 };
 

@@ -225,6 +225,15 @@ TEST(MatrixElements, TheTausHadronsHaveTheWeightOfTheLeptonTensor) {
   };
   expectDistribution(15, {16, -211, 111}, tensor);
   expectDistribution(-15, {-16, 211, 211, -211, 111}, tensor);
+
+  const Species& a1 = shipped().at(20213);
+  const double tau = shipped().at(15).mass;
+  const auto line = [&](double mass) {
+    const double y = square(mass / tau);
+    return square(1 - y) * (1 + 2 * y) / (square(mass - a1.mass) + square(a1.width / 2));
+  };
+  expectMean(meanOf(decayBy(15, {-20213, 16}, 10000), [](const Event& event) { return event[1].mass; }),
+             expectation(a1.minMass, std::min(a1.maxMass, tau), line, [](double mass) { return mass; }));
 }
 
 TEST(MatrixElements, DalitzPairsFollowKrollAndWada) {

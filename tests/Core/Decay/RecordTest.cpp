@@ -191,7 +191,7 @@ TEST(DecayRecord, OnlyCountersReturnFromADevice) {
   constexpr int count = 2000;
   const QueueStatistics statistics = run(count);
   EXPECT_LT(statistics.copies, 200);
-  EXPECT_LT(statistics.copiedBytes, 8 * count + 4000);
+  EXPECT_LT(statistics.copiedBytes, 16 * count + 4000);
   EXPECT_TRUE(statistics.hostFallbacks.empty());
 }
 

@@ -1,0 +1,2 @@
+bt_add_test(decay_module bt_framework)
+add_dependencies(test_decay_module bt_plugin_basic bt_plugin_decay)
