@@ -153,7 +153,7 @@ TEST(Annihilation, GluonsLowerTheAsymmetry) {
         .order = Order::fixedNlo, .flavours = {5}, .bottomMass = mass, .sin2ThetaW = 0.05};
     const Annihilation generator{config};
     const auto excess = [&](double alphaS) {
-      const detail::FlavourRates rates = detail::flavourRates(config, 5, mass, alphaS);
+      const detail::FlavourRates rates = detail::flavourRates(config, 5, config.bottomMass, alphaS);
       return 0.75 * (rates.twoPartons[2] - rates.twoPartons[0]);
     };
     constexpr int events = 800000;
