@@ -8,18 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "Core/Analysis/Fills.h"
 #include "Core/Analysis/SavedSums.h"
 #include "Core/Compute/Queue.h"
 #include "Core/Data/EventInfo.h"
 
 namespace bt {
-
-/// Counters that the events fill: event i those in slots[starts[i] + k * stride], for k below counts[i].
-struct Fills {
-  Span<const int> starts, counts;
-  Span<const int> slots;
-  int stride = 1;
-};
 
 /// Exact sums of the events' weights and of their squares in many counters, filled by kernels.
 ///
@@ -47,7 +41,7 @@ public:
   void load(SumsReader& words);
 
 private:
-  __extension__ using Total = __int128;
+  using Total = __int128_t;
 
   void expectNames(const std::vector<std::string>& names);
   std::vector<Total>& table(int column);

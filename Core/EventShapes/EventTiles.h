@@ -21,6 +21,17 @@ struct TileSpans {
   Span<const int> starts;
   Span<const int> event, count;  ///< by place; a spare place has the event -1
   Span<const double> energy, px, py, pz;
+
+  /// For a launch over some of the tiles.
+  TileSpans slice(int first, int tiles) const {
+    return {starts.slice(first, tiles + 1),
+            event.slice(first * tileWidth, tiles * tileWidth),
+            count.slice(first * tileWidth, tiles * tileWidth),
+            energy,
+            px,
+            py,
+            pz};
+  }
 };
 
 }  // namespace detail

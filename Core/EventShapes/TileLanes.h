@@ -22,6 +22,7 @@ public:
       : tiles_{tiles},
         place_{laneAt(items.index(), 0)},
         tileStart_{tiles.starts[place_ / tileWidth]},
+        launchStart_{tiles.starts[0]},
         counts_{convert<double>(items.load(tiles.count))} {
     for (int lane = 0; lane < N; ++lane) {
       longest_ = max(longest_, tiles.count[place_ + lane]);
@@ -33,13 +34,13 @@ public:
   /// The rows of the tile: more than longest().
   BT_KERNEL int depth() const { return (tiles_.starts[place_ / tileWidth + 1] - tileStart_) / tileWidth; }
 
-  /// Where a particle lies, in an array with `fields` values for each.
-  BT_KERNEL Items<N> row(int particle, int fields = 1) const {
-    return {(tileStart_ + particle * tileWidth) * fields + place_ % tileWidth, N};
+  /// Where a particle lies in the arrays of the tiles.
+  BT_KERNEL Items<N> row(int particle) const {
+    return {tileStart_ + particle * tileWidth + place_ % tileWidth, N};
   }
-  /// The same for another particle in each lane.
-  BT_KERNEL Ints<N> elementOf(Real particle, int fields = 1) const {
-    return convert<int>(particle) * (tileWidth * fields) + row(0, fields).index();
+  /// The same in an array for the launch's own tiles, with `fields` rows for each particle.
+  BT_KERNEL Items<N> scratchRow(int particle, int fields) const {
+    return {(tileStart_ - launchStart_ + particle * tileWidth) * fields + place_ % tileWidth, N};
   }
 
   BT_KERNEL Real energy(int particle) const { return row(particle).load(tiles_.energy); }
@@ -48,7 +49,7 @@ public:
     return {items.load(tiles_.px), items.load(tiles_.py), items.load(tiles_.pz)};
   }
   BT_KERNEL ThreeVector<Real> gatherMomentum(Real particle) const {
-    const Ints<N> element = elementOf(particle);
+    const Ints<N> element = convert<int>(particle) * tileWidth + row(0).index();
     return {gather(tiles_.px, element), gather(tiles_.py, element), gather(tiles_.pz, element)};
   }
 
@@ -76,7 +77,7 @@ public:
 private:
   const TileSpans& tiles_;
   int place_;
-  int tileStart_;
+  int tileStart_, launchStart_;
   int longest_ = 0;
   Real counts_;
 };

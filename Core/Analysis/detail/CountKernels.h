@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Analysis/WeightedCounts.h"
+#include "Core/Analysis/Fills.h"
 #include "Core/Compute/Items.h"
 
 namespace bt::detail {

@@ -12,13 +12,17 @@
 // seen. The bound is put right only when it comes up as the smallest of all, so that every step is the same
 // for all lanes: one pass, which compares one pseudojet with the rest. There are about 1.5 steps to a merge.
 
+#include "Core/Compute/Records.h"
 #include "Core/EventShapes/TileLanes.h"
 
 namespace bt::detail {
 
-/// The scratch values of a pseudojet. One that is gone has NaN for x and for its scale.
-struct PseudoJetField {
-  enum : int { x, y, z, scale, bound, energy, px, py, pz, count };
+/// Room for the pseudojets of the launch's tiles.
+struct PseudoJets {
+  /// What a pass reads. A vacant slot has NaN for x and for its scale.
+  enum Field : int { x, y, z, scale, bound, fields };
+  Span<double> columns;          ///< `fields` values for each element of the tiles
+  Span<Packed<double>> momenta;  ///< one for each element
 };
 
 /// A distance whose last bits name a slot, so that one `min` finds both. Distances that agree to 4e-9 thus
@@ -54,8 +58,7 @@ class Clustering {
 public:
   using Real = Doubles<N>;
 
-  /// `scratch` has PseudoJetField::count values for each element of the tiles.
-  BT_KERNEL Clustering(const TileLanes<N>& lanes, const Measure& measure, Span<double> scratch)
+  BT_KERNEL Clustering(const TileLanes<N>& lanes, const Measure& measure, const PseudoJets& scratch)
       : lanes_{lanes}, measure_{measure}, scratch_{scratch} {}
 
   /// Calls onStep(ClusteringStep) until `fewest` pseudojets remain. A lane without finite distances stops.
@@ -80,21 +83,21 @@ public:
       const Real separation = measure_.separation(position(own), position(other));
       const auto toBeam = active && otherSlot == slot;
       const auto merged = active && !toBeam && Tag::of(otherSlot).on(separation) == bound;
-      const FourVector<Real> alone = momentum(own);
-      const FourVector<Real> sum = select(merged, alone + momentum(other), alone);
+      const FourVector<Real> alone = momentum(slot);
+      const FourVector<Real> sum = select(merged, alone + momentum(otherSlot), alone);
       const Real distance = measure_.scale(alone) * select(toBeam, Real{measure_.reach}, separation);
       remaining -= oneIf<Real>(merged || toBeam);
       onStep(ClusteringStep<Real>{merged, toBeam, distance, remaining, sum});
 
       vacate(elementOf(select(merged, otherSlot, spareSlot)));
       vacate(own);
-      setMomentum(own, sum);
+      setMomentum(slot, sum);
       closest = insert(slot, sum, active && !toBeam);
     }
   }
 
 private:
-  using Field = PseudoJetField;
+  using Field = PseudoJets::Field;
   using Tag = SlotTag<Real>;
 
   // In the calls of `min` below the newcomer stands first, so that a NaN never wins.
@@ -113,12 +116,12 @@ private:
       for (int other = 0; other < particle; ++other, otherTag.advance()) {
         nearest = min(otherTag.on(compare(other, where, tag)), nearest);
       }
-      const Real values[Field::count] = {where.x, where.y, where.z, scaleIf(present, own), nearest, own.e,
-                                         own.p.x, own.p.y, own.p.z};
-      BT_UNROLL
-      for (int field = 0; field < Field::count; ++field) {
-        store(field, particle, values[field]);
-      }
+      store(Field::x, particle, where.x);
+      store(Field::y, particle, where.y);
+      store(Field::z, particle, where.z);
+      store(Field::scale, particle, scaleIf(present, own));
+      store(Field::bound, particle, nearest);
+      setMomentum(slot, own);
     }
     Real closest = infinity<double>;
     Tag tag = Tag::of(0.0);
@@ -172,15 +175,17 @@ private:
   }
 
   BT_KERNEL Real load(int field, int slot) const {
-    return lanes_.row(slot, Field::count).load(scratch_, field * tileWidth);
+    return lanes_.scratchRow(slot, Field::fields).load(scratch_.columns, field * tileWidth);
   }
   BT_KERNEL void store(int field, int slot, Real value) const {
-    lanes_.row(slot, Field::count).store(scratch_, value, field * tileWidth);
+    lanes_.scratchRow(slot, Field::fields).store(scratch_.columns, value, field * tileWidth);
   }
 
-  BT_KERNEL Ints<N> elementOf(Real slot) const { return lanes_.elementOf(slot, Field::count); }
+  BT_KERNEL Ints<N> elementOf(Real slot, int fields = Field::fields) const {
+    return convert<int>(slot) * (tileWidth * fields) + lanes_.scratchRow(0, fields).index();
+  }
   BT_KERNEL Span<double> column(int field) const {
-    return scratch_.slice(field * tileWidth, scratch_.size() - field * tileWidth);
+    return scratch_.columns.slice(field * tileWidth, scratch_.columns.size() - field * tileWidth);
   }
   BT_KERNEL Real get(int field, Ints<N> element) const { return gather(column(field), element); }
   BT_KERNEL void set(int field, Ints<N> element, Real value) const {
@@ -190,20 +195,17 @@ private:
   BT_KERNEL ThreeVector<Real> position(Ints<N> element) const {
     return {get(Field::x, element), get(Field::y, element), get(Field::z, element)};
   }
-  BT_KERNEL FourVector<Real> momentum(Ints<N> element) const {
-    return {get(Field::energy, element),
-            {get(Field::px, element), get(Field::py, element), get(Field::pz, element)}};
+  BT_KERNEL FourVector<Real> momentum(Real slot) const {
+    const Quad<Real> values = gatherPacked(Span<const Packed<double>>{scratch_.momenta}, elementOf(slot, 1));
+    return {values.a, {values.b, values.c, values.d}};
   }
-  BT_KERNEL void setMomentum(Ints<N> element, const FourVector<Real>& value) const {
-    set(Field::energy, element, value.e);
-    set(Field::px, element, value.p.x);
-    set(Field::py, element, value.p.y);
-    set(Field::pz, element, value.p.z);
+  BT_KERNEL void setMomentum(Real slot, const FourVector<Real>& value) const {
+    scatterPacked(scratch_.momenta, elementOf(slot, 1), Quad<Real>{value.e, value.p.x, value.p.y, value.p.z});
   }
 
   const TileLanes<N>& lanes_;
   Measure measure_;
-  Span<double> scratch_;
+  PseudoJets scratch_;
 };
 
 }  // namespace bt::detail

@@ -26,7 +26,7 @@ struct DurhamMeasure {
 struct ClusterDurham {
   static constexpr KernelInfo info{"event_shapes", "ClusterDurham", Lanes::doubles, 512};
   TileSpans tiles;
-  Span<double> scratch;
+  PseudoJets scratch;
   Span<JetResolutions> resolutions;
 
   template <int N>

@@ -53,10 +53,10 @@ struct BinTracks {
       BT_UNROLL
       for (int fill = 0; fill < fillsPerTrack; ++fill) {
         const Ints<N> cell = bins.cellOf(axes[LepVariable::xp + fill].bins, values[fill]);
-        lanes.row(track, fillsPerTrack).store(fills.slots, firstSlots[fill] + cell, fill * tileWidth);
+        lanes.scratchRow(track, fillsPerTrack).store(fills.slots, firstSlots[fill] + cell, fill * tileWidth);
       }
     }
-    const Ints<N> starts = lanes.row(0, fillsPerTrack).index();
+    const Ints<N> starts = lanes.scratchRow(0, fillsPerTrack).index();
     const Ints<N> counts = items.load(tiles.count) * fillsPerTrack;
     lanes.storeByEvent(fills.starts, [&](int lane) { return laneAt(starts, lane); });
     lanes.storeByEvent(fills.counts, [&](int lane) { return laneAt(counts, lane); });

@@ -65,6 +65,7 @@ struct ReadRecords {
   BT_KERNEL void operator()(int event) const {
     const int first = offsets[event];
     const int end = offsets[event + 1];
+    prefetchMomenta(first, end);
     listRows(event, first, end);
     if (mayHaveCopies(event, first, end)) {
       dropCopies(event, first, end);
@@ -74,6 +75,17 @@ struct ReadRecords {
   }
 
 private:
+  /// The tiles will want them out of order. Here the wait hides behind the work on the lists.
+  BT_KERNEL void prefetchMomenta(int first, int end) const {
+    constexpr int rowsPerCacheLine = 8;
+    for (int row = first; row < end; row += rowsPerCacheLine) {
+      prefetch(particles.px, row);
+      prefetch(particles.py, row);
+      prefetch(particles.pz, row);
+      prefetch(particles.mass, row);
+    }
+  }
+
   /// Without branches: a row goes to the end of every list, and stays where it belongs.
   BT_KERNEL void listRows(int event, int first, int end) const {
     constexpr int count = 4;

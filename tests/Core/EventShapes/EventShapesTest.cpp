@@ -283,7 +283,9 @@ std::pair<std::vector<Merge>, int> clusterAntiKt(const Event& event) {
   const EventTiles tiles = tilesOf(queue, {&event, 1});
   const detail::TileSpans spans = tiles.spans();
   const detail::TileLanes<1> lanes{spans, {0, 1}};
-  auto scratch = queue.allocate<double>(std::int64_t{detail::PseudoJetField::count} * tiles.elements());
+  auto columns = queue.allocate<double>(std::int64_t{detail::PseudoJets::fields} * tiles.elements());
+  auto momenta = queue.allocate<Packed<double>>(tiles.elements());
+  const detail::PseudoJets scratch{columns, momenta};
   std::vector<Merge> merges;
   int steps = 0;
   detail::Clustering<1, AntiKt>{lanes, {}, scratch}.run(0, [&](const detail::ClusteringStep<double>& step) {
