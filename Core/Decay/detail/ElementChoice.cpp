@@ -30,7 +30,8 @@ int countOf(Bodies bodies, Test test) {
 
 template <class Test>
 void moveToFront(Bodies bodies, Test test) {
-  std::ranges::stable_partition(bodies, test, &PlannedProduct::pdgId);
+  std::stable_partition(bodies.begin(), bodies.end(),
+                        [&](const PlannedProduct& body) { return test(body.pdgId); });
 }
 
 class ElementChoice {
