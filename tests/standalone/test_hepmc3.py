@@ -169,7 +169,7 @@ def test_generated_events_analyse_the_same_from_either_kind_of_file(program: Pro
     made = program.produce(
         "run", "lep.json", *overlays, "--set", "modules.shower.variations=[0.5,2]", "--events", 300
     )
-    stored = {"type": "Hdf5Source", "file": "out/events.h5", "products": ["decays", "info"]}
+    stored = {"type": "Hdf5Source", "file": "out/events.h5", "products": ["decays", "shower.info"]}
     for source in ({"file": "out/events.hepmc3"}, stored):
         overlay = json.dumps({"modules": {"source": source}})
         again = program.produce("run", "analyse_hepmc3.json", "--overlay", overlay, out="again")
