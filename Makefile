@@ -38,7 +38,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench lep-peers lint configure-tests
+        gpu-check bench tune lep-peers lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -105,7 +105,7 @@ else
 	$(MAKE) bench BENCH_ARGS='--only peer --check $(BENCH_ARGS)'
 endif
 	@if $(HAS_LEP_PEERS) && test -n '$(LEP_REFERENCE)'; then \
-	  $(MAKE) bench BENCH_ARGS='--only rivet tune generator --check $(BENCH_ARGS)'; \
+	  $(MAKE) bench BENCH_ARGS='--only rivet tune records generator --check $(BENCH_ARGS)'; \
 	else echo "The comparison with Pythia and Rivet is left out; it needs LEP_PEERS and LEP_REFERENCE."; fi
 
 # An environment that the user names must exist. Ours does not where micromamba is missing.
@@ -115,6 +115,9 @@ lep-peers:
 ifeq ($(LEP_PEERS),$(OWN_LEP_PEERS))
 	@external/install-lep-peers.sh $(LEP_PEERS)
 endif
+
+tune: program $(VENV)
+	$(PYTHON) -m standalone.tune --build $(BUILD) --out $(BUILD)/tune.json
 
 # Installs nothing: a GPU machine may have only nvcc and CMake, and no network.
 gpu-check:

@@ -56,7 +56,8 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
     const detail::HadronSystems made = hadronise(queue, {partonOffsets, partons, lineages}, key);
     auto failures = queue.zeros<int>(1);
     queue.launch(count + 1,
-                 detail::ReviewEvents{offsets, partonOffsets, made.offsets, lineages, newOffsets, failures});
+                 detail::ReviewEvents{offsets, partonOffsets, made.offsets, attempt == mostAttempts / 2,
+                                      partons, lineages, newOffsets, failures});
     const int failed = queue.read(failures.span(), 0);
     result.retries += failed;
     if (failed == 0) {

@@ -13,7 +13,8 @@ namespace bt {
 
 namespace detail {
 
-/// A quark, diquark or gluon. Its mass need not be its constituent mass.
+/// A quark, diquark or gluon. Its mass need not be its constituent mass. One that is all zeros is
+/// passed over.
 struct Parton {
   double px, py, pz, mass;
   int pdgId, colour, anticolour;

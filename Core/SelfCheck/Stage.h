@@ -41,12 +41,20 @@ private:
   std::vector<NamedColumn> columns_;
 };
 
+template <class... Products>
+StageOutput outputOf(Products... products) {
+  StageOutput output;
+  (output.addProduct(std::move(products)), ...);
+  return output;
+}
+
 /// One step of the chain, with fixed inputs. It is run more than once, and on several devices.
 struct Stage {
   using Run = std::function<StageOutput(Queue&)>;
 
   std::string name;
   Run run;
+  int smallEvents = 0;  ///< if it runs so many small events in place of the few large ones
 };
 
 }  // namespace bt

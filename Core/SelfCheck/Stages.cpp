@@ -1,5 +1,6 @@
 #include "Core/SelfCheck/Stages.h"
 
+#include "Core/SelfCheck/detail/GeneratorStages.h"
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
 #include "Core/SelfCheck/detail/TrackingStages.h"
 
@@ -8,6 +9,10 @@ namespace bt {
 std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   std::vector<Stage> stages{detail::primitivesStage(events * particlesPerEvent)};
   for (Stage& stage : detail::trackingStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
+  constexpr int particlesPerCollision = 4;  // those of the hard process
+  for (Stage& stage : detail::generatorStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));
   }
   return stages;

@@ -26,6 +26,7 @@ TITLES = {
     "generator": "The generator, one thread",
     "scaling": "The generator's threads and memory",
     "files": "HepMC3 files",
+    "records": "Conservation, and fixed order",
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
 }
@@ -91,6 +92,7 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "generator": lambda: generator.speed(runner, peers),
         "scaling": lambda: generator.scaling(runner),
         "files": lambda: generator.files(runner),
+        "records": lambda: generator.records(runner),
         "tune": lambda: generator.tune(runner, LepReference(arguments.lep_reference)),
         "rivet": lambda: generator.rivet(
             runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from .event_records import check_events, fixed_order_moments
 from .figures import Figure
 from .lep_peers import LepPeers, warnings_in
 from .lep_reference import LepReference
@@ -82,6 +83,27 @@ def scaling(runner: Runner) -> Iterator[Figure]:
     events = runner.scaled(10_000_000)
     peak = measure(runner, {**LEP, "events": events, "threads": 2})["peak"]
     yield Figure(f"peak memory of {events} events, 2 threads", peak * 2**20 / 1e6, "MB", at_most=300)
+
+
+def records(runner: Runner) -> Iterator[Figure]:
+    """A million events, in ten files; and the hard process at fixed order."""
+    stored, size = runner.out / "events.h5", runner.scaled(100_000)
+    modules = {"analysis": None, "store": {"type": "Hdf5Writer", "products": ["decays"]}}
+    checks = []
+    for part in range(10):
+        runner.job({**LEP, "events": size, "first_event": part * size, "modules": modules})
+        checks.append(check_events(stored, 91.2))
+    whole = sum(check.events - check.faults for check in checks)
+    yield Figure(f"of {10 * size} events: lost, or charge or baryon number", 10 * size - whole, "", at_most=0)
+    worst = max(check.worst_momentum for check in checks)
+    yield Figure("worst four-momentum, in 1e-12 sqrt(s)", 1e12 * worst, "", at_most=1000)
+
+    hard = {"type": "Annihilation", "order": "fixed_nlo", "charm_mass": 0, "bottom_mass": 0}
+    job = {"events": 4 * runner.scaled(500_000), "modules": {"hard": hard, "store": {"type": "Hdf5Writer"}}}
+    moments = fixed_order_moments(stored, runner.job(job)[1]["modules"]["hard"]["results"])
+    names = ("(NLO / LO - 1) over alpha_s / pi:", "mean 1 - T:", "mean C:")
+    for name, value, exact in zip(names, moments, (1, 2.103, 8.638), strict=True):
+        yield Figure(f"{name} {value:.4f}, exact {exact}", 100 * abs(value / exact - 1), "% off", at_most=1)
 
 
 def tune(runner: Runner, reference: LepReference) -> Iterator[Figure]:

@@ -16,6 +16,19 @@ TIMEOUT = 300  # seconds; it only ends a hang
 
 EVENTS = 23  # no multiple of any batch size or shard count that the tests use
 
+LEVEL_FLAGS: dict[str, set[str]] = {
+    "baseline": set(),
+    "x86-64-v3": {"avx2", "fma"},
+    "x86-64-v4": {"avx512vl", "avx512bw", "avx512dq"},
+}
+
+
+def usable_levels(build: Path) -> list[str]:
+    """The instruction sets that are built and that this CPU has."""
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    kernels = build / "lib" / "bunchtrain" / "kernels"
+    return [level for level, needs in LEVEL_FLAGS.items() if needs <= flags and (kernels / level).exists()]
+
 
 def chain_job() -> dict[str, Any]:
     """Every stage and every writer, in barrel and endcaps, with material, lost hits and noise."""

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.standalone.program import EVENTS, Output, Program, wait_for_commit, wait_until
-
-LEVEL_FLAGS = {
-    "baseline": set(),
-    "x86-64-v3": {"avx2", "fma"},
-    "x86-64-v4": {"avx512vl", "avx512bw", "avx512dq"},
-}
+from tests.standalone.program import (
+    EVENTS,
+    LEVEL_FLAGS,
+    Output,
+    Program,
+    usable_levels,
+    wait_for_commit,
+    wait_until,
+)
 
 
 def test_another_seed_changes_the_digest_and_every_file(program: Program, plain: Output) -> None:
@@ -49,10 +51,8 @@ def test_one_big_event_spread_over_threads(program: Program) -> None:
 @pytest.mark.parametrize("backend", ["cpu", "scalar", "emulated"])
 @pytest.mark.parametrize("level", LEVEL_FLAGS)
 def test_backends(program: Program, build: Path, plain: Output, level: str, backend: str) -> None:
-    if not (build / "lib" / "bunchtrain" / "kernels" / level).exists():
-        pytest.skip(f"{level} is not built; `make test-full` builds every instruction set")
-    if not LEVEL_FLAGS[level] <= set(Path("/proc/cpuinfo").read_text().split()):
-        pytest.skip(f"this CPU lacks {level}")
+    if level not in usable_levels(build):
+        pytest.skip(f"this CPU lacks {level}, or it is not built; `make test-full` builds every one")
     output = program.run_chain("--backend", backend, "--set", f"instruction_set={level}")
     assert (output.summary["backend"], output.summary["instruction_set"]) == (backend, level)
     assert output.differences_from(plain) == []

@@ -48,7 +48,8 @@ private:
       const bool gluon = flavour == gluonFlavour;
       const bool triplet = (parton.pdgId > 0) == (flavour < quarkFlavours);
       if (flavour == noFlavour) {
-        found = Fault::unknownParton;
+        const bool vacant = (parton.pdgId | parton.colour | parton.anticolour) == 0;
+        found = vacant ? found : Fault::unknownParton;
       } else if (!isFinite(parton.px + parton.py + parton.pz + parton.mass)) {
         found = Fault::notFinite;
       } else if ((parton.colour != 0) != (gluon || triplet) ||

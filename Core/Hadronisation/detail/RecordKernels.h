@@ -3,6 +3,7 @@
 // Between event records and systems of partons.
 
 #include "Core/Compute/Atomic.h"
+#include "Core/Compute/FourVector.h"
 #include "Core/Data/ParticleSpans.h"
 #include "Core/Hadronisation/Hadroniser.h"
 #include "Core/Hadronisation/detail/Tables.h"
@@ -53,20 +54,66 @@ struct ListPartons {
   }
 };
 
+/// Leaves a single cluster, if all but two ends cancel in flavour. The
+/// antitriplet end takes the momentum of all that goes.
+BT_KERNEL void collapseToOneCluster(Span<Parton> partons) {
+  int triplet = -1;
+  int antitriplet = -1;
+  int net[gluonFlavour + 1] = {};
+  FourVector<double> rest{};
+  for (int i = 0; i < partons.size(); ++i) {
+    const Parton& parton = partons[i];
+    rest = rest + onShell(ThreeVector<double>{parton.px, parton.py, parton.pz}, parton.mass);
+    if (parton.pdgId != pdg::gluon) {
+      int& kept = parton.colour != 0 ? triplet : antitriplet;
+      kept = kept < 0 || pdg::magnitude(parton.pdgId) > pdg::magnitude(partons[kept].pdgId) ? i : kept;
+      net[max(flavourOf(parton.pdgId), 0)] += parton.pdgId > 0 ? 1 : -1;
+    }
+  }
+  if (triplet < 0 || antitriplet < 0) {
+    return;
+  }
+  const Parton first = partons[triplet];
+  const int last = partons[antitriplet].pdgId;
+  net[max(flavourOf(first.pdgId), 0)] -= first.pdgId > 0 ? 1 : -1;
+  net[max(flavourOf(last), 0)] -= last > 0 ? 1 : -1;
+  for (const int count : net) {
+    if (count != 0) {
+      return;
+    }
+  }
+  rest = rest - onShell(ThreeVector<double>{first.px, first.py, first.pz}, first.mass);
+  for (int i = 0; i < partons.size(); ++i) {
+    partons[i] = {};
+  }
+  partons[triplet] = first;
+  partons[antitriplet] = {rest.p.x, rest.p.y, rest.p.z,    sqrt(max(dot(rest, rest), 0.0)),
+                          last,     0,        first.colour};
+}
+
 /// Gives each event whose partons made no hadrons other random numbers, and sizes the new records.
 struct ReviewEvents {
   static constexpr KernelInfo info{"hadronisation", "ReviewEvents", Lanes::one};
   Span<const int> offsets, partonOffsets, hadronOffsets;
+  bool collapse;  ///< those events too, as a last resort
+  Span<Parton> partons;
   Span<Lineage<>> lineages;
   Span<int> newOffsets;
   Span<int> failures;
 
   BT_KERNEL void operator()(int event) const {
     newOffsets[event] = offsets[event] + hadronOffsets[event];
-    if (event < lineages.size() && partonOffsets[event] < partonOffsets[event + 1] &&
-        hadronOffsets[event] == hadronOffsets[event + 1]) {
+    if (event == lineages.size() || hadronOffsets[event] < hadronOffsets[event + 1]) {
+      return;
+    }
+    const Span<Parton> own =
+        partons.slice(partonOffsets[event], partonOffsets[event + 1] - partonOffsets[event]);
+    if (!own.empty()) {
       lineages[event] = lineages[event].child(~0U - 1U);
       fetchAdd(failures[0], 1);
+      if (collapse) {
+        collapseToOneCluster(own);
+      }
     }
   }
 };

@@ -74,13 +74,6 @@ struct Sample {
   HitGroups trueTracks;
 };
 
-template <class... Products>
-StageOutput outputOf(Products... products) {
-  StageOutput output;
-  (output.addProduct(std::move(products)), ...);
-  return output;
-}
-
 /// Between them, the two kinds of finding use every standard function.
 IterationConfig iterationFor(const Detector& detector, bool bestHit) {
   IterationConfig iteration = genericIteration(detector);

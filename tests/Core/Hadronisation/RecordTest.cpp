@@ -116,6 +116,21 @@ TEST(Hadroniser, AbsorbsGluonsThatDoNotFit) {
   expectConserved(events, hadronsOf({}, events, table()));
 }
 
+TEST(Hadroniser, CancelsAQuarkPairThatDoesNotFit) {
+  // Two Bs would weigh 10.73 GeV.
+  std::mt19937 dice{6};
+  Event event = colourLine(dice, 5, -5, 2, 10.6);
+  event[1].pdgId = -3;
+  event[1].charge = 1.0F / 3;
+  event[1].colour = 0;
+  event[2].pdgId = 3;
+  event[2].charge = -1.0F / 3;
+  event[2].anticolour = 0;
+  const std::vector<Event> made = hadronsOf({}, {event}, table());
+  EXPECT_EQ(made[0].size(), 2U);
+  expectConserved({event}, made);
+}
+
 TEST(Hadroniser, KeepsAnEventOfThousandsOfHadrons) {
   std::mt19937 dice{4};
   const std::vector<Event> events{colourLine(dice, 1, -1, 600, 14000)};
