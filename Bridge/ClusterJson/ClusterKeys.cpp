@@ -45,7 +45,8 @@ void describe(Schema& schema, ClusterConfig::StrangeWeights& weights) {
 void describe(Schema& schema, ClusterConfig::DiquarkWeights& weights) {
   schema.field("fission", weights.fission, "Of each diquark in fission, beside 1 for d or u").range(0, 1);
   weight(schema, "decay", weights.decay, "The odds that a cluster decays to baryons, where it can");
-  schema.field("unlike", weights.unlike, "Factor for a diquark of two flavours").range(0, 2);
+  weight(schema, "isoscalar", weights.isoscalar,
+         "Of ud with isospin 0, beside 1 for each state of isospin 1");
 }
 
 void describe(Schema& schema, ClusterConfig::HadronWeights& weights) {
@@ -87,6 +88,7 @@ void describeClusters(Schema& schema, ClusterConfig& config) {
       .range(0, 1);
   schema.field("leading_direction", config.leadingDirection, "Whether leading_alignment applies");
   schema.field("baryon_weights", config.baryonWeights, "Whether the singlet and decuplet weights apply");
+  schema.field("baryon_isospin", config.baryonIsospin, "Whether Clebsch-Gordan coefficients weigh baryons");
   schema.choice("single_hadron", config.lightestSingleHadron, {{"near", false}, {"lightest", true}},
                 "Which hadron a light cluster becomes");
   schema.field("fission_pt", config.fissionPt, "Root mean square transverse momentum in fission")

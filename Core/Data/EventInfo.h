@@ -12,7 +12,8 @@ struct EventInfo final : Product {
   Column<double> weight;  ///< may be negative
   /// Of the whole sample. That of a selection is this times the selection's share of the weights.
   Column<double> crossSection, crossSectionError;
-  Column<double> scale;  ///< the transverse momentum at which a shower starts; 0 if unknown
+  /// The transverse momentum at which a shower starts; 0 if unknown, and negative if none may follow.
+  Column<double> scale;
 
   /// Each row's further weights, each of which stands in for `weight`.
   Column<int> variationOffsets{0};

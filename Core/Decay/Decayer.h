@@ -30,6 +30,7 @@ struct DecayedEvents {
   std::int64_t decays = 0;
   std::int64_t partonic = 0;   ///< those of the decays that went through partons
   std::int64_t redraws = 0;    ///< times that partons gave no hadrons and were drawn again
+  std::int64_t abandoned = 0;  ///< times that they never did, and another mode was drawn
   std::int64_t undecayed = 0;  ///< unstable particles left final, as no mode was open to them
   std::int64_t unknown = 0;    ///< final particles whose species is not in the table
 };

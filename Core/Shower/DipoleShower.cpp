@@ -88,7 +88,12 @@ public:
                                        config_.maxEmissions, store_.view(), goesOn_});
     auto scales = queue_.allocate<float>(info != nullptr ? events_ : 0);
     if (info != nullptr) {
-      queue_.launch(events_, NarrowToFloat{info->scale.on(queue_), scales});
+      auto negative = queue_.zeros<int>(1);
+      queue_.launch(events_, NarrowToFloat{info->scale.on(queue_), scales, negative});
+      if (queue_.read(negative.span(), 0) > 0) {
+        throw InputError(
+            "events of fixed order, whose scale is negative, cannot be showered; use the order nlo");
+      }
     }
     queue_.launch(events_, SetStartLevels{rules_.coupling, scales, store_.view().events});
   }

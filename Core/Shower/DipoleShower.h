@@ -24,15 +24,15 @@ enum class Evolution {
 /// The scale of the coupling in g -> q qbar.
 enum class PairScale { pt, mass };
 
-/// Energies in GeV.
+/// Energies in GeV. The defaults are the default tune.
 struct ShowerConfig {
-  CouplingConfig coupling{};
+  CouplingConfig coupling{.alphaS = 0.123, .largest = 0.869};
   bool cmw = true;
   double scaleFactor = 1;  ///< the renormalisation scale over pT
-  double cutoff = 1;       ///< the lowest pT
-  Evolution evolution = Evolution::pt;
+  double cutoff = 1.04;    ///< the lowest pT
+  Evolution evolution = Evolution::softPt;
   PairScale pairScale = PairScale::pt;
-  bool pairDamping = false;           ///< a further (1 - y)^2, as in the exact decay of a scalar to g q qbar
+  bool pairDamping = true;            ///< a further (1 - y)^2, as in the exact decay of a scalar to g q qbar
   int pairFlavours = 5;               ///< how many flavours gluons split into
   double charmMass = qcd::charmMass;  ///< of the quarks that gluons make; others keep the mass that they have
   double bottomMass = qcd::bottomMass;

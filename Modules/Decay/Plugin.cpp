@@ -58,7 +58,11 @@ public:
     batch.count("decays", made.decays);
     batch.count("partonic", made.partonic);
     batch.count("redraws", made.redraws);
+    batch.count("abandoned", made.abandoned);
     batch.count("undecayed", made.undecayed);
+    if (made.abandoned > 0) {
+      batch.warn("a mode's partons gave no hadrons, so another mode was drawn", made.abandoned);
+    }
     if (made.undecayed > 0) {
       batch.warn("an unstable particle was left final, since no mode was open at its mass", made.undecayed);
     }

@@ -6,6 +6,10 @@
 namespace bt {
 namespace {
 
+double effectiveEvents(const WeightedCounts::Sums& weights) {
+  return weights.sumW2 > 0 ? weights.sumW * weights.sumW / weights.sumW2 : 0.0;
+}
+
 class LepAnalysisModule final : public Analyser<LepSums> {
 public:
   struct Config {
@@ -30,6 +34,10 @@ public:
   void analyse(Batch& batch, LepSums& sums) const override {
     sums = analysis_.analyse(batch.queue(), batch.get(particles_), batch.get(info_),
                              batch.eventNumbers().back());
+    if (sums.crossSection && batch.isFiltered()) {
+      batch.warn("cross_section_pb is that before the filters; see 'Cross sections' in formats.md",
+                 batch.size());
+    }
     if (sums.eventsWithoutBeams > 0) {
       batch.warn("an event lacks two beams of status 4, so x_p refers to half its energy",
                  sums.eventsWithoutBeams);
@@ -57,7 +65,12 @@ private:
   void reportFigures(const LepSums& sums, Json& results) const {
     const WeightedCounts::Sums weights = analysis_.sumOfWeights(sums);
     results["sum_of_weights"] = weights.sumW;
-    results["effective_events"] = weights.sumW2 > 0 ? weights.sumW * weights.sumW / weights.sumW2 : 0.0;
+    results["effective_events"] = effectiveEvents(weights);
+    int variation = 0;
+    for (const std::string& name : sums.counts.variationNames()) {
+      results["effective_events_by_weight"][name] =
+          effectiveEvents(analysis_.sumOfWeights(sums, LepEvents::all, ++variation));
+    }
     results["mean_charged_multiplicity"] = analysis_.meanChargedMultiplicity(sums);
     if (sums.crossSection) {
       results["cross_section_pb"] = sums.crossSection->value;

@@ -41,7 +41,7 @@ def check_events(file: Path, sqrt_s: float) -> EventCheck:
     event = np.repeat(np.arange(sizes.size), sizes)[final]
     energy = np.sqrt(px**2 + py**2 + pz**2 + mass**2)
     partons = (np.abs(codes) <= 6) | (codes == 21)
-    sums = [np.bincount(event, values, sizes.size) for values in (energy, px, py, pz)]
+    sums = np.array([np.bincount(event, values, sizes.size) for values in (energy, px, py, pz)], dtype=float)
     sums[0] -= sqrt_s
     nets = [np.bincount(event, values, sizes.size) for values in (*quantum_numbers(codes), partons)]
     return EventCheck(sizes.size, int(np.any(nets, axis=0).sum()), float(np.abs(sums).max() / sqrt_s))

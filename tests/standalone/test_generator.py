@@ -109,6 +109,7 @@ def test_the_defaults_are_the_result_of_the_tune(program: Program, root: Path) -
     ("setting", "cause"),
     [
         ("modules.hard.sqrt_s=0.5", "GeV"),
+        ("modules.hard.order=fixed_nlo", "cannot be showered"),
         ("modules.hadronise.light.max_mass=0.1", "fission would never end"),
         ("modules.decays.clusters.masses.gluon=0.4", "cannot split"),
     ],

@@ -279,6 +279,7 @@ private:
     queue_.launch(listed.size(), WithdrawDecays{tree(), listed, nodes, flags});
     const Selection again{queue_, flags};
     queue_.launch(again.size, PickDecays{again.span(), nodes, 0, redrawing_.extend(again.size)});
+    result_.abandoned += listed.size();
     result_.undecayed += listed.size() - again.size;
   }
 

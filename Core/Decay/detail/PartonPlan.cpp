@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "Core/Base/Error.h"
 #include "Core/Decay/detail/ModePlan.h"
 #include "Core/Species/PdgCode.h"
 
@@ -69,6 +70,26 @@ bool hasOpenFlavour(int pdgId, int flavour) {
   return flavours[flavour] != 0;
 }
 
+namespace {
+
+/// The hadroniser can absorb any gluon but the last two of a loop, and needs the others' constituent masses.
+void checkRoom(const std::vector<PlannedProduct*>& partons, const Species& parent, double otherMasses) {
+  double needed = 0;
+  std::string codes;
+  for (const PlannedProduct* parton : partons) {
+    needed += parton->pdgId == pdg::gluon ? 0 : parton->line.pole;
+    codes += concat(" ", parton->pdgId);
+  }
+  needed = needed > 0 ? needed : 2 * partons.front()->line.pole;
+  if (needed + otherMasses >= parent.maxMass) {
+    throw InputError(concat("the mode of ", parent.name, " with the partons", codes, " is closed: they need ",
+                            needed, " GeV as constituents of clusters, and have ",
+                            parent.maxMass - otherMasses, "; name the hadrons instead"));
+  }
+}
+
+}  // namespace
+
 void planPartons(ModePlan& plan, const Species& parent, const ParticleTable& table,
                  const Hadroniser& hadroniser) {
   std::vector<PlannedProduct*> partons;
@@ -85,6 +106,7 @@ void planPartons(ModePlan& plan, const Species& parent, const ParticleTable& tab
       otherMasses += product.line.lowest;
     }
   }
+  checkRoom(partons, parent, otherMasses);
   connectColours(partons);
   plan.hasSpectator = plan.products.size() > 2 && partons.back() == &plan.products.back() &&
                       (hasOpenFlavour(parent.pdgId, pdg::charm) || hasOpenFlavour(parent.pdgId, pdg::bottom));

@@ -238,6 +238,7 @@ struct DrawFixedOrder {
     event.takeIf(member == 0.0, born);
     event.takeIf(member == 1.0, real);
     event.takeIf(member == 3.0, alongQuark);
+    event.scale = -1.0;  // a shower would spoil the cancellation between the weights
     drawn.store(items, event);
   }
 };

@@ -32,7 +32,11 @@ double vacuumWeight(const ClusterConfig& config, int flavour, double strangeWeig
   }
   const auto [heavier, lighter] = quarksOf(flavour);
   const auto ofQuark = [&](int quark) { return quark == strangeFlavour ? config.strangeWeights.diquark : 1; };
-  return ofQuark(heavier) * ofQuark(lighter) * (heavier == lighter ? 1 : config.diquarkWeights.unlike);
+  if (heavier < strangeFlavour && heavier != lighter) {
+    // Without isospin the two states are one, and share its weight.
+    return !config.baryonIsospin ? 0.5 : flavour == isoscalarUd ? config.diquarkWeights.isoscalar : 1;
+  }
+  return ofQuark(heavier) * ofQuark(lighter);
 }
 
 }  // namespace bt::detail

@@ -1,17 +1,18 @@
 #pragma once
 
 // The flavours of a cluster's two ends. The triplet end is a quark or an anti-diquark, the other an antiquark
-// or a diquark. A diquark's spin is not kept.
+// or a diquark. A diquark's spin is kept only for ud, where it sets the isospin.
 
 #include "Core/Hadronisation/ClusterConfig.h"
 #include "Core/Species/PdgCode.h"
 
 namespace bt::detail {
 
-/// Flavours 0 to 4 are d, u, s, c and b, and 5 to 10 are dd, ud, uu, sd, su and ss.
+/// Flavours 0 to 4 are d, u, s, c and b, 5 to 10 are dd, ud, uu, sd, su and ss, and 11 is ud with isospin 0.
 inline constexpr int quarkFlavours = 5;
-inline constexpr int endFlavours = 11;
+inline constexpr int endFlavours = 12;
 inline constexpr int strangeFlavour = 2, charmFlavour = 3, bottomFlavour = 4;
+inline constexpr int isovectorUd = 6, isoscalarUd = 11;
 inline constexpr int gluonFlavour = endFlavours;
 inline constexpr int noFlavour = -1;
 
@@ -23,6 +24,9 @@ BT_KERNEL constexpr int flavourOf(int pdgId) {
   }
   if (size <= pdg::bottom) {
     return size - 1;
+  }
+  if (size == 2101) {
+    return isoscalarUd;
   }
   const int heavier = pdg::digit(size, 3);
   const int lighter = pdg::digit(size, 2);
@@ -36,7 +40,7 @@ struct QuarkPair {
 };
 
 constexpr QuarkPair quarksOf(int diquark) {
-  const int place = diquark - quarkFlavours;
+  const int place = (diquark == isoscalarUd ? isovectorUd : diquark) - quarkFlavours;
   const int heavier = place < 1 ? 0 : place < 3 ? 1 : 2;
   return {heavier, place - heavier * (heavier + 1) / 2};
 }

@@ -45,10 +45,38 @@ double strangeShare(const ClusterConfig& config, int code) {
   return code == f0 ? 0.5 : pdg::digit(code, 1) == pdg::strange ? 1 : 0;
 }
 
+bool isSinglet(int code) {
+  return code == 13122 || code == 102132 || code == 3124 || code == 102134;  // Lambda(1405), (1520)
+}
+
+/// Twice the third component of a quark's isospin, by its PDG code.
+int twiceIsospinOf(int quark) {
+  return quark == pdg::up ? 1 : quark == pdg::down ? -1 : 0;
+}
+
+/// The squared Clebsch-Gordan coefficient of a quark and a diquark in a baryon. Isospins are doubled.
+double isospinShare(int baryon, int quark, int diquark) {
+  int light = 0;
+  int third = 0;
+  for (const int place : {1, 2, 3}) {
+    light += abs(twiceIsospinOf(pdg::digit(baryon, place)));
+    third += twiceIsospinOf(pdg::digit(baryon, place));
+  }
+  const bool nucleon = light == 3 && pdg::digit(baryon, 0) == 2;
+  const bool lambda = light == 2 && (isSinglet(baryon) || pdg::digit(baryon, 2) < pdg::digit(baryon, 1));
+  const int total = nucleon || lambda ? light - 2 : light;
+  const int ofQuark = twiceIsospinOf(quark);
+  const int ofDiquark = diquark == isoscalarUd ? 0 : light - abs(ofQuark);
+  if (abs(total - ofDiquark) != abs(ofQuark)) {
+    return 0;
+  }
+  return ofQuark == 0 ? 1 : (ofDiquark + 1 + (total - ofDiquark) * ofQuark * third) / (2.0 * (ofDiquark + 1));
+}
+
 double baryonFactor(const ClusterConfig& config, int code) {
   const ClusterConfig::HadronWeights& weights = config.hadronWeights;
   const int quarks = code / 10 % 1000;
-  if (code == 13122 || code == 102132 || code == 3124 || code == 102134) {  // Lambda(1405), (1520)
+  if (isSinglet(code)) {
     return config.baryonWeights ? weights.singlet : 1;
   }
   if (code >= 10000 || pdg::digit(code, 0) > 4) {
@@ -60,8 +88,9 @@ double baryonFactor(const ClusterConfig& config, int code) {
   if (pdg::digit(code, 2) < pdg::digit(code, 1)) {
     return 0;  // an excited N or Lambda
   }
-  // Three like quarks have no state of spin 1/2, which passes its two spin states on.
-  const double pauli = quarks % 111 == 0 ? 1.5 : 1;
+  // Three like quarks have no state of spin 1/2, which passes its two spin states on. For u and d,
+  // isospin sees to that.
+  const double pauli = quarks % 111 == 0 && (quarks == 333 || !config.baryonIsospin) ? 1.5 : 1;
   return pauli * (config.baryonWeights && pdg::digit(code, 3) < pdg::charm ? weights.decuplet : 1);
 }
 
@@ -127,11 +156,19 @@ private:
       if (diquark == noFlavour || (alone > 0 && quarks[alone] == quarks[alone - 1])) {
         continue;
       }
-      if (code > 0) {
-        put(quarks[alone] - 1, diquark, hadron);
-      } else {
-        put(diquark, quarks[alone] - 1, hadron);
+      addRoute(code, quarks[alone], diquark, hadron);
+      if (diquark == isovectorUd) {
+        addRoute(code, quarks[alone], isoscalarUd, hadron);
       }
+    }
+  }
+
+  void addRoute(int code, int quark, int diquark, const WeightedHadron& hadron) {
+    const double share = config_.baryonIsospin ? isospinShare(pdg::magnitude(code), quark, diquark) : 1;
+    if (code > 0) {
+      put(quark - 1, diquark, hadron, share);
+    } else {
+      put(diquark, quark - 1, hadron, share);
     }
   }
 

@@ -137,7 +137,7 @@ struct ChannelTables {
 };
 
 const char* flavourName(int flavour) {
-  constexpr const char* names[] = {"d", "u", "s", "c", "b", "dd", "ud", "uu", "sd", "su", "ss"};
+  constexpr const char* names[] = {"d", "u", "s", "c", "b", "dd", "ud", "uu", "sd", "su", "ss", "ud"};
   return names[flavour];
 }
 

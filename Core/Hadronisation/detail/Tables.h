@@ -48,7 +48,7 @@ struct SingleHadron {
 };
 
 /// Flavours that fission can take from the vacuum: d, u, s and the diquarks.
-inline constexpr int vacuumFlavours = 9;
+inline constexpr int vacuumFlavours = endFlavours - 2;
 
 BT_KERNEL constexpr int vacuumFlavour(int place) {
   return place <= strangeFlavour ? place : place + 2;

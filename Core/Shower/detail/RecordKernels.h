@@ -119,10 +119,12 @@ struct NarrowToFloat {
   static constexpr KernelInfo info{"shower", "NarrowToFloat", Lanes::doubles};
   Span<const double> from;
   Span<float> to;
+  Span<int> negativeCount;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     items.store(to, convert<float>(items.load(from)));
+    items.count(negativeCount[0], items.load(from) < 0.0);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "../Compute/Devices.h"
+#include "Core/Base/Error.h"
 #include "Core/Species/PdgCode.h"
 #include "Sample.h"
 
@@ -259,25 +260,23 @@ TEST(DecayRecord, AParentJustAboveThresholdLeavesItsProductsNearlyAtRest) {
 }
 
 TEST(DecayRecord, PartonsThatNeverGiveHadronsYieldToAnotherModeOrGiveUp) {
-  // The table takes light b quarks, but no two bottom hadrons fit into a chi_c0.
+  // The constituents fit into a chi_c0, but no hadron pair does: two charmed mesons are too heavy.
   std::vector<Species> all{shipped().all().begin(), shipped().all().end()};
   std::vector<DecayMode>& modes = all[shipped().indexOf(10441)].modes;
-  modes = {{1, {22, 5, -5}}};
-  for (Species& species : all) {
-    species.mass = species.pdgId == 5 || species.pdgId == -5 ? 0.1 : species.mass;
-    species.minMass = species.pdgId == 5 || species.pdgId == -5 ? 0.1 : species.minMass;
-    species.maxMass = species.pdgId == 5 || species.pdgId == -5 ? 0.1 : species.maxMass;
-  }
+  modes = {{1, {22, 4, -4}}};
   const Sample hopeless = decayCopies(ParticleTable{all}, particle(10441), 20);
   EXPECT_EQ(hopeless.counts.undecayed, 20);
   EXPECT_EQ(hopeless.counts.particles.size(), 20);
   EXPECT_EQ(hopeless.events[0][0].status, ParticleStatus::final);
 
-  modes = {{0.2, {22, 5, -5}}, {0.8, {22, 22}}};
+  modes = {{0.2, {22, 4, -4}}, {0.8, {22, 22}}};
   const Sample rescued = decayCopies(ParticleTable{all}, particle(10441), 200);
   EXPECT_EQ(rescued.counts.decays, 200);
   EXPECT_EQ(rescued.counts.particles.size(), 600);
-  EXPECT_GT(rescued.counts.redraws, 0);
+  EXPECT_GT(rescued.counts.abandoned, 0);
+
+  all[shipped().indexOf(331)].modes = {{1, {21, 21}}};
+  EXPECT_THROW(Decayer({}, ParticleTable{all}), InputError);
 }
 
 }  // namespace

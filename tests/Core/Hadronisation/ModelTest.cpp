@@ -108,19 +108,34 @@ TEST(ClusterDecay, SingletAndDecupletWeightsHaveASwitch) {
   }
 }
 
-TEST(ClusterDecay, TreatsUpAndDownAlike) {
+TEST(ClusterDecay, FillsIsospinMultipletsEvenly) {
   ClusterConfig config = plainModel();
-  config.diquarkWeights = {.fission = 0, .decay = 100, .unlike = 0.5};
+  config.baryonIsospin = true;
+  config.diquarkWeights = {.fission = 0, .decay = 100, .isoscalar = 3};
   std::vector<Event> partons;
+  partons.reserve(samples);
   for (int i = 0; i < samples; ++i) {
-    partons.push_back(backToBack(1 + i % 2, -3, 3.4));
+    partons.push_back(backToBack(1 + i % 2, -3, 3.5));
   }
   const std::vector<Event> made = hadronsOf(config, partons);
-  for (const auto& [withUp, withDown] : {std::pair{2224, 1114}, {2214, 2114}, {2212, 2112}, {3222, 3112}}) {
-    const double mean = (yieldOf(made, withUp) + yieldOf(made, withDown)) / 2;
+  const std::vector<std::vector<int>> multiplets{
+      {2224, 2214, 2114, 1114}, {2212, 2112}, {3222, 3212, 3112}, {-3222, -3212, -3112}, {3224, 3214, 3114}};
+  for (const std::vector<int>& members : multiplets) {
+    double mean = 0;
+    for (const int code : members) {
+      mean += yieldOf(made, code) / static_cast<double>(members.size());
+    }
     EXPECT_GT(mean, 0.005);
-    expectShare(yieldOf(made, withUp), mean);
+    for (const int code : members) {
+      SCOPED_TRACE(code);
+      expectShare(yieldOf(made, code), mean);
+    }
   }
+}
+
+TEST(ClusterDecay, AnIsoscalarDiquarkMakesNoDelta) {
+  EXPECT_EQ(yieldOf(hadronsOf({}, manyOf(backToBack(2, 2101, 2.5), 1000)), 2214), 0);
+  EXPECT_GT(yieldOf(hadronsOf({}, manyOf(backToBack(2, 2103, 2.5), 1000)), 2214), 0.05);
 }
 
 TEST(ClusterDecay, TheLeadingHadronFollowsItsQuarkIfAsked) {

@@ -49,6 +49,7 @@ ClusterConfig plainModel() {
           .colourReconnection = false,
           .leadingDirection = false,
           .baryonWeights = false,
+          .baryonIsospin = false,
           .lightestSingleHadron = true,
           .fissionPt = 0,
           .alignment = 0};
