@@ -6,7 +6,7 @@
 namespace bt {
 
 RunningCoupling::RunningCoupling(const CouplingConfig& config) : config_{config} {
-  if (!(config.alphaS > 0 && config.alphaS <= config.largest && isFinite(config.largest))) {
+  if (!(config.alphaS > 0) || !(config.alphaS <= config.largest) || !(isFinite(config.largest))) {
     throw InputError(concat("alpha_s is ", config.alphaS,
                             ", but must be above 0 and at most its largest value, ", config.largest));
   }

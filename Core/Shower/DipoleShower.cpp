@@ -201,7 +201,7 @@ private:
 };
 
 void checkRange(const char* name, double value, double low, double high) {
-  if (!(value >= low && value <= high)) {
+  if (!(value >= low) || !(value <= high)) {
     throw InputError(concat("the shower's ", name, " is ", value, ", but must be from ", low, " to ", high));
   }
 }

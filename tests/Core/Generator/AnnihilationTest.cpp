@@ -189,7 +189,7 @@ TEST(Annihilation, RecordsAreWholeAtAnyEnergy) {
         ASSERT_EQ(partons[partons.size() - 2].colour, partons.back().anticolour);
         ASSERT_EQ(partons.back().parent, view.row(event, 2).endVertex);
         ASSERT_TRUE(order == Order::fixedNlo || abs(made.info.weight.host()[event]) == 1);
-        ASSERT_GT(made.info.scale.host()[event], 0);
+        ASSERT_EQ(made.info.scale.host()[event] > 0, order == Order::nlo);
       }
       EXPECT_EQ(view.row(0, 0).pdgId, 11);
       EXPECT_NEAR(momentumOf(view.row(0, 0)).e, sqrtS / 2, 1e-12 * sqrtS);

@@ -120,6 +120,9 @@ constexpr int manyEvents = 200000;
 ShowerConfig oneEmission() {
   return {.coupling = {.alphaS = smallAlphaS, .loops = 0},
           .cmw = false,
+          .cutoff = 1,
+          .evolution = Evolution::pt,
+          .pairDamping = false,
           .charmMass = 0,
           .bottomMass = 0,
           .maxEmissions = 1};
@@ -232,8 +235,8 @@ TEST(Shower, EmitsBetweenTheCutoffAndTheEventsScale) {
   constexpr int events = 5000;
   EventInfo info;
   info.scale = std::vector<double>(events, 8);
-  const ShoweredEvents made =
-      shower({.cutoff = 2, .maxEmissions = 1}, repeated(quarkPair(100), events), &info);
+  const ShoweredEvents made = shower({.cutoff = 2, .evolution = Evolution::pt, .maxEmissions = 1},
+                                     repeated(quarkPair(100), events), &info);
   const EventView view{made.particles};
   double lowest = 100, highest = 0;
   for (int event = 0; event < events; ++event) {
