@@ -34,12 +34,13 @@ void checkParameters(const AnnihilationConfig& config) {
     throw InputError(concat("sqrt_s is ", config.sqrtS, " GeV, but must be at most ", highestEnergy));
   }
   for (const double mass : {config.charmMass, config.bottomMass}) {
-    if (!(mass == 0 || mass >= 1e-3)) {
+    if (mass != 0 && !(mass >= 1e-3)) {
       throw InputError(concat("a quark's mass is ", mass, " GeV, but must be 0 or at least 0.001"));
     }
   }
-  if (!(config.alphaEm > 0 && config.zMass > 0 && config.zWidth > 0 && config.scaleFactor > 0 &&
-        config.sin2ThetaW > 0 && config.sin2ThetaW < 1)) {
+  const bool inRange = config.alphaEm > 0 && config.zMass > 0 && config.zWidth > 0 &&
+                       config.scaleFactor > 0 && config.sin2ThetaW > 0 && config.sin2ThetaW < 1;
+  if (!inRange) {
     throw InputError(
         "alpha_em, z_mass, z_width and scale_factor must be positive, and sin2_theta_w between 0 and 1");
   }

@@ -13,8 +13,9 @@ RunningCoupling::RunningCoupling(const CouplingConfig& config) : config_{config}
   if (config.loops < 0 || config.loops > 2) {
     throw InputError(concat("the coupling runs with 0, 1 or 2 loops, not ", config.loops));
   }
-  if (!(0 < config.charmThreshold && config.charmThreshold <= config.bottomThreshold &&
-        config.bottomThreshold <= qcd::zMass && qcd::zMass <= config.topThreshold)) {
+  const bool rising = 0 < config.charmThreshold && config.charmThreshold <= config.bottomThreshold &&
+                      config.bottomThreshold <= qcd::zMass && qcd::zMass <= config.topThreshold;
+  if (!rising) {
     throw InputError(concat("the coupling's thresholds are ", config.charmThreshold, ", ",
                             config.bottomThreshold, " and ", config.topThreshold,
                             " GeV, but need 0 < charm <= bottom <= Z mass <= top"));

@@ -44,6 +44,7 @@ std::vector<Found> find(std::span<const Event> events, const Device& device = De
   const auto axes = queue.download(findEventAxes(queue, tiles).span());
   const auto jets = queue.download(findDurhamResolutions(queue, tiles).span());
   std::vector<Found> found;
+  found.reserve(events.size());
   for (std::size_t event = 0; event < events.size(); ++event) {
     found.push_back({shapes[event], axes[event], jets[event]});
   }
