@@ -81,8 +81,8 @@ BT_KERNEL ThrustAxis<Doubles<N>> searchThrust(const TileLanes<N>& lanes,
       const Vector momentum = lanes.momentum(particle);
       BT_UNROLL
       for (int start = 0; start < starts; ++start) {
-        forward[start] =
-            select(dot(found[start].direction, momentum) > 0.0, forward[start] + momentum, forward[start]);
+        const Real ahead = oneIf<Real>(dot(found[start].direction, momentum) > 0.0);
+        forward[start] = addScaled(ahead, momentum, forward[start]);
       }
     }
     BT_UNROLL
