@@ -21,6 +21,7 @@ Catalogs shippedCatalogs() {
   registry.addProduct<Particles>();
   registry.addProduct<EventInfo>();
   registry.addProduct<Hits>();
+  registry.addProduct<HitMask>();
   registry.addProduct<HitTruth>();
   registry.addProduct<Seeds>();
   registry.addProduct<Tracks>();

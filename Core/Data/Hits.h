@@ -21,6 +21,17 @@ protected:
   void describe(Layout& layout) override;
 };
 
+/// The hits that earlier iterations have taken: one row for each row of Hits.
+struct HitMask final : Product {
+  static constexpr const char* typeName = "HitMask";
+  static constexpr int version = 1;
+
+  Column<int> used;  ///< 0 for a hit that is free
+
+protected:
+  void describe(Layout& layout) override { layout.column("used", used); }
+};
+
 /// What really happened at each hit: one row for each row of Hits.
 struct HitTruth final : Product {
   static constexpr const char* typeName = "HitTruth";

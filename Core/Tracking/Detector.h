@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,6 +10,23 @@
 namespace bt {
 
 enum class LayerKind { barrel, endcap };
+
+/// A planar sensor. Its local axes are u, v = normal x u, and the normal. Lengths in mm.
+struct SensorModule {
+  std::array<float, 3> centre{}, normal{};
+  std::array<float, 3> uAxis{};  ///< the precise direction, across the strips
+  float halfWidth = 0;           ///< in u, at the edge of lowest v
+  float farHalfWidth = 0;        ///< at the other edge; 0 for a rectangle
+  float halfLength = 0;
+  float halfThickness = 0;
+  std::uint32_t id = 0;  ///< the experiment's
+};
+
+/// A box in phi and in q (z in a barrel, r in an endcap) where a layer gives no hits. Missing one there is no
+/// hole.
+struct DeadRegion {
+  float phiMin = 0, phiMax = 0, qMin = 0, qMax = 0;
+};
 
 /// A box in r and z that holds hits. Tracks are aimed at its middle: a cylinder or a disc. Lengths in mm.
 struct Layer {
@@ -23,6 +42,33 @@ struct Layer {
   /// Material of one crossing at normal incidence: x / X0, and the Bethe scale (K / 2) (Z / A) x in GeV.
   float radiationLengths = 0;
   float xi = 0;
+
+  int subdetector = 0;  ///< the experiment's number
+  bool pixel = false;   ///< else strips, or unknown
+  bool stereo = false;  ///< the turned side of double strips
+  bool measuresCharge = false;
+  float gapMin = 0, gapMax = 0;  ///< a range of q without sensors; none if they are equal
+  /// Hits name these by their place. Without any, the layer is an ideal cylinder or disc.
+  std::vector<SensorModule> modules{};
+  std::vector<DeadRegion> deadRegions{};
+};
+
+/// Values in equal cells of r and z, with r running fastest. Empty if there are none.
+template <class Cell>
+struct RzGrid {
+  float zMin = 0, zMax = 0, rMax = 0;
+  int zCells = 0, rCells = 0;
+  std::vector<Cell> cells{};
+};
+
+/// Of one crossing at normal incidence, as in Layer.
+struct MaterialCell {
+  float radiationLengths = 0, xi = 0;
+};
+
+/// In tesla, at the middle of the cell.
+struct FieldCell {
+  float z = 0, r = 0;
 };
 
 /// A field along z: Bz = (central + linearZ z + quadraticZ z^2) (1 + quadraticR r^2), in tesla and mm.
@@ -42,6 +88,10 @@ struct Detector {
   std::string name;
   std::vector<Layer> layers;
   SolenoidField field;
+  /// If given, stands in for `field`. It is interpolated, and goes on unchanged beyond its edges.
+  RzGrid<FieldCell> fieldMap{};
+  /// If given, stands in for the layers' own material. It is over |z|, and there is no material outside it.
+  RzGrid<MaterialCell> materialMap{};
 };
 
 inline constexpr int maxLayers = 1024;
