@@ -51,6 +51,7 @@ std::vector<CommandSpec> commandSpecs() {
       {"iteration", "FILE", "patches the detector's default iteration"},
       {"tracks-csv", "FILE", "write the tracks there"},
   };
+  const OptionSpecs vary{{"vary", "a.b=V1,V2,...", "one axis of the grid; may be repeated"}};
   const OptionSpecs config{{"origins", nullptr, "say who set each value"},
                            {"graph", nullptr, "build the modules and show their graph"}};
   const OptionSpecs selfCheck{{"device", "N", "which GPU"},
@@ -63,6 +64,12 @@ std::vector<CommandSpec> commandSpecs() {
        1,
        1,
        {track, job, plugin, out, resume}},
+      {"scan",
+       "JOB.json --vary a.b=V1,V2,...",
+       "run a grid of settings, and give one row of figures for each",
+       1,
+       1,
+       {vary, job, plugin, out}},
       {"merge", "DIR... --out DIR", "join the outputs of shards", 1, std::string::npos, {out}},
       {"config", "JOB.json", "print a job with all defaults", 1, 1, {config, job, plugin}},
       {"modules", "[TYPE]", "list the module types, or one type's keys", 0, 1, {plugin}},
@@ -74,7 +81,7 @@ std::string generalHelp() {
   std::ostringstream text;
   text << "Usage: bunchtrain COMMAND [options]\n\n" << std::left;
   for (const CommandSpec& spec : commandSpecs()) {
-    text << "  " << std::setw(36) << spec.name + " " + spec.usage << spec.help << "\n";
+    text << "  " << std::setw(37) << spec.name + " " + spec.usage << spec.help << "\n";
   }
   text << "\n'bunchtrain COMMAND --help' lists a command's options; 'bunchtrain --version' gives the "
           "version.\n"

@@ -10,6 +10,8 @@
 #include "Bridge/Framework/Manual.h"
 #include "Bridge/Framework/Merge.h"
 #include "Bridge/Framework/PluginLoader.h"
+#include "Bridge/Framework/Scan.h"
+#include "Bridge/Framework/ScanTable.h"
 #include "CommandLine.h"
 #include "Core/SelfCheck/SelfCheck.h"
 #include "Signals.h"
@@ -31,11 +33,11 @@ void keepFreedMemory() {
 #endif
 }
 
-std::string replayCommand(CommandLine line, const Job& job, std::uint64_t event) {
+std::string replayCommand(CommandLine line, const std::vector<std::string>& settings, std::uint64_t event) {
   std::erase_if(line.options, [](const Option& option) {
     return std::ranges::count(std::array{"events", "first-event", "shard", "out", "resume"}, option.name) > 0;
   });
-  for (const std::string& setting : job.replaySettings()) {
+  for (const std::string& setting : settings) {
     line.options.push_back({"set", setting});
   }
   line.options.push_back({"first-event", std::to_string(event)});
@@ -48,18 +50,21 @@ tbb::global_control allowThreads(const JobConfig& config) {
           static_cast<std::size_t>(config.settings().threadsToUse())};
 }
 
+RunOptions runOptions(const CommandLine& line, Terminal& terminal) {
+  return {.out = line.value("out"),
+          .resume = line.has("resume"),
+          .stop = &catchStopSignals(),
+          .onProgress = [&](const Progress& progress) { terminal.show(progress); },
+          .onWarning = [&](const std::string& text) { terminal.say("warning: " + text); }};
+}
+
 int runJob(const CommandLine& line, Terminal& terminal) {
   JobConfig config{assembleJob(line)};
   const tbb::global_control threadLimit = allowThreads(config);
   Job job{std::move(config)};
   std::signal(SIGPIPE, SIG_IGN);  // a writer then reports that its pipe was closed
-  const RunOptions options{.out = line.value("out"),
-                           .resume = line.has("resume"),
-                           .stop = &catchStopSignals(),
-                           .onProgress = [&](const Progress& progress) { terminal.show(progress); },
-                           .onWarning = [&](const std::string& text) { terminal.say("warning: " + text); }};
   try {
-    const Json summary = job.run(options);
+    const Json summary = job.run(runOptions(line, terminal));
     terminal.clearBar();
     printSummary(summary, job.writesToStandardOutput() ? std::cerr : std::cout);
     if (summary.at("complete").asBool()) {
@@ -69,7 +74,28 @@ int runJob(const CommandLine& line, Terminal& terminal) {
                         line.has("out") ? "; add --resume to go on" : ""));
     return statusFailed;
   } catch (const EventError& error) {
-    terminal.say(concat(error.what(), "; replay with: ", replayCommand(line, job, error.event())));
+    terminal.say(
+        concat(error.what(), "; replay with: ", replayCommand(line, job.replaySettings(), error.event())));
+    return error.badInput() ? statusBadInput : statusFailed;
+  }
+}
+
+int runScan(const CommandLine& line, Terminal& terminal) {
+  const Scan scan{assembleJob(line), line.all("vary")};
+  const tbb::global_control threadLimit{tbb::global_control::max_allowed_parallelism,
+                                        static_cast<std::size_t>(scan.mostThreads())};
+  try {
+    const Json result = scan.run(runOptions(line, terminal));
+    terminal.clearBar();
+    std::cout << scanTable(result);
+    if (result.at("complete").asBool()) {
+      return statusDone;
+    }
+    terminal.say("interrupted; the rows hold the events so far");
+    return statusFailed;
+  } catch (const EventError& error) {
+    terminal.say(concat(error.what(), "; replay with: ",
+                        replayCommand(line, {"shard=null", "max_failed_events=null"}, error.event())));
     return error.badInput() ? statusBadInput : statusFailed;
   }
 }
@@ -113,6 +139,8 @@ int runCommand(const CommandLine& line, Terminal& terminal) {
     std::cout << line.help;
   } else if (line.command == "run" || line.command == "track") {
     return runJob(line, terminal);
+  } else if (line.command == "scan") {
+    return runScan(line, terminal);
   } else if (line.command == "selfcheck") {
     return selfCheck(line);
   } else if (line.command == "merge") {

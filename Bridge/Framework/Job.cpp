@@ -59,6 +59,8 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
 
 Job::Job(JobConfig config) : job_{std::make_unique<detail::BuiltJob>(std::move(config))} {}
 
+Job::Job(std::unique_ptr<detail::BuiltJob> built) : job_{std::move(built)} {}
+
 Job::~Job() = default;
 
 const JobConfig& Job::config() const {

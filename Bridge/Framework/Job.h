@@ -69,6 +69,9 @@ public:
   Json run(const RunOptions& options = {});
 
 private:
+  friend class Scan;
+  explicit Job(std::unique_ptr<detail::BuiltJob> built);
+
   std::unique_ptr<detail::BuiltJob> job_;
 };
 

@@ -50,33 +50,96 @@ BuiltJob::BuiltJob(JobConfig config)
       executor_{threads_} {
   threads_.execute([this] {
     for (const JobConfig::ModuleEntry& entry : config_.modules()) {
-      addModule(entry);
+      addModule(graph_, entry);
     }
   });
+  findStreamSource();
   graph_.connect();
+}
+
+BuiltJob::BuiltJob(std::map<int, JobConfig> points)
+    : config_{std::move(points.begin()->second)},
+      points_{std::move(points)},
+      device_{settings().device},
+      threads_{settings().threadsToUse()},
+      executor_{threads_} {
+  threads_.execute([this] {
+    for (const auto& [number, config] : points_) {
+      addPoint(number, pointGraphs_.empty() ? config_ : config);
+    }
+  });
+  std::vector<std::size_t> users(graph_.nodes.size());
+  for (const auto& point : nodesOfPoints_) {
+    for (const int index : point.second) {
+      if (++users[index] == points_.size()) {
+        graph_.nodes[index].point.reset();
+      }
+    }
+  }
+  findStreamSource();
 }
 
 BuiltJob::~BuiltJob() {
   // Each may refer to what was built before it.
   graph_.nodes.clear();
+  pointGraphs_.clear();
   while (!items_.empty()) {
     items_.pop_back();
   }
 }
 
-void BuiltJob::addModule(const JobConfig::ModuleEntry& entry) {
-  Node& node = graph_.nodes.emplace_back(threads_);
+/// Modules are const, so one with the label and keys of its `twin` can be the same object.
+void BuiltJob::addModule(Graph& graph, const JobConfig::ModuleEntry& entry, const Node* twin) {
+  Node& node = graph.nodes.emplace_back(threads_);
   node.kind = entry.type->moduleKind;
   node.given = entry.given;
+  if (twin != nullptr) {
+    node.ports = twin->ports;
+    node.module = twin->module;
+    return;
+  }
   node.ports.label = entry.label;
   node.ports.catalogs = &catalogs();
   Ports ports{node.ports};
   node.module = building("modules." + entry.label, &entry.given,
                          [&] { return entry.type->make(entry.config.get(), ports, *this); });
-  if (node.asIf<StreamSource>() != nullptr) {
+}
+
+void BuiltJob::addPoint(int number, const JobConfig& config) {
+  const auto twinOf = [&](const std::string& label) -> const Node* {
+    for (const auto& [earlier, graph] : pointGraphs_) {
+      const auto node = std::ranges::find(graph.nodes, label, &Node::label);
+      if (node != graph.nodes.end() &&
+          earlier->resolved().at("modules").at(label) == config.resolved().at("modules").at(label)) {
+        return &*node;
+      }
+    }
+    return nullptr;
+  };
+  Graph& own = pointGraphs_.emplace_back(&config, Graph{}).second;
+  for (const JobConfig::ModuleEntry& entry : config.modules()) {
+    if (entry.type->moduleKind != ModuleKind::writer) {
+      addModule(own, entry, twinOf(entry.label));
+    }
+  }
+  if (own.nodes.empty()) {
+    config.given().fail("modules: a scan needs a module that is no writer");
+  }
+  own.connect();
+  const std::vector<int> places = graph_.include(own, number, threads_);
+  for (const int index : own.order) {
+    nodesOfPoints_[number].push_back(places[index]);
+  }
+}
+
+void BuiltJob::findStreamSource() {
+  for (const Node& node : graph_.nodes) {
+    if (node.asIf<StreamSource>() == nullptr) {
+      continue;
+    }
     if (streamSource_ != nullptr) {
-      entry.given.fail(concat("modules.", entry.label, ": a job can read only one stream, and '",
-                              streamSource_->label(), "' is one too"));
+      node.given.fail(concat("modules.", node.label(), ": a job can read only one stream, and '",
+                             streamSource_->label(), "' is one too"));
     }
     streamSource_ = &node;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <limits>
 #include <map>
 #include <memory>
@@ -28,6 +29,9 @@ struct EventRange {
 class BuiltJob final : public Setup {
 public:
   explicit BuiltJob(JobConfig config);
+  /// The points of a scan, by their numbers, as one graph without writers. They agree in their settings,
+  /// set-up and sources.
+  explicit BuiltJob(std::map<int, JobConfig> points);
   ~BuiltJob() override;
 
   const Catalogs& catalogs() const override { return config_.catalogs(); }
@@ -40,6 +44,9 @@ public:
   const Graph& graph() const { return graph_; }
   Threads& threads() { return threads_; }
 
+  /// The nodes of the graph that make up one point of a scan, in running order.
+  const std::vector<int>& nodesOfPoint(int point) const { return nodesOfPoints_.at(point); }
+
   /// Null if the job has none.
   const Node* streamSource() const { return streamSource_; }
 
@@ -49,16 +56,21 @@ public:
 
 private:
   const void* item(const std::string& name, const SetupType& type) override;
-  void addModule(const JobConfig::ModuleEntry& entry);
+  void addModule(Graph& graph, const JobConfig::ModuleEntry& entry, const Node* twin = nullptr);
+  void addPoint(int number, const JobConfig& config);
+  void findStreamSource();
   std::optional<std::uint64_t> eventsOf(const Node& node) const;
   EventRange eventsOfAllShards() const;
 
   JobConfig config_;
+  std::map<int, JobConfig> points_;  // the first has moved to config_
   Device device_;
   Threads threads_;
   ArenaExecutor executor_;
   std::map<std::string, const void*> itemsByName_;  // null while it is being built
   std::vector<std::shared_ptr<const void>> items_;
+  std::deque<std::pair<const JobConfig*, Graph>> pointGraphs_;
+  std::map<int, std::vector<int>> nodesOfPoints_;
   Graph graph_;
   const Node* streamSource_ = nullptr;
 };

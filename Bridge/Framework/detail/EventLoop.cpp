@@ -24,8 +24,8 @@ struct Failure {
 };
 
 Failure describe(const Graph& graph, const ModuleCall& call) {
-  const auto node = static_cast<int>(std::ranges::find(graph.nodes, call.node->label(), &Node::label) -
-                                     graph.nodes.begin());
+  const auto node =
+      static_cast<int>(std::ranges::find(graph.nodes, call.node->name(), &Node::name) - graph.nodes.begin());
   try {
     std::rethrow_exception(call.failure);
   } catch (const InputError& error) {
@@ -190,7 +190,7 @@ private:
     const std::uint64_t limit = job_.settings().maxFailedEvents;
     if (totals_.failedEvents >= limit) {
       throw EventError(
-          concat("module '", job_.graph().nodes[failure.node].label(), "' failed in event ", event,
+          concat("module '", job_.graph().nodes[failure.node].name(), "' failed in event ", event,
                  limit > 0 ? concat(", past max_failed_events = ", limit) : "", ": ", failure.cause),
           event, failure.badInput);
     }
@@ -219,7 +219,7 @@ private:
 
   void warn(int node, const std::string& text, std::int64_t times) {
     if (totals_.modules[node].countWarning(text, times) && options_.onWarning) {
-      options_.onWarning(concat("module '", job_.graph().nodes[node].label(), "': ", text));
+      options_.onWarning(concat("module '", job_.graph().nodes[node].name(), "': ", text));
     }
   }
 

@@ -344,6 +344,57 @@ void Graph::connect() {
   }
 }
 
+std::vector<int> Graph::include(const Graph& other, int point, Threads& threads) {
+  std::vector<int> places(other.nodes.size());
+  const auto placed = [&](std::vector<int> indices) {
+    std::ranges::transform(indices, indices.begin(), [&](int index) { return places[index]; });
+    return indices;
+  };
+  const auto moveProduct = [&](int& product) {
+    if (product >= 0) {
+      const int producer = other.products[product].producer;
+      product += nodes[places[producer]].firstProduct - other.nodes[producer].firstProduct;
+    }
+  };
+  for (const int index : other.order) {
+    const Node& from = other.nodes[index];
+    const std::vector<int> parents = placed(from.parents);
+    Declarations ports = from.ports;
+    for (Declarations::Reads& input : ports.inputs) {
+      moveProduct(input.product);
+    }
+    for (Declarations::ReadsList& list : ports.lists) {
+      std::ranges::for_each(list.products, moveProduct);
+    }
+    const auto same = std::ranges::find_if(nodes, [&](const Node& node) {
+      return node.module == from.module && node.parents == parents && node.ports.inputs == ports.inputs &&
+             node.ports.lists == ports.lists;
+    });
+    const int place = places[index] = static_cast<int>(same - nodes.begin());
+    if (same != nodes.end()) {
+      continue;
+    }
+    Node& node = nodes.emplace_back(threads);
+    node.kind = from.kind;
+    node.given = from.given;
+    node.ports = std::move(ports);
+    node.module = from.module;
+    node.point = point;
+    node.firstProduct = static_cast<int>(products.size());
+    node.parents = parents;
+    node.filters = placed(from.filters);
+    std::ranges::sort(node.filters);
+    for (const Declarations::Writes& output : node.ports.outputs) {
+      products.push_back({place, &output});
+    }
+    for (const int parent : parents) {
+      nodes[parent].children.push_back(place);
+    }
+    order.push_back(place);
+  }
+  return places;
+}
+
 std::string Graph::text() const {
   std::ostringstream lines;
   for (const int index : order) {

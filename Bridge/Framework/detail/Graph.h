@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,10 +18,14 @@ struct Declarations {
     std::string typeName;  ///< empty for any
     bool required;
     int product = -1;  ///< set by connect(); stays -1 if it is absent
+
+    bool operator==(const Reads&) const = default;
   };
   struct ReadsList {
     std::vector<std::string> names;
     std::vector<int> products;  ///< set by connect()
+
+    bool operator==(const ReadsList&) const = default;
   };
   struct Writes {
     ProductInfo info;
@@ -39,6 +44,8 @@ struct Node {
   explicit Node(Threads& threads) : executor{threads} {}
 
   const std::string& label() const { return ports.label; }
+  /// Unique in the graph, where the points of a scan repeat their labels.
+  std::string name() const { return point ? concat(label(), ", point ", *point) : label(); }
   const std::string& typeName() const { return given.at("type").asString(); }
   template <class Kind>
   const Kind& as() const {
@@ -55,7 +62,8 @@ struct Node {
   ModuleKind kind = ModuleKind::producer;
   Json given;
   Declarations ports;
-  std::unique_ptr<ModuleBase> module;
+  std::shared_ptr<const ModuleBase> module;
+  std::optional<int> point;  ///< in a scan: the first point that needs this node
 
   // The rest is set by connect(). Numbers are indices into the graph's nodes or products.
   int firstProduct = 0;
@@ -78,6 +86,10 @@ struct Graph {
 
   /// Ties each port to a product. Throws InputError for an input that is missing, ambiguous or cyclic.
   void connect();
+
+  /// Adds the nodes of a connected graph, but for those that this one has already: the same module instance
+  /// with the same inputs. Returns, for each node of `other`, its index here.
+  std::vector<int> include(const Graph& other, int point, Threads& threads);
 
   /// A few lines for each module, in running order.
   std::string text() const;

@@ -89,7 +89,7 @@ Summary summarise(const BuiltJob& job, const Totals& totals, EventRange planned)
     for (const auto& [text, count] : module.warnings) {
       entry["warnings"][text] = count;
     }
-    summary.json["modules"][node.label()] = std::move(entry);
+    summary.json["modules"][node.name()] = std::move(entry);
     for (const auto& [name, text] : report.files) {
       summary.files[name] += text;
     }
