@@ -20,6 +20,10 @@ struct SensorModule {
   float halfLength = 0;
   float halfThickness = 0;
   std::uint32_t id = 0;  ///< the experiment's
+  /// Strips that lie end to end along v; those of a trapezoid point at its apex. With 0, the module measures
+  /// v with its layer's resolution.
+  int stripRows = 0;
+  float sigmaU = 0;  ///< resolution along u; 0 for its layer's
 };
 
 /// A box in phi and in q (z in a barrel, r in an endcap) where a layer gives no hits. Missing one there is no

@@ -1,0 +1,1 @@
+bt_add_library(cms PUBLIC bt_tracking)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(cms LINK bt_cms)
