@@ -48,7 +48,7 @@ struct Tracks final : HitLists {
   Column<float> score;
   Column<int> holes;     ///< layers crossed without a hit, between the seed and the last hit
   Column<int> seed;      ///< the input row, within the event, that the track came from
-  Column<int> seedHits;  ///< how many of the first hits are the seed's
+  Column<int> seedHits;  ///< how many of its hits came with the seed
   Column<int> algorithm;
 
 protected:

@@ -26,6 +26,16 @@ struct SearchLimits {
   /// them. 0 for never.
   int retrySharedHits = 0;
   float retryLoss = 15;  ///< retryMaxLoss, our addition: the most score that a track gives up to stop sharing
+  /// chi2CutOverlap: a second hit on a layer, from another module, is taken if its chi2 after the first is
+  /// below this. 0 for never.
+  float overlapChi2 = 10;
+  float overlapMinPt = 0;    ///< pTCutOverlap: softer candidates take no second hit
+  int maxClusterSize = 257;  ///< maxClusterSize: hits outside pixel layers with so many rows are not taken
+  /// minChargePerCM, our addition: where layers measure charge, hits with less than this along the track are
+  /// not taken.
+  float minCharge = 0;
+  int maxWindowHits =
+      1024;  ///< maxHitsPerWindow, our addition: the most hits that a candidate tries on a layer
 };
 
 inline constexpr int maxCandidatesPerSeed = 32;
@@ -39,6 +49,11 @@ struct RegionPlan {
   /// that comes later.
   int pickup = 0;
   std::string scorer;  ///< m_track_scorer_name; empty for the iteration's
+  /// m_bkw_fit_last, a position in the plan. With a backward search, the fit leaves out the hits on earlier
+  /// layers, which are searched again.
+  int lastFitted = 0;
+  /// m_bkw_search_pickup, a position in the plan. The backward search tries only earlier layers.
+  int backwardPickup = maxLayersPerPlan;
 };
 
 /// Bounds on half the search window, in phi and in q (z in a barrel, r in an endcap): an entry of
@@ -49,6 +64,9 @@ struct LayerWindow {
   float maxPhi = 0.3F;  ///< m_select_max_dphi
   float minQ = 0;       ///< m_select_min_dq, here in mm
   float maxQ = 200;     ///< m_select_max_dq, here in mm
+  /// m_winpars_fwd and m_winpars_bkw, as in the file (cm): none, or (s, a, b, c) each for phi, q and the chi2
+  /// cut. An empty one falls back on the other.
+  std::vector<float> forward{}, backward{};
 };
 
 /// Everything that steers one pass of track finding. An empty function name chooses none.
@@ -65,6 +83,15 @@ struct IterationConfig {
   float seedSharedFraction = 0.7F;   ///< sc_fracSharedHits, our addition, for seed cleaners
   float trackSharedFraction = 0.5F;  ///< dc_fracSharedHits, for duplicate cleaners
 
+  bool sortSeedHits = false;    ///< m_requires_seed_hit_sorting: by layer number
+  bool backwardSearch = false;  ///< m_backward_search
+  bool dropSeedHits = false;    ///< m_backward_drop_seed_hits: the backward search looks for them again
+  int fewestHitsKept = 0;       ///< m_backward_fit_min_hits: seed hits are dropped only down to so many hits
+  /// m_order_layers_by_path, our addition: each seed visits the layers of its plan in the order in which its
+  /// helix meets them.
+  bool orderByPath = false;
+
+  SearchLimits backward;             ///< m_backward_params
   SearchLimits search;               ///< m_params
   std::vector<RegionPlan> regions;   ///< m_steering_params
   std::vector<LayerWindow> windows;  ///< m_layer_configs; a layer that is not listed has the defaults

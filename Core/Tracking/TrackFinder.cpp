@@ -62,24 +62,25 @@ int countKept(Queue& queue, const TrackTable& table) {
 /// One call of TrackFinder::find.
 class Pass {
 public:
-  Pass(Queue& queue, const FinderSetup& setup, const Hits& hits, const Seeds& seeds)
+  Pass(Queue& queue, const FinderSetup& setup, const Hits& hits, const Seeds& seeds,
+       const FinderExtras& extras)
       : queue_{queue},
         setup_{setup},
         hits_{hits},
         seeds_{seeds},
-        layers_{setup.tables.layers.on(queue)},
+        extras_{extras},
+        detector_{setup.tables.on(queue)},
         counters_{queue} {}
 
   FoundTracks run(const TrackFinder::Observer& done) {
     const int algorithm = setup_.iteration.algorithm;
-    index_ = indexHits(queue_, hits_, layers_, algorithm, counters_[Counters::invalidHits]);
+    index_ = indexHits(queue_, hits_, detector_, algorithm, extras_.mask, counters_[Counters::invalidHits]);
     done(FinderStep::indexHits);
 
     const TrackTable seeds = linkHitLists(queue_, seeds_, hits_, index_, 1, maxHitsPerSeed);
-    queue_.launch(
-        seeds.size(),
-        LoadSeeds{columnsOf(queue_, seeds_), seeds_.algorithm.on(queue_), algorithm, setup_.tables.field,
-                  seeds.view(), counters_[Counters::otherAlgorithm], counters_[Counters::invalidSeeds]});
+    queue_.launch(seeds.size(), LoadSeeds{columnsOf(queue_, seeds_), seeds_.algorithm.on(queue_), algorithm,
+                                          detector_.field, seeds.view(), counters_[Counters::otherAlgorithm],
+                                          counters_[Counters::invalidSeeds]});
     select(setup_.cleanSeeds, seeds);
     const Buffer<int> region = partition(seeds);
     const SeedOrder order = sortSeeds(seeds, region);
@@ -92,8 +93,9 @@ public:
     done(FinderStep::search);
 
     select(setup_.filterBeforeFit, tracks);
-    queue_.launch(tracks.size(), FitHits{tracks.view(), index_.records, layers_, setup_.tables.field,
+    queue_.launch(tracks.size(), FitHits{tracks.view(), index_.records, detector_,
                                          FitHits::Direction::inwards, counters_[Counters::failedFits]});
+    fitted_ = true;
     done(FinderStep::fit);
 
     select(setup_.filterAfterFit, tracks);
@@ -109,16 +111,36 @@ public:
   }
 
 private:
+  TrackColumns columnsFor(const TrackTable& table) {
+    TrackColumns columns = table.columns();
+    columns.hitsInBatch = hits_.size();
+    columns.records = index_.records;
+    columns.layers = setup_.traits.on(queue_);
+    columns.detector = &setup_.detector;
+    columns.afterFit = fitted_;
+    if (const BeamSpot* spot = extras_.beamSpot; spot != nullptr && spot->size() == hits_.events()) {
+      columns.beamX = spot->x.on(queue_);
+      columns.beamY = spot->y.on(queue_);
+      columns.beamZ = spot->z.on(queue_);
+    } else {
+      if (origin_.size() == 0) {
+        origin_ = queue_.zeros<float>(hits_.events());
+      }
+      columns.beamX = columns.beamY = columns.beamZ = origin_;
+    }
+    return columns;
+  }
+
   void select(const Selection& selection, const TrackTable& table) {
     if (selection && table.size() > 0) {
-      selection(queue_, setup_.iteration, table.columns(hits_.size()), table.view().keep);
+      selection(queue_, setup_.iteration, columnsFor(table), table.view().keep);
     }
   }
 
   Buffer<int> partition(const TrackTable& seeds) {
     auto region = queue_.zeros<int>(seeds.size());
     if (setup_.partitioner.apply && seeds.size() > 0) {
-      setup_.partitioner.apply(queue_, setup_.iteration, seeds.columns(hits_.size()), region);
+      setup_.partitioner.apply(queue_, setup_.iteration, columnsFor(seeds), region);
     }
     return region;
   }
@@ -149,11 +171,10 @@ private:
     TrackTable tracks{queue_, count, seeds_.hit.size() + std::int64_t{count} * setup_.longestPlan};
     const TrackView& view = tracks.view();
     auto firstStep = queue_.allocate<int>(count);
-    auto qOverPt = queue_.allocate<float>(count);
     auto room = queue_.allocate<int>(count);
     queue_.launch(count, PlaceSeeds{seeds.view(), order.seedOfRow, order.region, index_.records,
-                                    setup_.stepAfterLayer.on(queue_), layers_.size(), setup_.longestPlan,
-                                    view, firstStep, qOverPt, room});
+                                    setup_.stepAfterLayer.on(queue_), detector_.layers.size(),
+                                    setup_.longestPlan, view, firstStep, room});
     if (count > 0) {
       prefixSum(queue_, room.span().first(count - 1), view.hitBegin);
     }
@@ -169,11 +190,11 @@ private:
       inputs.push_back({&setup_.iteration,
                         &setup_.scorers[region],
                         setup_.plans[region].on(queue_),
-                        layers_,
-                        setup_.tables.field,
+                        detector_,
+                        setup_.windows.on(queue_),
                         index_.view(users),
                         seeds.view(),
-                        {order.seedOfRow, firstStep, view.event, qOverPt},
+                        {order.seedOfRow, firstStep, view.event, view.seedQOverPt},
                         view,
                         counters_[Counters::cappedWindows]});
       const int end = order.regionOffsets[region + 1];
@@ -233,7 +254,10 @@ private:
   const FinderSetup& setup_;
   const Hits& hits_;
   const Seeds& seeds_;
-  Span<const LayerRecord> layers_;
+  FinderExtras extras_;
+  DetectorView detector_;
+  Buffer<float> origin_;
+  bool fitted_ = false;
   Counters counters_;
   HitIndex index_;
 };
@@ -250,10 +274,10 @@ TrackFinder::TrackFinder(const Detector& detector, const IterationConfig& iterat
 TrackFinder::TrackFinder(TrackFinder&&) noexcept = default;
 TrackFinder::~TrackFinder() = default;
 
-FoundTracks TrackFinder::find(Queue& queue, const Hits& hits, const Seeds& seeds,
+FoundTracks TrackFinder::find(Queue& queue, const Hits& hits, const Seeds& seeds, const FinderExtras& extras,
                               const Observer& observer) const {
   checkSeedCounts(seeds);
-  return Pass{queue, *setup_, hits, seeds}.run(observer ? observer : [](FinderStep) {});
+  return Pass{queue, *setup_, hits, seeds, extras}.run(observer ? observer : [](FinderStep) {});
 }
 
 }  // namespace bt

@@ -6,6 +6,7 @@
 
 #include "Core/Base/Catalog.h"
 #include "Core/Compute/Queue.h"
+#include "Core/Data/BeamSpot.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Tracks.h"
 #include "Core/Tracking/IterationConfig.h"
@@ -42,6 +43,12 @@ struct FoundTracks {
   FinderCounts counts;
 };
 
+/// What a finder can use beside hits and seeds. Each may be null.
+struct FinderExtras {
+  const HitMask* mask = nullptr;       ///< hits that the search must not add
+  const BeamSpot* beamSpot = nullptr;  ///< for the standard functions
+};
+
 /// The parts of TrackFinder::find, in order.
 enum class FinderStep { indexHits, prepareSeeds, search, fit, select, output };
 
@@ -57,7 +64,8 @@ public:
   ~TrackFinder();
 
   /// Thread-safe. Throws InputError for an event with more than maxSeedsPerEvent seeds.
-  FoundTracks find(Queue& queue, const Hits& hits, const Seeds& seeds, const Observer& observer = {}) const;
+  FoundTracks find(Queue& queue, const Hits& hits, const Seeds& seeds, const FinderExtras& extras = {},
+                   const Observer& observer = {}) const;
 
 private:
   std::unique_ptr<const detail::FinderSetup> setup_;

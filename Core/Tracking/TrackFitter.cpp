@@ -12,15 +12,14 @@ using Direction = FitHits::Direction;
 
 constexpr int mostHits = 255;
 
-TrackTable fitLists(Queue& queue, const DetectorTables& detector, const Hits& hits, const HitIndex& index,
+TrackTable fitLists(Queue& queue, const DetectorView& detector, const Hits& hits, const HitIndex& index,
                     const HitLists& lists, int fewestHits, std::initializer_list<Direction> passes) {
   TrackTable table = linkHitLists(queue, lists, hits, index, fewestHits, mostHits);
   if (hits.size() > 0) {
     auto failed = queue.zeros<int>(1);
     queue.launch(table.size(), GuessFromHits{table.view(), index.records, detector.field});
     for (const Direction direction : passes) {
-      queue.launch(table.size(), FitHits{table.view(), index.records, detector.layers.on(queue),
-                                         detector.field, direction, failed});
+      queue.launch(table.size(), FitHits{table.view(), index.records, detector, direction, failed});
     }
   }
   return table;
@@ -30,19 +29,21 @@ TrackTable fitLists(Queue& queue, const DetectorTables& detector, const Hits& hi
 
 TrackFitter::TrackFitter(const Detector& detector) {
   check(detector);
-  tables_ = std::make_shared<DetectorTables>(detector, std::vector<LayerWindow>{});
+  tables_ = std::make_shared<DetectorTables>(detector);
 }
 
 Tracks TrackFitter::fit(Queue& queue, const Hits& hits, const HitLists& lists) const {
-  const HitIndex index = packHits(queue, hits, tables_->layers.size());
+  const DetectorView detector = tables_->on(queue);
+  const HitIndex index = packHits(queue, hits, detector);
   const TrackTable table =
-      fitLists(queue, *tables_, hits, index, lists, 3, {Direction::outwards, Direction::inwards});
+      fitLists(queue, detector, hits, index, lists, 3, {Direction::outwards, Direction::inwards});
   return writeTracks(queue, {table, lists, {}, hits, index}, {});
 }
 
 Seeds TrackFitter::fitSeeds(Queue& queue, const Hits& hits, const HitLists& lists, int algorithm) const {
-  const HitIndex index = packHits(queue, hits, tables_->layers.size());
-  const TrackTable table = fitLists(queue, *tables_, hits, index, lists, 2, {Direction::outwards});
+  const DetectorView detector = tables_->on(queue);
+  const HitIndex index = packHits(queue, hits, detector);
+  const TrackTable table = fitLists(queue, detector, hits, index, lists, 2, {Direction::outwards});
   return writeSeeds(queue, {table, lists, {}, hits, index, algorithm});
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "Bridge/Framework/Module.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
 #include "Bridge/TrackingJson/IterationJson.h"
@@ -11,9 +13,11 @@ class TrackFinderModule final : public Module {
 public:
   struct Config {
     JsonDocument iteration;
+    bool masked = false;
 
     void describe(Schema& schema) {
       schema.field("iteration", iteration, "Settings with mkFit's keys, patched over the detector's default");
+      schema.field("masked", masked, "Read a HitMask, and add none of the hits that it marks as used");
     }
   };
 
@@ -21,10 +25,16 @@ public:
       : finder_{makeFinder(config, setup.get<DetectorSetup>(), setup.catalogs())},
         hits_{ports.reads<Hits>("hits")},
         seeds_{ports.reads<Seeds>("seeds")},
-        tracks_{ports.writes<Tracks>("tracks")} {}
+        beamSpot_{ports.readsIfPresent<BeamSpot>("beam_spot")},
+        tracks_{ports.writes<Tracks>("tracks")} {
+    if (config.masked) {
+      mask_ = ports.reads<HitMask>("mask");
+    }
+  }
 
   void process(Batch& batch) const override {
-    FoundTracks found = finder_.find(batch.queue(), batch.get(hits_), batch.get(seeds_));
+    const FinderExtras extras{mask_ ? &batch.get(*mask_) : nullptr, batch.get(beamSpot_)};
+    FoundTracks found = finder_.find(batch.queue(), batch.get(hits_), batch.get(seeds_), extras);
     report(found.counts, batch);
     batch.put(tracks_, std::move(found.tracks));
   }
@@ -60,6 +70,8 @@ private:
   TrackFinder finder_;
   Input<Hits> hits_;
   Input<Seeds> seeds_;
+  OptionalInput<BeamSpot> beamSpot_;
+  std::optional<Input<HitMask>> mask_;
   Output<Tracks> tracks_;
 };
 

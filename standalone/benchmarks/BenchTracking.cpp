@@ -94,7 +94,7 @@ Timing timeEvent(const TrackFinder& finder, Queue& queue, const mkfit::Events& e
     timing.steps[static_cast<int>(step)] += now - last;
     last = now;
   };
-  const FoundTracks found = finder.find(queue, event.hits, event.seeds, endOf);
+  const FoundTracks found = finder.find(queue, event.hits, event.seeds, {}, endOf);
   endOf(FinderStep::output);  // giving the scratch memory back counts too
   timing.counts = found.counts;
   return timing;

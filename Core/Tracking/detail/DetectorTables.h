@@ -1,18 +1,30 @@
 #pragma once
 
 #include "Core/Compute/Column.h"
-#include "Core/Tracking/IterationConfig.h"
-#include "Core/Tracking/detail/Records.h"
+#include "Core/Tracking/detail/DetectorView.h"
 
 namespace bt::detail {
 
-/// A detector as kernels read it. It goes to a device once.
+/// Owns what a DetectorView shows. It goes to a device once.
 class DetectorTables {
 public:
-  DetectorTables(const Detector& detector, const std::vector<LayerWindow>& windows);
+  explicit DetectorTables(const Detector& detector);
 
-  Column<LayerRecord> layers;
-  SolenoidField field;
+  DetectorView on(Queue& queue) const;
+  /// For plain code on the host.
+  DetectorView host() const;
+
+private:
+  template <class ToSpan>
+  DetectorView view(ToSpan toSpan) const;
+
+  Column<LayerRecord> layers_;
+  Column<ModuleRecord> modules_;
+  Column<DeadRecord> deadRegions_;
+  Column<FieldPatch> fieldPatches_;
+  Column<float> radiationLengths_, xi_;
+  FieldView field_;
+  MaterialMapView materialMap_;
 };
 
 }  // namespace bt::detail

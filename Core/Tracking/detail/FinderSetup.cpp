@@ -12,9 +12,10 @@ Entry lookUp(const Catalogs& catalogs, const std::string& name) {
 
 }  // namespace
 
-FinderSetup::FinderSetup(const Detector& detector, const IterationConfig& config, const Catalogs& catalogs)
+FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config, const Catalogs& catalogs)
     : iteration{config},
-      tables{detector, config.windows},
+      detector{geometry},
+      tables{detector},
       cleanSeeds{lookUp<SeedCleaner>(catalogs, config.seedCleaner).apply},
       filterBeforeFit{lookUp<TrackFilter>(catalogs, config.preFitFilter).apply},
       filterAfterFit{lookUp<TrackFilter>(catalogs, config.postFitFilter).apply},
@@ -24,6 +25,16 @@ FinderSetup::FinderSetup(const Detector& detector, const IterationConfig& config
     throw InputError(concat("the seed partitioner '", config.seedPartitioner, "' makes ", partitioner.regions,
                             " regions, but m_steering_params has ", config.regions.size()));
   }
+  std::vector<LayerTraits> layers;
+  for (const Layer& layer : detector.layers) {
+    layers.push_back({layer.kind == LayerKind::barrel, layer.pixel, layer.stereo, layer.subdetector});
+  }
+  traits = layers;
+  std::vector<WindowRecord> bounds(detector.layers.size(), {0, LayerWindow{}.maxPhi, 0, LayerWindow{}.maxQ});
+  for (const LayerWindow& window : config.windows) {
+    bounds[window.layer] = {window.minPhi, window.maxPhi, window.minQ, window.maxQ};
+  }
+  windows = bounds;
   std::vector<int> steps;
   for (const RegionPlan& plan : config.regions) {
     scorers.push_back(catalogs.at<TrackScorer>(plan.scorer.empty() ? config.scorer : plan.scorer));

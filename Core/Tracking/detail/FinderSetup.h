@@ -2,17 +2,21 @@
 
 #include "Core/Tracking/StandardFunctions.h"
 #include "Core/Tracking/detail/DetectorTables.h"
+#include "Core/Tracking/detail/Window.h"
 
 namespace bt::detail {
 
 /// An iteration with its names resolved and its plans as tables.
 struct FinderSetup {
-  FinderSetup(const Detector& detector, const IterationConfig& config, const Catalogs& catalogs);
+  FinderSetup(const Detector& geometry, const IterationConfig& config, const Catalogs& catalogs);
 
   int regions() const { return static_cast<int>(plans.size()); }
 
   IterationConfig iteration;
+  Detector detector;
   DetectorTables tables;
+  Column<LayerTraits> traits;
+  Column<WindowRecord> windows;
   Selection cleanSeeds, filterBeforeFit, filterAfterFit, removeDuplicates;  ///< each may be empty
   SeedPartitioner partitioner;
   std::vector<TrackScorer> scorers;  ///< by region

@@ -10,7 +10,7 @@ struct GuessFromHits {
   static constexpr KernelInfo info{"tracking", "GuessFromHits", Lanes::floats, 2048};
   TrackView table;
   Span<const HitRecord> records;
-  SolenoidField field;
+  FieldView field;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
@@ -62,8 +62,7 @@ struct FitHits {
 
   TrackView table;
   Span<const HitRecord> records;
-  Span<const LayerRecord> layers;
-  SolenoidField field;
+  DetectorView detector;
   Direction direction;  ///< a fit inwards starts from the result of one outwards
   Span<int> failedCount;
 
@@ -103,20 +102,23 @@ struct FitHits {
     Real chi2{0};
     MaskOf<Real> onCourse{true};
     Hit<Real> nextHit = gatherHit(records, recordAt(0));
-    LayerMaterial<Real> nextMaterial = gatherMaterial(layers, nextHit.layer);
+    Surface<Real> nextSurface = detector.surfaceOf(nextHit.layer, nextHit.module);
     Int record = recordAt(1);
+    Int lastLayer{-1};
     for (int k = 0; any(count > k); ++k) {
       const auto exists = count > k;
       const Hit<Real> hit = nextHit;
-      const LayerMaterial<Real> material = nextMaterial;
-      const Step<Real> step = stepToHit(state.point, hit, material.barrel, field);
+      Surface<Real> surface = nextSurface;
+      const Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
       // The path is a long chain of dependent operations; fetching the next hit here fills its gaps.
       nextHit = gatherHit(records, record);
-      nextMaterial = gatherMaterial(layers, nextHit.layer);
+      nextSurface = detector.surfaceOf(nextHit.layer, nextHit.module);
+      surface.bare = hit.layer == (inwards ? select(count > k + 1, nextHit.layer, -1) : lastLayer);
+      lastLayer = hit.layer;
       record = recordAt(k + 2);
       prefetch(records, record);
       onCourse = onCourse && (!exists || abs(step.bending * state.point.qOverPt * step.path) < largestTurn);
-      predict(state, step, material, momentum, inwards ? -1.0F : 1.0F);
+      predict(state, step, surface, detector.materialMap, momentum, inwards ? -1.0F : 1.0F);
       chi2 += select(exists, update(state, residualOf(state.point, hit)), 0.0F);
       table.states.storeWhere(count == k + 1, items, state);  // those lanes idle from here on
     }

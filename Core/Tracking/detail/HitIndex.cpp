@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "Core/Base/Error.h"
 #include "Core/Compute/Primitives.h"
 
 namespace bt::detail {
@@ -22,16 +23,27 @@ GridRecord gridFor(int hits, int layers, int firstCell) {
   return {.firstCell = firstCell, .phiBins = 1 << (bits - qBits), .qBins = 1 << qBits};
 }
 
+void pack(Queue& queue, const Hits& hits, const DetectorView& detector, HitIndex& index) {
+  const Span<const int> cluster{reinterpret_cast<const int*>(hits.cluster.on(queue).data()),
+                                hits.cluster.size()};
+  queue.launch(hits.x.size(), PackHits{columnsOf(queue, hits, detector.layers.size()), hits.module.on(queue),
+                                       cluster, detector, index.places, index.records});
+}
+
 }  // namespace
 
-HitIndex packHits(Queue& queue, const Hits& hits, int layers) {
+HitIndex packHits(Queue& queue, const Hits& hits, const DetectorView& detector) {
   HitIndex index{.records = queue.allocate<HitRecord>(hits.x.size())};
-  queue.launch(hits.x.size(), PackHits{columnsOf(queue, hits, layers), {}, index.records});
+  pack(queue, hits, detector, index);
   return index;
 }
 
-HitIndex indexHits(Queue& queue, const Hits& hits, Span<const LayerRecord> layers, int algorithm,
-                   Span<int> invalidCount) {
+HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorView& detector, int algorithm,
+                   const HitMask* mask, Span<int> invalidCount) {
+  if (mask != nullptr && mask->used.size() != hits.size()) {
+    throw InputError(concat("a mask for ", mask->used.size(), " hits came with ", hits.size(), " hits"));
+  }
+  const Span<const LayerRecord> layers = detector.layers;
   const auto offsets = hits.offsets.host();
   std::vector<GridRecord> grids;
   std::int64_t cells = 0;
@@ -51,10 +63,11 @@ HitIndex indexHits(Queue& queue, const Hits& hits, Span<const LayerRecord> layer
   const Span<const int> maskWords{reinterpret_cast<const int*>(hits.mask.on(queue).data()), 2 * count};
 
   expandOffsets(queue, hits.offsets.on(queue), event);
-  queue.launch(count, FindHitCells{columns, maskWords, algorithm, event, layers, index.grids,
-                                   static_cast<int>(cells), cell, invalidCount});
+  queue.launch(count, FindHitCells{columns, maskWords,
+                                   mask != nullptr ? mask->used.on(queue) : Span<const int>{}, algorithm,
+                                   event, layers, index.grids, static_cast<int>(cells), cell, invalidCount});
   groupByKey(queue, cell, index.cellOffsets, index.places);
-  queue.launch(count, PackHits{columns, index.places, index.records});
+  pack(queue, hits, detector, index);
   return index;
 }
 

@@ -20,10 +20,11 @@ struct HitIndex {
   HitIndexView view(Span<const int> users) const { return {records, cellOffsets, grids, users}; }
 };
 
-HitIndex packHits(Queue& queue, const Hits& hits, int layers);
+HitIndex packHits(Queue& queue, const Hits& hits, const DetectorView& detector);
 
-/// Hits that are masked for the algorithm, or unusable, are in no cell. The latter are counted.
-HitIndex indexHits(Queue& queue, const Hits& hits, Span<const LayerRecord> layers, int algorithm,
-                   Span<int> invalidCount);
+/// Hits that are masked, for the algorithm or by `mask` if there is one, or unusable, are in no cell. The
+/// latter are counted.
+HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorView& detector, int algorithm,
+                   const HitMask* mask, Span<int> invalidCount);
 
 }  // namespace bt::detail

@@ -4,7 +4,7 @@
 
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Math.h"
-#include "Core/Tracking/detail/Records.h"
+#include "Core/Tracking/detail/DetectorView.h"
 
 namespace bt::detail {
 
@@ -81,6 +81,7 @@ struct FindHitCells {
   static constexpr KernelInfo info{"tracking", "FindHitCells"};
   HitColumns hits;
   Span<const int> maskWords;  ///< two for each hit
+  Span<const int> used;       ///< of a HitMask; empty without one
   int algorithm;
   Span<const int> event;
   Span<const LayerRecord> layers;
@@ -95,11 +96,17 @@ struct FindHitCells {
     const Hit<Real> hit = hits.load(items);
     const LayerGrid<Real> grid{grids, items.load(event), hit.layer};
     const Real q =
-        select(gatherMaterial(layers, hit.layer).barrel, hit.z, sqrt(dot(hit.x, hit.x, hit.y, hit.y)));
+        select(gatherSurface(layers, hit.layer).barrel, hit.z, sqrt(dot(hit.x, hit.x, hit.y, hit.y)));
     const Ints<N> found = grid.rowStart(grid.qBin(q, gatherShape(layers, hit.layer))) +
                           grid.wrap(grid.phiBin(atan2(hit.y, hit.x)));
     const auto usable = isFinite(hit.x);
-    const auto masked = (gather(maskWords, hit.row + hit.row + algorithm / 32) >> algorithm % 32 & 1) != 0;
+    MaskOf<Real> masked{false};
+    if (algorithm < 64) {  // the others have no bit
+      masked = (gather(maskWords, hit.row + hit.row + algorithm / 32) >> algorithm % 32 & 1) != 0;
+    }
+    if (!used.empty()) {
+      masked = masked || items.load(used) != 0;
+    }
     items.store(cell, select(usable && !masked, found, unsearchedCell));
     items.count(invalidCount[0], !usable);
   }
@@ -108,6 +115,8 @@ struct FindHitCells {
 struct PackHits {
   static constexpr KernelInfo info{"tracking", "PackHits"};
   HitColumns hits;
+  Span<const int> module, cluster;
+  DetectorView detector;
   Span<const int> places;  ///< empty to keep the order
   Span<HitRecord> records;
 
@@ -116,7 +125,12 @@ struct PackHits {
     // Hits usually come layer by layer, so their records lie near their own numbers, in no order.
     constexpr int ahead = 8192;
     prefetch(records, min(items.index(), records.size() - 1 - ahead) + ahead);
-    scatterHit(records, places.empty() ? items.index() : items.load(places), hits.load(items));
+    Hit<Floats<N>> hit = hits.load(items);
+    if (!detector.modules.empty()) {
+      hit.module = detector.moduleOf(hit, items.load(module));
+    }
+    hit.cluster = items.load(cluster) & 0xFFFF;
+    scatterHit(records, places.empty() ? items.index() : items.load(places), hit);
   }
 };
 

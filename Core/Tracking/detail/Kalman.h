@@ -4,10 +4,9 @@
 // precision stays positive definite even from a very wide start.
 
 #include "Core/Compute/Ldl.h"
-#include "Core/Tracking/Detector.h"
 #include "Core/Tracking/Material.h"
+#include "Core/Tracking/detail/DetectorView.h"
 #include "Core/Tracking/detail/Helix.h"
-#include "Core/Tracking/detail/Records.h"
 
 namespace bt::detail {
 
@@ -40,28 +39,73 @@ BT_KERNEL Real momentumOf(const HelixPoint<Real>& point) {
   return sqrt(fma(point.cotTheta, point.cotTheta, 1.0F)) / max(abs(point.qOverPt), 1e-5F);
 }
 
-/// A path to go, and the bending on the way.
+/// A path to go, and the field on the way.
 template <class Real>
 struct Step {
   Real bending, path;
+  Real lift{0};  ///< what `bending` is to phi, for the dip angle
 };
+
+/// A step of no length yet, in the field at (x, y, z) for a track that goes along (dx, dy) there. A radial
+/// field adds to the bending of a track that dips, and lifts one that goes round the beam.
+template <class Real>
+BT_KERNEL Step<Real> stepIn(const FieldView& field, Real x, Real y, Real z, Real dx, Real dy, Real cotTheta) {
+  const Real radiusSquared = dot(x, x, y, y);
+  const FieldValue<Real> value = field.vectorAt(radiusSquared, z);
+  if (!field.mapped()) {
+    return {bendingIn(value.z), Real{0}};
+  }
+  const Real radial = value.r / sqrt(fma(radiusSquared, dot(dx, dx, dy, dy), 1e-12F));
+  return {bendingIn(fma(-cotTheta * radial, dot(x, dx, y, dy), value.z)), Real{0},
+          bendingIn(radial * dot(x, dy, -y, dx))};
+}
+
+template <class Real>
+BT_KERNEL Real bendingAt(const HelixPoint<Real>& point, const FieldView& field) {
+  return stepIn(field, point.x, point.y, point.z, point.cosPhi, point.sinPhi, point.cotTheta).bending;
+}
+
+/// A step of no length yet, in the field half way to (x, y, z).
+template <class Real>
+BT_KERNEL Step<Real> stepTowards(const HelixPoint<Real>& point, Real x, Real y, Real z,
+                                 const FieldView& field) {
+  // The chord has the direction of the middle of the arc, unless it is so short that a miss turns it.
+  const Real ahead = select(point.along(x - point.x, y - point.y) < 0.0F, Real{-1}, Real{1});
+  constexpr float shortChord = 10;
+  return stepIn(field, 0.5F * (point.x + x), 0.5F * (point.y + y), 0.5F * (point.z + z),
+                fma(ahead, x - point.x, shortChord * point.cosPhi),
+                fma(ahead, y - point.y, shortChord * point.sinPhi), point.cotTheta);
+}
+
+/// The surface's normal times the track's direction, whose transverse part has length 1.
+template <class Real>
+BT_KERNEL Real approachTo(const Surface<Real>& plane, const HelixPoint<Real>& point) {
+  return fma(plane.normalZ, point.cotTheta, point.along(plane.normalX, plane.normalY));
+}
 
 /// To the hit, in the field half way there. In an endcap that is the hit's own z, since a strip may be long
 /// in r. In a barrel it is the nearest point, which unlike the crossing is well defined for a grazing track.
+/// From there, one step of Newton's method reaches the plane of a tilted module.
 template <class Real>
-BT_KERNEL Step<Real> stepToHit(const HelixPoint<Real>& point, const Hit<Real>& hit, MaskOf<Real> barrel,
-                               const SolenoidField& field) {
-  const Real x = point.x + hit.x;
-  const Real y = point.y + hit.y;
-  const Real bending = bendingIn(field.at(0.25F * dot(x, x, y, y), 0.5F * (point.z + hit.z)));
-  Real path{0};
-  if (any(barrel)) {
-    path = pathToNearest(point, bending * point.qOverPt, hit.x, hit.y);
+BT_KERNEL Step<Real> stepToHit(const HelixPoint<Real>& point, const Hit<Real>& hit,
+                               const Surface<Real>& surface, const FieldView& field) {
+  Step<Real> step = stepTowards(point, hit.x, hit.y, hit.z, field);
+  if (any(surface.barrel)) {
+    step.path = pathToNearest(point, step.bending * point.qOverPt, hit.x, hit.y);
   }
-  if (!all(barrel)) {
-    path = select(barrel, path, pathToDisc(point, hit.z));
+  if (!all(surface.barrel)) {
+    step.path = select(surface.barrel, step.path, pathToDisc(point, hit.z));
   }
-  return {bending, path};
+  if (any(surface.tilted)) {
+    constexpr float grazing = 0.1F;
+    HelixPoint<Real> near = point;
+    advance(near, step.bending, step.path);
+    const Real depth = dot(surface.normalX, hit.x - near.x, surface.normalY, hit.y - near.y, surface.normalZ,
+                           hit.z - near.z);
+    const Real approach = approachTo(surface, near);
+    step.path = select(surface.tilted && abs(approach) > grazing, step.path + depth / approach, step.path);
+  }
+  return step;
 }
 
 template <class Real>
@@ -72,16 +116,17 @@ struct MaterialEffect {
 
 /// For a pion, with the mean loss and no straggling. `sense` is 1 along the flight and -1 against it.
 template <class Real>
-BT_KERNEL MaterialEffect<Real> effectOf(const LayerMaterial<Real>& layer, const HelixPoint<Real>& point,
+BT_KERNEL MaterialEffect<Real> effectOf(const Surface<Real>& layer, const HelixPoint<Real>& point,
                                         Real momentum, float sense) {
-  const MaskOf<Real> present = layer.radiationLengths + layer.xi > 0.0F;
+  const MaskOf<Real> present = !layer.bare && layer.radiationLengths + layer.xi > 0.0F;
   if (!any(present)) {
     return {};
   }
   constexpr auto mass = static_cast<float>(constants::pionMass);
   constexpr float longestCrossing = 20;  // in thicknesses: a sensor is not endless
-  const Real normalSquared = select(
-      layer.barrel, square(point.along(point.x, point.y)) / point.radiusSquared(), square(point.cotTheta));
+  const Real toLayer = select(layer.barrel, square(point.along(point.x, point.y)) / point.radiusSquared(),
+                              square(point.cotTheta));
+  const Real normalSquared = select(layer.planar, square(approachTo(layer, point)), toLayer);
   const Real crossing = min(sqrt(fma(point.cotTheta, point.cotTheta, 1.0F) / normalSquared), longestCrossing);
   const Real momentumSquared = square(momentum);
   const Real energy = sqrt(momentumSquared + mass * mass);
@@ -91,14 +136,29 @@ BT_KERNEL MaterialEffect<Real> effectOf(const LayerMaterial<Real>& layer, const 
   return {select(present, square(width), 0.0F), select(present, sqrt(momentumSquared / after), 1.0F)};
 }
 
-/// Takes a step, then crosses the layer there. Scattering turns the track without moving it, so it makes no
-/// difference that the layer's measurement comes afterwards. `momentum` sets the effects and is kept current.
+/// What the field across the track has done to its dip, to first order, at the end of a step. It keeps p.
 template <class Real>
-BT_KERNEL void predict(TrackState<Real>& state, const Step<Real>& step, const LayerMaterial<Real>& layer,
-                       Real& momentum, float sense) {
+BT_KERNEL void lift(HelixPoint<Real>& point, const Step<Real>& step) {
+  const auto lifted = step.lift != 0.0F;
+  const Real angle = step.lift * point.qOverPt * step.path;
+  const Real change = angle * fma(point.cotTheta, point.cotTheta, 1.0F);
+  point.z = select(lifted, fma(0.5F * change, step.path, point.z), point.z);
+  point.qOverPt = select(lifted, fma(angle * point.cotTheta, point.qOverPt, point.qOverPt), point.qOverPt);
+  point.cotTheta = select(lifted, point.cotTheta + change, point.cotTheta);
+}
+
+/// Takes a step, then crosses the surface there. Scattering turns the track without moving it, so it makes no
+/// difference that its measurement comes afterwards. `momentum` sets the effects and is kept current.
+template <class Real>
+BT_KERNEL void predict(TrackState<Real>& state, const Step<Real>& step, Surface<Real> surface,
+                       const MaterialMapView& map, Real& momentum, float sense) {
   HelixPoint<Real>& point = state.point;
   const auto carried = advance(point, step.bending, step.path) * state.covariance.unitLower();
-  const MaterialEffect<Real> effect = effectOf(layer, point, momentum, sense);
+  if (any(step.lift != 0.0F)) {
+    lift(point, step);
+  }
+  map.apply(surface, point.radiusSquared(), point.z);
+  const MaterialEffect<Real> effect = effectOf(surface, point, momentum, sense);
   point.qOverPt *= effect.momentumRatio;
   momentum = momentum / effect.momentumRatio;
 
@@ -122,7 +182,8 @@ struct Residual {
   SymMatrix<Real, 2> covariance;
 };
 
-/// Projects the hit along the track, which must have been taken to it.
+/// Projects the hit along the track, which must have been taken to it. That is a linear map of the sensor's
+/// plane, so the update equals one in the sensor's own frame.
 template <class Real>
 BT_KERNEL Residual<Real> residualOf(const HelixPoint<Real>& point, const Hit<Real>& hit) {
   const Matrix<Real, 2, 3, patternOf("xx. xxx")> projection{{-point.sinPhi, point.cosPhi, Real{0},
@@ -188,6 +249,30 @@ BT_KERNEL Real update(TrackState<Real>& state, const Residual<Real>& residual) {
   point.cotTheta += shift[3];
   point.qOverPt += shift[4];
   return chi2;
+}
+
+/// Takes the track to the hit's plane and through its material, and returns what the hit says there: all of
+/// a filter's step but the update. See Surface for `bare`.
+template <class Real>
+BT_KERNEL Residual<Real> predictAtHit(TrackState<Real>& state, const Hit<Real>& hit,
+                                      const DetectorView& detector, Real& momentum, float sense,
+                                      MaskOf<Real> bare = MaskOf<Real>{false}) {
+  Surface<Real> surface = detector.surfaceOf(hit.layer, hit.module);
+  surface.bare = bare;
+  predict(state, stepToHit(state.point, hit, surface, detector.field), surface, detector.materialMap,
+          momentum, sense);
+  return residualOf(state.point, hit);
+}
+
+/// The chi2 that `update` would return, for a track whose u and z have this covariance.
+template <class Real>
+BT_KERNEL Real chi2Of(const Residual<Real>& residual, const SymMatrix<Real, 2>& track) {
+  const Real uu = residual.covariance(0, 0) + track(0, 0);
+  const Real uz = residual.covariance(1, 0) + track(1, 0);
+  const Real zz = residual.covariance(1, 1) + track(1, 1);
+  const Real u = residual.value[0];
+  const Real z = residual.value[1];
+  return dot(u, dot(zz, u, -2.0F * uz, z), uu * z, z) / dot(uu, zz, -uz, uz);
 }
 
 /// Whether every number is finite and the covariance positive definite.

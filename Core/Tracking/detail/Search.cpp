@@ -42,6 +42,7 @@ public:
                 integers(options),
                 integers(options),
                 integers(options),
+                integers(options),
                 reals(options),
                 reals(options),
                 withMargins(integerBuffers_, options),
@@ -58,7 +59,7 @@ public:
     queue_.launch(seeds_, StartCandidates{in_.seeds, in_.places.source, firstTrack_, candidates_});
     for (int step = 0; step < in_.plan.size(); ++step) {
       queue_.clear(flags_);
-      queue_.launch(count_, SearchLayer{candidates_, in_.places, in_.plan, step, in_.layers, in_.field,
+      queue_.launch(count_, SearchLayer{candidates_, in_.places, in_.plan, step, in_.detector, in_.windows,
                                         in_.index, limits_, findings_, flags_, in_.cappedCount});
       const std::vector<int> flags = queue_.download(flags_);
       // If no candidate crossed its layer, choosing again would change nothing, once they have scores.
@@ -86,7 +87,7 @@ private:
     in_.scorer->apply(
         queue_, *in_.iteration,
         {size, options_.hits.first(size), options_.holes.first(size), options_.tailHoles.first(size),
-         options_.chi2.first(size), options_.qOverPt.first(size)},
+         options_.chi2.first(size), options_.qOverPt.first(size), options_.overlaps.first(size)},
         options_.score.first(size));
 
     Span<int> chosen;
@@ -94,7 +95,7 @@ private:
       chosen = chooseBest(options_.track, options_.score, size, limits_.candidates);
       count_ = chosen.size();
     }
-    queue_.launch(count_, TakeOptions{chosen, options_, candidates_, findings_, in_.layers, in_.field,
+    queue_.launch(count_, TakeOptions{chosen, options_, candidates_, findings_, in_.detector,
                                       in_.index.records, limits_, history_, nodes_, next_});
     nodes_ += count_;
     std::swap(candidates_, next_);

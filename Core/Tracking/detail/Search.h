@@ -9,8 +9,8 @@ struct SearchInputs {
   const IterationConfig* iteration;
   const TrackScorer* scorer;
   Span<const int> plan;
-  Span<const LayerRecord> layers;
-  SolenoidField field;
+  DetectorView detector;
+  Span<const WindowRecord> windows;
   HitIndexView index;
   TrackView seeds;
   SeedPlacesView places;

@@ -58,7 +58,7 @@ struct FindingsView {
 struct OptionView {
   Span<int> parent;
   Span<int> record;  ///< -1 without a hit
-  Span<int> tally, hits, holes, tailHoles;
+  Span<int> tally, hits, holes, tailHoles, overlaps;
   Span<float> chi2, qOverPt;
   Span<int> track;
   Span<float> score;
@@ -98,8 +98,8 @@ struct SearchLayer {
   SeedPlacesView seeds;
   Span<const int> plan;
   int step;
-  Span<const LayerRecord> layers;
-  SolenoidField field;
+  DetectorView detector;
+  Span<const WindowRecord> windows;
   HitIndexView index;
   SearchLimits limits;
   FindingsView findings;
@@ -119,10 +119,10 @@ struct SearchLayer {
     BestHits<Real> best{limits.candidates};
     MaskOf<Real> expectsHit{false};
     if (any(running)) {
-      const LayerShape<Real> shape = gatherShape(layers, layer);
-      const Crossing<Real> crossing =
-          crossingOf(candidates.states.load(items), gatherMaterial(layers, layer).barrel, shape, field);
-      const Window<Real> window = windowOf(crossing, shape, gatherQuad(layers, layer, 3), limits.chi2);
+      const LayerShape<Real> shape = gatherShape(detector.layers, layer);
+      const Crossing<Real> crossing = crossingOf(
+          candidates.states.load(items), gatherSurface(detector.layers, layer).barrel, shape, detector.field);
+      const Window<Real> window = windowOf(crossing, shape, gatherQuad(windows, layer, 0), limits.chi2);
       const Real insideBy = min(window.q - shape.qMin, shape.qMax - window.q);
       const auto crosses = running && crossing.reached && insideBy > -window.halfQ;
       expectsHit = crosses && insideBy > window.reachQ;  // near an edge, finding none is no hole
@@ -178,6 +178,7 @@ struct ListOptions {
     items.store(options.hits, Tally::hits(tally));
     items.store(options.holes, Tally::holes(tally));
     items.store(options.tailHoles, Tally::tailHoles(tally));
+    items.store(options.overlaps, 0);
     items.store(options.track, track);
     items.store(options.qOverPt, gather(seedQOverPt, track));
   }
@@ -227,8 +228,7 @@ struct TakeOptions {
   OptionView options;
   CandidateView parents;
   FindingsView findings;
-  Span<const LayerRecord> layers;
-  SolenoidField field;
+  DetectorView detector;
   Span<const HitRecord> records;
   SearchLimits limits;
   HistoryView history;
@@ -253,14 +253,16 @@ struct TakeOptions {
     }
     if (any(moves)) {
       const Hit<Real> hit = gatherHit(records, max(record, 0));
-      const LayerMaterial<Real> material = gatherMaterial(layers, gather(findings.layer, parent));
-      Step<Real> step = stepToHit(state.point, hit, material.barrel, field);
+      const Surface<Real> surface =
+          detector.surfaceOf(gather(findings.layer, parent), select(hasHit, hit.module, -1));
+      Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
       if (!all(hasHit)) {
-        step.bending = select(hasHit, step.bending, bendingAt(state.point, field));
+        step.bending = select(hasHit, step.bending, bendingAt(state.point, detector.field));
+        step.lift = select(hasHit, step.lift, 0.0F);
         step.path = select(hasHit, step.path, gather(findings.path, parent));
       }
       Real momentum = momentumOf(state.point);
-      predict(state, step, material, momentum, 1.0F);
+      predict(state, step, surface, detector.materialMap, momentum, 1.0F);
       if (any(moves && !hasHit)) {
         next.states.storeWhere(moves, items, state);
       }

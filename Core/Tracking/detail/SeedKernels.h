@@ -36,7 +36,7 @@ struct LinkHits {
     table.seed[row] = row;
     table.hitBegin[row] = begin;
     table.hitCount[row] = valid ? count : 0;
-    table.holes[row] = 0;
+    table.holes[row] = table.tailHoles[row] = table.overlaps[row] = table.seedHits[row] = 0;
     table.score[row] = 0;
     table.keep[row] = valid ? 1 : 0;
   }
@@ -55,7 +55,7 @@ struct LoadSeeds {
   SeedColumns<const float> seeds;
   Span<const int> seedAlgorithm;
   int algorithm;
-  SolenoidField field;
+  FieldView field;
   TrackView table;
   Span<int> otherCount, invalidCount;
 
@@ -103,6 +103,9 @@ struct LoadSeeds {
     const auto ours = MaskOf<Real>{algorithm == 0} || meantFor == 0 || meantFor == algorithm;
     table.states.store(items, state);
     items.store(table.chi2, chi2);
+    items.store(table.seedHits, items.load(table.hitCount));
+    items.store(table.seedQOverPt, point.qOverPt);
+    items.store(table.seedCotTheta, point.cotTheta);
     // Seeds rank by their hits, then by chi2.
     items.store(table.score,
                 fma(convert<float>(items.load(table.hitCount)), 100.0F, -clamp(chi2, 0.0F, 99.0F)));
@@ -161,14 +164,16 @@ struct PlaceSeeds {
   int longestPlan;
   TrackView tracks;
   Span<int> firstStep;
-  Span<float> qOverPt;
   Span<int> room;
 
   BT_KERNEL void operator()(int track) const {
     const int seed = source[track];
     const int lastHit = seeds.hits[seeds.hitBegin[seed] + seeds.hitCount[seed] - 1];
     firstStep[track] = stepAfterLayer[region[seed] * layers + records[lastHit].layer];
-    qOverPt[track] = seeds.states.at(seed).point.qOverPt;
+    tracks.seedQOverPt[track] = seeds.seedQOverPt[seed];
+    tracks.seedCotTheta[track] = seeds.seedCotTheta[seed];
+    tracks.seedHits[track] = seeds.hitCount[seed];
+    tracks.overlaps[track] = tracks.tailHoles[track] = 0;
     room[track] = seeds.hitCount[seed] + longestPlan;
     tracks.event[track] = seeds.event[seed];
     tracks.seed[track] = seed;

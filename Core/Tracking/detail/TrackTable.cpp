@@ -3,8 +3,8 @@
 namespace bt::detail {
 
 TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity)
-    : reals_{queue.allocate<float>(std::int64_t{stateFields + 2} * strideFor(rows))},
-      integers_{queue.allocate<int>(std::int64_t{6} * strideFor(rows))},
+    : reals_{queue.allocate<float>(std::int64_t{stateFields + 4} * strideFor(rows))},
+      integers_{queue.allocate<int>(std::int64_t{9} * strideFor(rows))},
       hits_{queue.allocate<int>(hitCapacity)} {
   ColumnDealer<float> reals{reals_, rows};
   ColumnDealer<int> integers{integers_, rows};
@@ -17,28 +17,41 @@ TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity)
            .keep = integers.next(),
            .hitBegin = integers.next(),
            .hitCount = integers.next(),
-           .hits = hits_};
+           .hits = hits_,
+           .seedHits = integers.next(),
+           .overlaps = integers.next(),
+           .tailHoles = integers.next(),
+           .seedQOverPt = reals.next(),
+           .seedCotTheta = reals.next()};
 }
 
-TrackColumns TrackTable::columns(int hitsInBatch) const {
+TrackColumns TrackTable::columns() const {
   const auto state = [&](int field) { return view_.states.column(field).first(size()); };
-  return {.size = size(),
-          .event = view_.event,
-          .seed = view_.seed,
-          .x = state(0),
-          .y = state(1),
-          .z = state(2),
-          .cosPhi = state(3),
-          .sinPhi = state(4),
-          .cotTheta = state(5),
-          .qOverPt = state(6),
-          .chi2 = view_.chi2,
-          .score = view_.score,
-          .holes = view_.holes,
-          .hitBegin = view_.hitBegin,
-          .hitCount = view_.hitCount,
-          .hits = view_.hits,
-          .hitsInBatch = hitsInBatch};
+  TrackColumns columns{.size = size(),
+                       .event = view_.event,
+                       .seed = view_.seed,
+                       .x = state(0),
+                       .y = state(1),
+                       .z = state(2),
+                       .cosPhi = state(3),
+                       .sinPhi = state(4),
+                       .cotTheta = state(5),
+                       .qOverPt = state(6),
+                       .chi2 = view_.chi2,
+                       .score = view_.score,
+                       .holes = view_.holes,
+                       .hitBegin = view_.hitBegin,
+                       .hitCount = view_.hitCount,
+                       .hits = view_.hits,
+                       .seedHits = view_.seedHits,
+                       .overlaps = view_.overlaps,
+                       .tailHoles = view_.tailHoles,
+                       .seedQOverPt = view_.seedQOverPt,
+                       .seedCotTheta = view_.seedCotTheta};
+  for (int i = 0; i < 15; ++i) {
+    columns.factors[i] = state(7 + i);
+  }
+  return columns;
 }
 
 }  // namespace bt::detail

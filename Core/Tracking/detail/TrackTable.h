@@ -64,6 +64,8 @@ struct TrackView {
   Span<int> event, seed, holes, keep;
   Span<int> hitBegin, hitCount;
   Span<int> hits;  ///< places among the hit records
+  Span<int> seedHits, overlaps, tailHoles;
+  Span<float> seedQOverPt, seedCotTheta;
 };
 
 class TrackTable {
@@ -72,7 +74,8 @@ public:
 
   int size() const { return view_.keep.size(); }
   const TrackView& view() const { return view_; }
-  TrackColumns columns(int hitsInBatch) const;
+  /// Without what belongs to the batch or the detector.
+  TrackColumns columns() const;
 
 private:
   Buffer<float> reals_;

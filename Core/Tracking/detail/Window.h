@@ -8,6 +8,10 @@
 
 namespace bt::detail {
 
+struct alignas(16) WindowRecord {
+  float minPhi, maxPhi, minQ, maxQ;
+};
+
 /// A candidate on the middle surface of a layer.
 template <class Real>
 struct Crossing {
@@ -19,13 +23,8 @@ struct Crossing {
 };
 
 template <class Real>
-BT_KERNEL Real bendingAt(const HelixPoint<Real>& point, const SolenoidField& field) {
-  return bendingIn(field.at(point.radiusSquared(), point.z));
-}
-
-template <class Real>
 BT_KERNEL Crossing<Real> crossingOf(const TrackState<Real>& state, MaskOf<Real> barrel,
-                                    const LayerShape<Real>& shape, const SolenoidField& field) {
+                                    const LayerShape<Real>& shape, const FieldView& field) {
   HelixPoint<Real> point = state.point;
   const Real bending = bendingAt(point, field);
   const Real curvature = bending * point.qOverPt;
@@ -103,13 +102,7 @@ BT_KERNEL Real chi2Of(const Crossing<Real>& crossing, const Hit<Real>& hit) {
   point.z = fma(path, point.cotTheta, point.z);
   point.turn(fma(-turn, halfTurn, 1.0F), turn);
 
-  const Residual<Real> residual = residualOf(point, hit);
-  const Real uu = residual.covariance(0, 0) + crossing.covariance(0, 0);
-  const Real uz = residual.covariance(1, 0) + crossing.covariance(1, 0);
-  const Real zz = residual.covariance(1, 1) + crossing.covariance(1, 1);
-  const Real u = residual.value[0];
-  const Real z = residual.value[1];
-  return dot(u, dot(zz, u, -2.0F * uz, z), uu * z, z) / dot(uu, zz, -uz, uz);
+  return chi2Of(residualOf(point, hit), crossing.covariance);
 }
 
 /// The cells of a window, as runs of consecutive hit records: one run for each row in q, or two across the

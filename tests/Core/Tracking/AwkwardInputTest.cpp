@@ -144,12 +144,14 @@ TEST(HitIndex, HitsOnAndBesideEdgesStayInTheirLayersCells) {
   hits.x = x;
   hits.y = y;
   hits.z = z;
+  hits.module = std::vector<int>(count);
+  hits.cluster = std::vector<std::uint32_t>(count);
   std::ranges::fill(hits.covariance, std::vector<float>(count));
 
-  const detail::DetectorTables tables{detector, {}};
+  const detail::DetectorTables tables{detector};
   Queue queue{deviceNamed("cpu")};
   auto invalid = queue.zeros<int>(1);
-  const detail::HitIndex index = detail::indexHits(queue, hits, tables.layers.on(queue), 0, invalid);
+  const detail::HitIndex index = detail::indexHits(queue, hits, tables.on(queue), 0, nullptr, invalid);
   const detail::GridRecord grid = queue.read(index.grids.span(), 0);
   ASSERT_GT(grid.qBins, 1);
   EXPECT_EQ(queue.read(index.cellOffsets.span(), grid.phiBins * grid.qBins), 0);

@@ -144,7 +144,7 @@ TEST_F(Kalman, PredictionWithoutMaterialIsTheSimilarityTransform) {
     HelixPoint<float> point = state.point;
     const auto expected = similarity(advance(point, bending, path), expand(state.covariance));
     float momentum = momentumOf(state.point);
-    predict(state, {bending, path}, {true, 0, 0}, momentum, 1);
+    predict(state, {bending, path}, {true, 0, 0}, {}, momentum, 1);
     const auto predicted = expand(state.covariance);
     for (int i = 0; i < 5; ++i) {
       for (int j = 0; j <= i; ++j) {
