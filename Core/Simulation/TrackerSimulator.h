@@ -8,17 +8,18 @@
 #include "Core/Compute/Random.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
+#include "Core/Simulation/TrackerSimulationConfig.h"
 #include "Core/Tracking/Detector.h"
 
 namespace bt {
 
 namespace detail {
-struct Surfaces;
+class TrackerTables;
 }
 
-struct TrackerSimulationConfig {
-  double inefficiency = 0;  ///< chance that a crossing leaves no hit
-  int noiseHits = 0;        ///< on each layer in each event, uniform in area
+/// Particles that ended inside the tracker, by cause.
+struct ParticleLosses {
+  std::int64_t interactions = 0, stopped = 0, loopers = 0;
 };
 
 struct SimulatedHits {
@@ -26,7 +27,7 @@ struct SimulatedHits {
   HitTruth truth;
 };
 
-/// Follows charged final particles outwards through a detector, in double precision and with no code of the
+/// Follows charged particles through a detector, in double precision and with no code of the
 /// reconstruction's but the material formulae. Thread-safe. docs/simulation.md describes the model.
 class TrackerSimulator {
 public:
@@ -34,11 +35,11 @@ public:
 
   /// `events` holds the number of each event of `particles`. `key` comes from moduleKey.
   SimulatedHits simulate(Queue& queue, const Particles& particles, const RandomKey<>& key,
-                         std::span<const std::uint64_t> events) const;
+                         std::span<const std::uint64_t> events, ParticleLosses* losses = nullptr) const;
 
 private:
   TrackerSimulationConfig config_;
-  std::shared_ptr<const detail::Surfaces> surfaces_;
+  std::shared_ptr<const detail::TrackerTables> tables_;
 };
 
 }  // namespace bt

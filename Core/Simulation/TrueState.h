@@ -30,7 +30,8 @@ struct TrueState {
   }
 
   /// dphi/ds in the field that is `ahead` of the particle.
-  BT_KERNEL double curvature(const SolenoidField& field, double ahead) const {
+  template <class Field>
+  BT_KERNEL double curvature(const Field& field, double ahead) const {
     const double rSquared = square(x + ahead * cosPhi) + square(y + ahead * sinPhi);
     return -charge * constants::bending * field.at(rSquared, z + ahead * cotTheta) / pt;
   }
@@ -47,6 +48,17 @@ struct TrueState {
     z += length * cotTheta;
     cosPhi = chordX * turn.cos - chordY * turn.sin;
     sinPhi = chordY * turn.cos + chordX * turn.sin;
+  }
+
+  /// What a field that points away from the beam does over `length`, to first order. It keeps |p|.
+  BT_KERNEL void kick(double radialField, double length) {
+    const double radius = sqrt(radiusSquared());
+    if (radialField == 0 || radius == 0) {
+      return;
+    }
+    const double strength = charge * constants::bending * radialField * length / (pt * radius);
+    const double sideways = y * cosPhi - x * sinPhi;
+    deflect(strength * outwardness() * cotTheta / stretch(), strength * sideways, pt * stretch());
   }
 
   /// To where the helix leaves a cylinder; infinite if it never does.

@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(simulation LINK bt_simulation bt_tracking_json)
+bunchtrain_add_plugin(simulation LINK bt_hepmc3 bt_simulation bt_tracking_json)

@@ -1,20 +1,13 @@
-#include <algorithm>
-
 #include "Bridge/Framework/Plugin.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
 #include "Core/Simulation/ParticleGun.h"
 #include "Core/Simulation/TrackerSimulator.h"
 #include "Core/Simulation/TruthGroups.h"
 #include "Core/Tracking/TrackFitter.h"
+#include "Modules/Simulation/Collisions.h"
 
 namespace bt {
 namespace {
-
-/// Events that together hold enough rows to be worth a launch.
-int eventsPerBatch(Backend backend, std::int64_t rowsPerEvent) {
-  const std::int64_t rows = backend == Backend::cuda ? 1 << 18 : 1 << 13;
-  return static_cast<int>(std::clamp<std::int64_t>(rows / std::max<std::int64_t>(rowsPerEvent, 1), 1, 4096));
-}
 
 class ParticleGun final : public Source {
 public:
@@ -64,6 +57,18 @@ public:
     void describe(Schema& schema) {
       schema.field("inefficiency", inefficiency, "Chance that a crossing leaves no hit").range(0, 1);
       schema.field("noise_hits", noiseHits, "Noise hits on each layer in each event").range(0, 1e6);
+      schema
+          .field("strip_inefficiency", stripInefficiency,
+                 "A further such chance on layers that are not of pixels")
+          .range(0, 1);
+      schema.field("noise_fraction", noiseFraction, "Further noise hits for each true hit of a layer")
+          .range(0, 1);
+      schema
+          .field("interactions_per_x0", interactionsPerX0,
+                 "Nuclear interaction lengths in one radiation length; an interaction ends a hadron")
+          .range(0, 100);
+      schema.field("looper_turns", looperTurns, "How long modules still see a particle that has turned back")
+          .range(0, 100);
     }
   };
 
@@ -79,9 +84,14 @@ public:
   }
 
   void process(Batch& batch) const override {
-    SimulatedHits made = simulator_.simulate(batch.queue(), batch.get(particles_),
-                                             moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
+    ParticleLosses losses;
+    SimulatedHits made =
+        simulator_.simulate(batch.queue(), batch.get(particles_), moduleKey(batch.seed(), batch.label()),
+                            batch.eventNumbers(), &losses);
     batch.count("hits", made.hits.layer.size());
+    batch.count("interactions", losses.interactions);
+    batch.count("stopped", losses.stopped);
+    batch.count("loopers_ended", losses.loopers);
     batch.put(hits_, std::move(made.hits));
     batch.put(truth_, std::move(made.truth));
   }
@@ -169,6 +179,7 @@ private:
 BUNCHTRAIN_PLUGIN(registry) {
   registry.addSetup<bt::DetectorSetup>();
   registry.addModule<bt::ParticleGun>("ParticleGun", "Makes charged particles with uniform pT, eta and phi");
+  bt::addCollisionModules(registry);
   registry.addModule<bt::TrackerSimulation>("TrackerSimulation",
                                             "Makes the hits of particles in the detector, with their truth");
   registry.addModule<bt::TruthSeeds>("TruthSeeds", "Fits each particle's first hits into a seed");

@@ -1,49 +1,48 @@
 #pragma once
 
-#include "Core/Simulation/TrueState.h"
+#include "Core/Simulation/detail/PlaneSearch.h"
 
 namespace bt::detail {
 
-inline constexpr double never = infinity<double>;
-
-/// The middle of a layer: the radius of a cylinder or the z of a disc.
-struct Surface {
-  double position;
-  int layer;
+struct Crossing {
+  int layer = -1;
+  int plane = -1;  ///< -1 on a layer without modules
 };
 
-struct SurfacesView {
-  Span<const Layer> layers;
-  Span<const Surface> cylinders, discs;  ///< by rising position
-  SolenoidField field;
-  double outerRadius, halfLength;  ///< of a cylinder that holds every layer
-  double longestStep;              ///< in space; the field is taken at the middle of each step
-};
-
-/// Takes a particle from one layer to the next, until it leaves the tracker or turns back towards the beam.
+/// Takes a particle from one sensor to the next, until it leaves the tracker, decays or has looped enough.
 class Navigator {
 public:
-  BT_KERNEL Navigator(const SurfacesView& surfaces, const TrueState& start)
-      : surfaces_{surfaces},
-        cylinder_{firstBeyond(surfaces.cylinders, sqrt(start.radiusSquared()))},
-        discAbove_{firstBeyond(surfaces.discs, start.z)},
-        discBelow_{discAbove_ - 1} {}
+  /// `flight` is the path in space up to its decay. It is followed for `looperTurns` after it turns back.
+  BT_KERNEL Navigator(const TrackerView& tracker, const TrueState& start, double flight, double looperTurns)
+      : tracker_{tracker},
+        cylinder_{firstBeyond(tracker.cylinders, sqrt(start.radiusSquared()))},
+        discAbove_{firstBeyond(tracker.discs, start.z)},
+        discBelow_{discAbove_ - 1},
+        flightLeft_{flight},
+        looperAngle_{2 * pi<double> * looperTurns} {}
 
-  /// Moves the state to its next crossing and returns the layer, or -1 if there is none.
-  BT_KERNEL int toNextLayer(TrueState& state) {
-    while (isInside(state) && turned_ < 2 * pi<double>) {
+  /// Moves the state to its next crossing. The layer is -1 if there is none.
+  BT_KERNEL Crossing next(TrueState& state) {
+    while (isInside(state) && flightLeft_ > 0 && !isLooper()) {
       wasOutgoing_ = wasOutgoing_ || state.outwardness() > 0;
-      const int layer = step(state);
-      if (state.outwardness() < 0) {
-        if (wasOutgoing_) {
-          break;
-        }
-      } else if (layer >= 0 && holds(surfaces_.layers[layer], state)) {
-        return layer;
+      const Crossing crossing = step(state);
+      const bool incoming = state.outwardness() < 0;
+      if (incoming && wasOutgoing_ && !turnedBack_) {
+        turnedBack_ = true;
+        angleLeft_ = looperAngle_;
+      }
+      const bool counts = crossing.plane >= 0 ? !isLooper()
+                                              : crossing.layer >= 0 && !incoming && !turnedBack_ &&
+                                                    holds(tracker_.layers[crossing.layer], state);
+      if (counts) {
+        return crossing;
       }
     }
-    return -1;
+    return {};
   }
+
+  /// Whether it has been given up inside the tracker.
+  BT_KERNEL bool isLooper() const { return angleLeft_ <= 0 || stepsLeft_ <= 0; }
 
 private:
   static constexpr double largestTurn = 0.5;
@@ -56,63 +55,90 @@ private:
     return index;
   }
 
-  BT_KERNEL static bool holds(const Layer& layer, const TrueState& state) {
-    if (layer.kind == LayerKind::barrel) {
-      return state.z >= layer.zMin && state.z <= layer.zMax;
-    }
-    const double radius = sqrt(state.radiusSquared());
-    return radius >= layer.rMin && radius <= layer.rMax;
+  BT_KERNEL static bool holds(const TrackerLayer& layer, const TrueState& state) {
+    const double q = layer.qOf(positionOf(state));
+    return (layer.barrel ? q >= layer.zMin && q <= layer.zMax : q >= layer.rMin && q <= layer.rMax) &&
+           !layer.isInGap(q);
   }
 
   /// False for NaN too.
   BT_KERNEL bool isInside(const TrueState& state) const {
-    return state.radiusSquared() < square(surfaces_.outerRadius) && abs(state.z) < surfaces_.halfLength &&
+    return state.radiusSquared() < square(tracker_.outerRadius) && abs(state.z) < tracker_.halfLength &&
            isFinite(state.pt) && isFinite(state.stretch()) && isFinite(state.charge / state.pt);
   }
 
   BT_KERNEL double lengthToDisc(const TrueState& state) const {
     const int disc = state.cotTheta > 0 ? discAbove_ : discBelow_;
-    if (state.cotTheta == 0 || disc < 0 || disc >= surfaces_.discs.size()) {
+    if (state.cotTheta == 0 || disc < 0 || disc >= tracker_.discs.size()) {
       return never;
     }
-    return max((surfaces_.discs[disc].position - state.z) / state.cotTheta, 0.0);
+    return max((tracker_.discs[disc].position - state.z) / state.cotTheta, 0.0);
   }
 
   BT_KERNEL double lengthToCylinder(const TrueState& state, double curvature, double reach) const {
-    if (cylinder_ == surfaces_.cylinders.size()) {
+    if (cylinder_ == tracker_.cylinders.size()) {
       return never;
     }
-    const double radius = surfaces_.cylinders[cylinder_].position;
+    const double radius = tracker_.cylinders[cylinder_].position;
     const bool outOfReach = radius > reach && square(radius - reach) > state.radiusSquared();
     return outOfReach ? never : state.lengthToCylinder(radius, curvature);
   }
 
-  /// Returns the layer on whose cylinder or plane the step ends, or -1.
-  BT_KERNEL int step(TrueState& state) {
-    const double atStart = state.curvature(surfaces_.field, 0);
-    const double reach = min(surfaces_.longestStep / state.stretch(), largestTurn / abs(atStart));
-    const double toDisc = lengthToDisc(state);
-    const double estimate = min(min(toDisc, lengthToCylinder(state, atStart, reach)), reach);
-    const double curvature = state.curvature(surfaces_.field, estimate / 2);
-    const double toCylinder = lengthToCylinder(state, curvature, reach);
-    const double length = min(min(toDisc, toCylinder), reach);
-    state.advance(length, curvature);
-    turned_ += abs(atStart) * length;
-    if (length == toCylinder) {
-      return surfaces_.cylinders[cylinder_++].layer;
+  /// A map's radial field acts in two kicks, around the helix in Bz.
+  BT_KERNEL void kick(TrueState& state, double length) const {
+    if (!tracker_.field.map.cells.empty()) {
+      state.kick(tracker_.field.interpolate(state.radiusSquared(), state.z).r, length);
     }
-    if (length == toDisc) {
-      return surfaces_.discs[state.cotTheta > 0 ? discAbove_++ : discBelow_--].layer;
-    }
-    return -1;
   }
 
-  const SurfacesView& surfaces_;
+  /// Returns the module, or the whole cylinder or plane, on which the step ends.
+  BT_KERNEL Crossing step(TrueState& state) {
+    const double stretch = state.stretch();
+    const double atStart = state.curvature(tracker_.field, 0);
+    const double toDecay = flightLeft_ / stretch;
+    const double reach = min(min(tracker_.longestStep / stretch, largestTurn / abs(atStart)), toDecay);
+    const double estimate = min(min(lengthToDisc(state), lengthToCylinder(state, atStart, reach)), reach);
+    kick(state, estimate / 2);
+    const double curvature = state.curvature(tracker_.field, estimate / 2);
+    const double toDisc = lengthToDisc(state);
+    const double toCylinder = lengthToCylinder(state, curvature, reach);
+    double length = min(min(toDisc, toCylinder), reach);
+    const PlaneCrossing module = tracker_.planes.empty()
+                                     ? PlaneCrossing{}
+                                     : PlaneSearch{state, length, curvature}.first(tracker_, lastPlane_);
+    length = min(length, module.length);
+    state.advance(length, curvature);
+    const bool rising = state.cotTheta > 0;
+    kick(state, length - estimate / 2);
+
+    angleLeft_ -= abs(atStart) * length;
+    flightLeft_ = length == toDecay ? 0 : flightLeft_ - length * stretch;
+    --stepsLeft_;
+    if (module.plane >= 0) {
+      lastPlane_ = module.plane;
+      return {tracker_.planes[module.plane].layer, module.plane};
+    }
+    lastPlane_ = length > 0 ? -1 : lastPlane_;
+    if (length == toCylinder) {
+      return {tracker_.cylinders[cylinder_++].layer};
+    }
+    if (length == toDisc) {
+      return {tracker_.discs[rising ? discAbove_++ : discBelow_--].layer};
+    }
+    return {};
+  }
+
+  const TrackerView& tracker_;
   int cylinder_;
   int discAbove_;
   int discBelow_;
-  double turned_ = 0;
+  int lastPlane_ = -1;
+  int stepsLeft_ = 100000;  // ends even a particle that a field map traps
+  double flightLeft_;
+  double looperAngle_;
+  double angleLeft_ = 2 * pi<double>;
   bool wasOutgoing_ = false;
+  bool turnedBack_ = false;
 };
 
 }  // namespace bt::detail

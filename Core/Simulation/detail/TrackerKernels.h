@@ -1,52 +1,23 @@
 #pragma once
 
-// Hits are made in no particular order, each with a random ticket, and then sorted by event, layer and
-// ticket.
-
-#include "Core/Compute/Atomic.h"
+#include "Core/Data/Particles.h"
+#include "Core/Simulation/TrackerSimulationConfig.h"
+#include "Core/Simulation/detail/LooseHit.h"
 #include "Core/Simulation/detail/Navigator.h"
-#include "Core/Simulation/detail/Streams.h"
+#include "Core/Species/PdgCode.h"
 #include "Core/Tracking/Material.h"
 
 namespace bt::detail {
 
-struct LooseHit {
-  int cell;  ///< event * layers + layer
-  std::uint32_t ticket;
-  int particle;  ///< negative for noise, and then different for each hit
-  int order;
-  float x, y, z;
-  float trueX, trueY, trueZ;
-  float px, py, pz;
-
-  BT_KERNEL bool comesBefore(const LooseHit& other) const {
-    return ticket != other.ticket ? ticket < other.ticket : particle < other.particle;
-  }
-};
-
-/// The unit vector away from the beam; along x on the beam itself.
-BT_KERNEL SinCos<double> radialAt(double x, double y) {
-  const double radius = sqrt(x * x + y * y);
-  return radius > 0 ? SinCos<double>{y / radius, x / radius} : SinCos<double>{0, 1};
-}
-
-/// Scatters and slows the particle in a layer. False if it stops there.
-BT_KERNEL bool passThrough(const Layer& layer, double mass, RandomStream<double>& random, TrueState& state) {
-  if (layer.radiationLengths == 0 && layer.xi == 0) {
-    return true;
-  }
-  constexpr double flattestIncidence = 1e-3;
-  const double alongNormal = layer.kind == LayerKind::barrel
-                                 ? state.outwardness() / sqrt(state.radiusSquared())
-                                 : abs(state.cotTheta);
-  const double thickness = 1 / max(alongNormal / state.stretch(), flattestIncidence);
+/// Scatters and slows the particle in `thickness` times that material. False if it stops there.
+BT_KERNEL bool passThrough(const MaterialCell& material, double thickness, double mass,
+                           RandomStream<double>& random, TrueState& state) {
   const double momentum = state.pt * state.stretch();
   const double energy = sqrt(momentum * momentum + mass * mass);
-
   const double width =
-      abs(state.charge) * scatteringWidth(momentum, momentum / energy, thickness * layer.radiationLengths);
+      abs(state.charge) * scatteringWidth(momentum, momentum / energy, thickness * material.radiationLengths);
   const double loss =
-      layer.xi > 0 ? square(state.charge) * meanEnergyLoss(momentum, mass, thickness * layer.xi) : 0;
+      material.xi > 0 ? square(state.charge) * meanEnergyLoss(momentum, mass, thickness * material.xi) : 0;
   if (!(energy - loss > mass)) {
     return false;
   }
@@ -56,171 +27,174 @@ BT_KERNEL bool passThrough(const Layer& layer, double mass, RandomStream<double>
   return true;
 }
 
+/// Lets each layer's material act once on a passage, however many of its modules overlap there. Those of up
+/// to four layers may come in any order.
+class RecentLayers {
+public:
+  BT_KERNEL bool isNew(int layer, bool outgoing) {
+    const int passage = 2 * layer + (outgoing ? 1 : 0);
+    if (passages_[0] == passage || passages_[1] == passage || passages_[2] == passage ||
+        passages_[3] == passage) {
+      return false;
+    }
+    passages_[3] = passages_[2];
+    passages_[2] = passages_[1];
+    passages_[1] = passages_[0];
+    passages_[0] = passage;
+    return true;
+  }
+
+private:
+  int passages_[4] = {-1, -1, -1, -1};
+};
+
+/// For each vertex, 1 + the last row of the batch that starts there; it stays 0 if none does.
+struct FindDaughters {
+  static constexpr KernelInfo info{"simulation", "FindDaughters", Lanes::one, 32768};
+  Span<const int> offsets, parent;
+  Span<std::uint64_t> daughters;
+
+  BT_KERNEL void operator()(int row) const {
+    if (parent[row] >= 0) {
+      const int event = rowOf(offsets, row);
+      if (parent[row] < offsets[event + 1] - offsets[event]) {
+        raiseTo(daughters[offsets[event] + parent[row]], static_cast<std::uint64_t>(row) + 1);
+      }
+    }
+  }
+};
+
+/// Places in FollowParticles::tallies.
+struct Tally {
+  enum : std::uint8_t { hits, interactions, stopped, loopers, size };
+};
+
 struct FollowParticles {
   static constexpr KernelInfo info{"simulation", "FollowParticles", Lanes::one, 256};
-  SurfacesView surfaces;
+  TrackerView tracker;
+  TrackerSimulationConfig config;
   RandomKey<> key;
   Span<const std::uint64_t> events;
-  double inefficiency;
-  Span<const int> offsets, status;
+  Span<const int> offsets, pdgId, status, endVertex;
+  Span<const std::uint64_t> daughters;
   Span<const float> charge;
   Span<const double> px, py, pz, mass, x, y, z;
 
-  Span<LooseHit> hits;
-  Span<std::int64_t> count;  ///< goes on counting when `hits` is full
+  HitSink sink;
+  Span<std::int64_t> tallies;
 
   BT_KERNEL void operator()(int row) const {
-    if (status[row] != 1 || charge[row] == 0) {
+    if (charge[row] == 0) {
       return;
     }
     const int event = rowOf(offsets, row);
+    const double flight = flightOf(row, event);
+    if (!(flight > 0)) {
+      return;
+    }
     const int particle = row - offsets[event];
     auto random = streamFor(key, events[event], StreamKind::path, particle);
     TrueState state{.x = x[row], .y = y[row], .z = z[row], .charge = charge[row]};
     state.setMomentum(px[row], py[row], pz[row]);
 
-    Navigator navigator{surfaces, state};
-    int order = 0;
-    for (int layer = navigator.toNextLayer(state); layer >= 0; layer = navigator.toNextLayer(state)) {
-      LooseHit hit = measure(surfaces.layers[layer], state, random);
-      const RandomBlock<1> chance = random.block();
-      if (openUnit<1>(chance.word[0], chance.word[1]) > inefficiency) {
-        hit.cell = event * surfaces.layers.size() + layer;
-        hit.ticket = chance.word[2];
-        hit.particle = particle;
-        hit.order = order++;
-        if (const std::int64_t slot = fetchAdd(count[0], 1); slot < hits.size()) {
-          hits[static_cast<int>(slot)] = hit;
-        }
-      }
-      if (!passThrough(surfaces.layers[layer], mass[row], random, state)) {
+    Navigator navigator{tracker, state, flight, config.looperTurns};
+    RecentLayers recent;
+    LooseHit hit{.particle = particle};
+    for (Crossing at = navigator.next(state); at.layer >= 0; at = navigator.next(state)) {
+      hit.cell = event * tracker.layers.size() + at.layer;
+      record(at, state, hit, random);
+      if (recent.isNew(at.layer, state.outwardness() >= 0) && !survives(at, row, state, random)) {
         return;
       }
+    }
+    if (navigator.isLooper()) {
+      fetchAdd(tallies[Tally::loopers], 1);
     }
   }
 
 private:
-  BT_KERNEL static LooseHit measure(const Layer& layer, const TrueState& state,
-                                    RandomStream<double>& random) {
-    const auto inPlane = random.gaussians();
-    const double alongZ = layer.sigmaZ * random.gaussian();
-    const double alongTangent = layer.sigmaRPhi * inPlane.first;
-    const double alongRadius = layer.sigmaR * inPlane.second;
-    const SinCos<double> radial = radialAt(state.x, state.y);
-    return {.x = static_cast<float>(state.x + alongRadius * radial.cos - alongTangent * radial.sin),
-            .y = static_cast<float>(state.y + alongRadius * radial.sin + alongTangent * radial.cos),
-            .z = static_cast<float>(state.z + alongZ),
-            .trueX = static_cast<float>(state.x),
-            .trueY = static_cast<float>(state.y),
-            .trueZ = static_cast<float>(state.z),
-            .px = static_cast<float>(state.pt * state.cosPhi),
-            .py = static_cast<float>(state.pt * state.sinPhi),
-            .pz = static_cast<float>(state.pt * state.cotTheta)};
+  /// Endless for a final particle, the distance to its daughters for a decayed one, and 0 for any other.
+  BT_KERNEL double flightOf(int row, int event) const {
+    if (status[row] == ParticleStatus::final) {
+      return never;
+    }
+    if (status[row] != ParticleStatus::decayed || endVertex[row] < 0 ||
+        endVertex[row] >= offsets[event + 1] - offsets[event]) {
+      return 0;
+    }
+    const int daughter = static_cast<int>(daughters[offsets[event] + endVertex[row]]) - 1;
+    return daughter < 0 ? 0
+                        : sqrt(square(x[daughter] - x[row]) + square(y[daughter] - y[row]) +
+                               square(z[daughter] - z[row]));
+  }
+
+  /// Adds the crossing's hit unless it is lost, and then counts up `hit.order`.
+  BT_KERNEL void record(const Crossing& at, const TrueState& state, LooseHit& hit,
+                        RandomStream<double>& random) const {
+    const TrackerLayer& layer = tracker.layers[at.layer];
+    const Vector3 point = positionOf(state);
+    hit.moveTo(at.plane >= 0 ? measure(tracker.planes[at.plane], point, random)
+                             : measure(layer, point, random));
+    const RandomBlock<1> chance = random.block();
+    const double lost = between(config.inefficiency, 1, layer.pixel ? 0 : config.stripInefficiency);
+    if (openUnit<1>(chance.word[0], chance.word[1]) <= lost || tracker.isDead(layer, point)) {
+      return;
+    }
+    hit.plane = at.plane;
+    hit.ticket = chance.word[2];
+    hit.trueX = static_cast<float>(state.x);
+    hit.trueY = static_cast<float>(state.y);
+    hit.trueZ = static_cast<float>(state.z);
+    hit.px = static_cast<float>(state.pt * state.cosPhi);
+    hit.py = static_cast<float>(state.pt * state.sinPhi);
+    hit.pz = static_cast<float>(state.pt * state.cotTheta);
+    sink.add(hit);
+    ++hit.order;
+    if (openUnit<1>(chance.word[3]) < config.noiseFraction) {
+      sink.addNoise(tracker, {.cell = hit.cell, .particle = -1 - hit.particle, .order = hit.order}, random);
+    }
+  }
+
+  BT_KERNEL bool survives(const Crossing& at, int row, TrueState& state, RandomStream<double>& random) const {
+    const TrackerLayer& layer = tracker.layers[at.layer];
+    const MaterialCell material = tracker.materialAt(layer, positionOf(state));
+    if (material.radiationLengths == 0 && material.xi == 0) {
+      return true;
+    }
+    const double alongIdealNormal =
+        layer.barrel ? state.outwardness() / sqrt(state.radiusSquared()) : state.cotTheta;
+    const double alongNormal =
+        abs(at.plane >= 0 ? dot(tracker.planes[at.plane].normal, velocityOf(state)) : alongIdealNormal);
+    const double thickness = 1 / max(alongNormal / state.stretch(), double{PlaneSearch::flattestIncidence});
+
+    // A particle that the record decays has to get there.
+    if (config.interactionsPerX0 > 0 && status[row] == ParticleStatus::final && !pdg::isLepton(pdgId[row]) &&
+        -log(random.uniform()) < config.interactionsPerX0 * thickness * material.radiationLengths) {
+      fetchAdd(tallies[Tally::interactions], 1);
+      return false;
+    }
+    if (!passThrough(material, thickness, max(mass[row], double{constants::electronMass}), random, state)) {
+      fetchAdd(tallies[Tally::stopped], 1);
+      return false;
+    }
+    return true;
   }
 };
 
 struct MakeNoise {
   static constexpr KernelInfo info{"simulation", "MakeNoise", Lanes::one, 2048};
-  Span<const Layer> layers;
+  TrackerView tracker;
   RandomKey<> key;
   Span<const std::uint64_t> events;
   int perLayer;
-  Span<LooseHit> hits;
+  HitSink sink;
 
   BT_KERNEL void operator()(int item) const {
     const int cell = item / perLayer;
-    const int inEvent = item % (perLayer * layers.size());
-    const Layer& layer = layers[cell % layers.size()];
-    auto random = streamFor(key, events[cell / layers.size()], StreamKind::noise, inEvent);
-    const auto [forPhi, forPlace] = random.uniforms().value;
-    const SinCos<double> phi = sinCos(2 * pi<double> * forPhi);
-    const bool barrel = layer.kind == LayerKind::barrel;
-    const double radius =
-        barrel ? between(layer.rMin, layer.rMax, 0.5)
-               : sqrt(between(square<double>(layer.rMin), square<double>(layer.rMax), forPlace));
-    hits[item] = {.cell = cell,
-                  .ticket = random.block().word[0],
-                  .particle = -1 - inEvent,
-                  .x = static_cast<float>(radius * phi.cos),
-                  .y = static_cast<float>(radius * phi.sin),
-                  .z = static_cast<float>(between(layer.zMin, layer.zMax, barrel ? forPlace : 0.5))};
+    const int inEvent = item % (perLayer * tracker.layers.size());
+    auto random = streamFor(key, events[cell / tracker.layers.size()], StreamKind::noise, inEvent);
+    sink.addNoise(tracker, {.cell = cell, .particle = -1 - inEvent}, random);
   }
-};
-
-struct CountCells {
-  static constexpr KernelInfo info{"simulation", "CountCells", Lanes::one, 65536};
-  Span<const LooseHit> hits;
-  Span<int> counts;
-
-  BT_KERNEL void operator()(int item) const { fetchAdd(counts[hits[item].cell], 1); }
-};
-
-/// A cell has as many buckets as hits, so sorting within a bucket takes constant time on average.
-struct ChooseBuckets {
-  static constexpr KernelInfo info{"simulation", "ChooseBuckets", Lanes::one, 32768};
-  Span<const LooseHit> hits;
-  Span<const int> cellOffsets;
-  Span<int> buckets;
-
-  BT_KERNEL void operator()(int item) const {
-    const LooseHit& hit = hits[item];
-    const auto size = static_cast<std::uint64_t>(cellOffsets[hit.cell + 1] - cellOffsets[hit.cell]);
-    buckets[item] = cellOffsets[hit.cell] + static_cast<int>((size * hit.ticket) >> 32);
-  }
-};
-
-struct WriteHits {
-  static constexpr KernelInfo info{"simulation", "WriteHits", Lanes::one};
-  Span<const Layer> layers;
-  Span<const LooseHit> hits;
-  Span<const int> buckets, bucketOffsets, byBucket;
-
-  Span<int> layer;
-  Span<float> x, y, z, xx, xy, yy, zz;
-  Span<int> particle, order;
-  Span<float> trueX, trueY, trueZ, px, py, pz;
-
-  BT_KERNEL void operator()(int place) const {
-    const LooseHit& hit = hits[byBucket[place]];
-    const int bucket = buckets[byBucket[place]];
-    int row = bucketOffsets[bucket];
-    for (int other = bucketOffsets[bucket]; other < bucketOffsets[bucket + 1]; ++other) {
-      row += hits[byBucket[other]].comesBefore(hit) ? 1 : 0;
-    }
-
-    layer[row] = hit.cell % layers.size();
-    x[row] = hit.x;
-    y[row] = hit.y;
-    z[row] = hit.z;
-    // The axes are those at the measured point: the true ones would give the true phi away.
-    const SinCos<double> radial = radialAt(hit.x, hit.y);
-    const Layer& sensor = layers[layer[row]];
-    const auto tangentVariance = square<double>(sensor.sigmaRPhi);
-    const auto radialVariance = square<double>(sensor.sigmaR);
-    xx[row] = static_cast<float>(radialVariance * square(radial.cos) + tangentVariance * square(radial.sin));
-    xy[row] = static_cast<float>((radialVariance - tangentVariance) * radial.cos * radial.sin);
-    yy[row] = static_cast<float>(radialVariance * square(radial.sin) + tangentVariance * square(radial.cos));
-    zz[row] = square(sensor.sigmaZ);
-
-    particle[row] = max(hit.particle, -1);
-    order[row] = hit.order;
-    trueX[row] = hit.trueX;
-    trueY[row] = hit.trueY;
-    trueZ[row] = hit.trueZ;
-    px[row] = hit.px;
-    py[row] = hit.py;
-    pz[row] = hit.pz;
-  }
-};
-
-/// to[i] = from[i * stride].
-struct TakeEvery {
-  static constexpr KernelInfo info{"simulation", "TakeEvery", Lanes::one};
-  Span<const int> from;
-  int stride;
-  Span<int> to;
-
-  BT_KERNEL void operator()(int item) const { to[item] = from[item * stride]; }
 };
 
 }  // namespace bt::detail

@@ -1,1 +1,1 @@
-bt_add_test(simulation bt_simulation bt_toy)
+bt_add_test(simulation bt_cms bt_simulation bt_toy)
