@@ -37,6 +37,22 @@ RegionPlan planForSide(const Detector& detector, float side) {
   return plan;
 }
 
+bool hasDeepOrInterleavedLayers(const Detector& detector) {
+  constexpr float thickestSensor = 2;  // mm
+  for (const Layer& layer : detector.layers) {
+    const bool barrel = layer.kind == LayerKind::barrel;
+    const auto cutsThrough = [&](const Layer& disc) {
+      return disc.kind == LayerKind::endcap && disc.zMin > layer.zMin && disc.zMax < layer.zMax &&
+             disc.rMax > layer.rMax + thickestSensor;
+    };
+    if ((barrel ? layer.rMax - layer.rMin : layer.zMax - layer.zMin) > thickestSensor ||
+        (barrel && std::ranges::any_of(detector.layers, cutsThrough))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 IterationConfig genericIteration(const Detector& detector) {
@@ -51,6 +67,13 @@ IterationConfig genericIteration(const Detector& detector) {
       iteration.regions[side] = iteration.regions[1 - side];
     }
   }
+  // No one order suits all tracks where layers are deep, or where barrels and discs reach into each other.
+  iteration.orderByPath = hasDeepOrInterleavedLayers(detector);
+  if (std::ranges::any_of(detector.layers, [](const Layer& layer) { return !layer.modules.empty(); })) {
+    iteration.search.holes = 4;  // tracks slip between modules
+    iteration.search.consecutiveHoles = 3;
+  }
+  iteration.backward = iteration.search;
   return iteration;
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "Core/Compute/Primitives.h"
+#include "Core/Tracking/detail/BackwardKernels.h"
 #include "Core/Tracking/detail/Conversion.h"
 #include "Core/Tracking/detail/FinderSetup.h"
 #include "Core/Tracking/detail/FitKernels.h"
@@ -24,6 +25,7 @@ public:
     invalidSeeds,
     straySeeds,
     cappedWindows,
+    crowdedWindows,
     rerouted,
     failedFits,
     size
@@ -43,6 +45,12 @@ struct SeedOrder {
   Buffer<int> rowOfSeed;   ///< past the last row for an unwanted seed
   Buffer<int> seedOfRow;
   std::vector<int> regionOffsets;
+
+  int sizeOf(int index) const { return regionOffsets[index + 1] - regionOffsets[index]; }
+  template <class T>
+  Span<T> rowsOf(int index, Span<T> column) const {
+    return column.slice(regionOffsets[index], sizeOf(index));
+  }
 };
 
 void checkSeedCounts(const Seeds& seeds) {
@@ -81,6 +89,9 @@ public:
     queue_.launch(seeds.size(), LoadSeeds{columnsOf(queue_, seeds_), seeds_.algorithm.on(queue_), algorithm,
                                           detector_.field, seeds.view(), counters_[Counters::otherAlgorithm],
                                           counters_[Counters::invalidSeeds]});
+    if (setup_.iteration.sortSeedHits) {
+      queue_.launch(seeds.size(), SortSeedHits{seeds.view(), index_.records});
+    }
     select(setup_.cleanSeeds, seeds);
     const Buffer<int> region = partition(seeds);
     const SeedOrder order = sortSeeds(seeds, region);
@@ -90,11 +101,16 @@ public:
     if (setup_.iteration.search.retrySharedHits > 0) {
       retryContested(seeds, order, tracks);
     }
+    scoreWholeTracks(tracks, order, false);
     done(FinderStep::search);
 
     select(setup_.filterBeforeFit, tracks);
-    queue_.launch(tracks.size(), FitHits{tracks.view(), index_.records, detector_,
-                                         FitHits::Direction::inwards, counters_[Counters::failedFits]});
+    if (setup_.iteration.backwardSearch && tracks.size() > 0) {
+      fitAndSearchBackwards(tracks, order);
+    } else {
+      fitInwards(tracks, {});
+    }
+    scoreWholeTracks(tracks, order, setup_.iteration.backwardSearch);
     fitted_ = true;
     done(FinderStep::fit);
 
@@ -103,8 +119,7 @@ public:
     select(setup_.removeDuplicates, tracks);
     done(FinderStep::select);
 
-    FoundTracks found{writeTracks(queue_, {tracks, seeds_, order.rowOfSeed, hits_, index_, algorithm},
-                                  seeds.view().hitCount)};
+    FoundTracks found{writeTracks(queue_, {tracks, seeds_, order.rowOfSeed, hits_, index_, algorithm})};
     found.counts = counts(tracks.size(), goodTracks, found.tracks.size());
     done(FinderStep::output);
     return found;
@@ -168,35 +183,51 @@ private:
 
   TrackTable search(const TrackTable& seeds, const SeedOrder& order, Span<const int> users) {
     const int count = order.regionOffsets.back();
-    TrackTable tracks{queue_, count, seeds_.hit.size() + std::int64_t{count} * setup_.longestPlan};
-    const TrackView& view = tracks.view();
-    auto firstStep = queue_.allocate<int>(count);
+    TrackTable tracks{queue_, count, seeds_.hit.size() + std::int64_t{count} * setup_.mostStopsAdded,
+                      setup_.withStops};
+    auto begin = queue_.allocate<int>(count);
+    auto end = queue_.allocate<int>(count);
     auto room = queue_.allocate<int>(count);
-    queue_.launch(count, PlaceSeeds{seeds.view(), order.seedOfRow, order.region, index_.records,
-                                    setup_.stepAfterLayer.on(queue_), detector_.layers.size(),
-                                    setup_.longestPlan, view, firstStep, room});
+    queue_.launch(
+        count, PlaceSeeds{seeds.view(), order.seedOfRow, order.region, index_.records,
+                          setup_.stepAfterLayer.on(queue_), setup_.planLengths.on(queue_),
+                          detector_.layers.size(), setup_.mostStopsAdded, tracks.view(), begin, end, room});
     if (count > 0) {
-      prefixSum(queue_, room.span().first(count - 1), view.hitBegin);
+      prefixSum(queue_, room.span().first(count - 1), tracks.view().hitBegin);
     }
+    SearchInputs inputs = inputsFor(setup_.forward, tracks, {{}, begin, end}, users);
+    inputs.starts = seeds.view();
+    inputs.source = order.seedOfRow;
+    searchRegions(inputs, order);
+    return tracks;
+  }
 
-    // A piece stays within one region, which has its own plan and scorer.
+  SearchInputs inputsFor(const DirectionSetup& direction, const TrackTable& tracks, const RouteView& plan,
+                         Span<const int> users) {
+    return {.iteration = &setup_.iteration,
+            .limits = direction.limits,
+            .features = direction.features,
+            .detector = detector_,
+            .windows = direction.windows.on(queue_),
+            .index = index_.view(users),
+            .plan = plan,
+            .starts = tracks.view(),
+            .tracks = tracks.view(),
+            .cappedCount = counters_[Counters::cappedWindows],
+            .crowdedCount = counters_[Counters::crowdedWindows]};
+  }
+
+  /// A piece stays within one region, which has its own plan and scorer.
+  void searchRegions(const SearchInputs& common, const SeedOrder& order) {
     struct Piece {
       int region, first, size;
     };
-    const int size = seedsPerPiece(queue_.device(), setup_.iteration.search);
     std::vector<Piece> pieces;
-    std::vector<SearchInputs> inputs;
+    std::vector<SearchInputs> inputs(setup_.regions(), common);
     for (int region = 0; region < setup_.regions(); ++region) {
-      inputs.push_back({&setup_.iteration,
-                        &setup_.scorers[region],
-                        setup_.plans[region].on(queue_),
-                        detector_,
-                        setup_.windows.on(queue_),
-                        index_.view(users),
-                        seeds.view(),
-                        {order.seedOfRow, firstStep, view.event, view.seedQOverPt},
-                        view,
-                        counters_[Counters::cappedWindows]});
+      inputs[region].scorer = &setup_.scorers[region];
+      inputs[region].plan.layers = setup_.plans[region].on(queue_);
+      const int size = seedsPerPiece(queue_.device(), common.limits, setup_.plans[region].size());
       const int end = order.regionOffsets[region + 1];
       for (int first = order.regionOffsets[region]; first < end; first += size) {
         pieces.push_back({region, first, std::min(size, end - first)});
@@ -206,7 +237,58 @@ private:
       const Piece& piece = pieces[index];
       searchPiece(queue, inputs[piece.region], piece.first, piece.size);
     });
-    return tracks;
+  }
+
+  void fitInwards(const TrackTable& tracks, Span<const int> newStops) {
+    queue_.launch(tracks.size(),
+                  FitHits{tracks.view(), index_.records, detector_, FitHits::Direction::inwards,
+                          counters_[Counters::failedFits], newStops});
+  }
+
+  void fitAndSearchBackwards(const TrackTable& tracks, const SeedOrder& order) {
+    const IterationConfig& iteration = setup_.iteration;
+    for (int region = 0; region < setup_.regions(); ++region) {
+      const RegionPlan& plan = iteration.regions[region];
+      if (plan.backwardPickup > 0 && (iteration.dropSeedHits || plan.lastFitted > 0)) {
+        queue_.launch(
+            order.sizeOf(region),
+            TrimTracks{tracks.view(), order.regionOffsets[region], index_.records,
+                       setup_.plans[region].on(queue_).first(std::min(plan.lastFitted, plan.backwardPickup)),
+                       iteration.dropSeedHits, iteration.fewestHitsKept});
+      }
+    }
+    fitInwards(tracks, {});
+
+    auto begin = queue_.allocate<int>(tracks.size());
+    auto end = queue_.allocate<int>(tracks.size());
+    for (int region = 0; region < setup_.regions(); ++region) {
+      const int pickup = std::clamp(iteration.regions[region].backwardPickup, 0, setup_.plans[region].size());
+      queue_.launch(order.sizeOf(region),
+                    OpenBackwardRoutes{order.rowsOf(region, tracks.view().keep), pickup,
+                                       order.rowsOf(region, begin.span()), order.rowsOf(region, end.span())});
+    }
+    auto newStops = queue_.zeros<int>(tracks.size());
+    SearchInputs inputs = inputsFor(setup_.backward, tracks, {{}, begin, end}, {});
+    inputs.newStops = newStops;
+    searchRegions(inputs, order);
+    fitInwards(tracks, newStops);
+  }
+
+  /// In the regions whose scorer asks for it, or in all.
+  void scoreWholeTracks(const TrackTable& tracks, const SeedOrder& order, bool everywhere) {
+    const TrackView& view = tracks.view();
+    for (int region = 0; region < setup_.regions(); ++region) {
+      const int size = order.sizeOf(region);
+      if (size > 0 && (everywhere || setup_.scorers[region].rescores)) {
+        const auto rows = [&](auto column) { return order.rowsOf(region, column); };
+        auto holes = queue_.allocate<int>(size);
+        queue_.launch(size, AddHoles{rows(view.holes), rows(view.tailHoles), holes});
+        setup_.scorers[region].apply(queue_, setup_.iteration,
+                                     {size, rows(view.hitCount), holes, rows(view.tailHoles), rows(view.chi2),
+                                      rows(view.seedQOverPt), rows(view.overlaps), true},
+                                     rows(view.score));
+      }
+    }
   }
 
   void retryContested(const TrackTable& seeds, const SeedOrder& order, const TrackTable& tracks) {
@@ -246,7 +328,9 @@ private:
             .failedFits = counted[Counters::failedFits],
             .duplicates = good - written,
             .invalidHits = counted[Counters::invalidHits],
+            .outsideHits = queue_.read(index_.outsideCount.span(), 0),
             .cappedWindows = counted[Counters::cappedWindows],
+            .crowdedWindows = counted[Counters::crowdedWindows],
             .rerouted = counted[Counters::rerouted]};
   }
 

@@ -37,7 +37,7 @@ Tracks TrackFitter::fit(Queue& queue, const Hits& hits, const HitLists& lists) c
   const HitIndex index = packHits(queue, hits, detector);
   const TrackTable table =
       fitLists(queue, detector, hits, index, lists, 3, {Direction::outwards, Direction::inwards});
-  return writeTracks(queue, {table, lists, {}, hits, index}, {});
+  return writeTracks(queue, {table, lists, {}, hits, index});
 }
 
 Seeds TrackFitter::fitSeeds(Queue& queue, const Hits& hits, const HitLists& lists, int algorithm) const {

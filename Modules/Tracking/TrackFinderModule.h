@@ -56,10 +56,15 @@ private:
     batch.count("failed_fits", counts.failedFits);
     batch.count("duplicates", counts.duplicates);
     batch.count("invalid_hits", counts.invalidHits);
+    batch.count("outside_hits", counts.outsideHits);
     batch.count("capped_windows", counts.cappedWindows);
+    batch.count("crowded_windows", counts.crowdedWindows);
     batch.count("rerouted", counts.rerouted);
     if (counts.invalidSeeds > 0) {
       batch.warn("skipped a seed with NaN, a singular covariance or unusable hits", counts.invalidSeeds);
+    }
+    if (counts.outsideHits > 0) {
+      batch.warn("a hit lies outside its layer: is this the right detector?", counts.outsideHits);
     }
     if (counts.invalidHits > 0) {
       batch.warn("left out a hit that is not finite, or is on a layer that the detector lacks",

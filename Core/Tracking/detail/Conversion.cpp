@@ -71,14 +71,13 @@ SeedColumns<const float> columnsOf(Queue& queue, const Seeds& seeds) {
   return seedColumns<const float>(seeds, [&](const Column<float>& column) { return column.on(queue); });
 }
 
-Tracks writeTracks(Queue& queue, const TableOutput& from, Span<const int> seedHitCount) {
+Tracks writeTracks(Queue& queue, const TableOutput& from) {
   Tracks tracks;
   const Buffer<int> rows = writeHitLists(queue, from, tracks);
   const auto fresh = [&](auto& column) { return column.reset(queue, rows.size()); };
   WriteTracks kernel{from.table.view(),
                      rows,
                      from.input.offsets.on(queue),
-                     seedHitCount,
                      from.algorithm,
                      fresh(tracks.x),
                      fresh(tracks.y),

@@ -25,8 +25,7 @@ struct TableOutput {
   int algorithm = 0;
 };
 
-/// `seedHitCount` is by input row, and empty without seeds.
-Tracks writeTracks(Queue& queue, const TableOutput& from, Span<const int> seedHitCount);
+Tracks writeTracks(Queue& queue, const TableOutput& from);
 Seeds writeSeeds(Queue& queue, const TableOutput& from);
 
 }  // namespace bt::detail

@@ -10,12 +10,58 @@ Entry lookUp(const Catalogs& catalogs, const std::string& name) {
   return name.empty() ? Entry{} : catalogs.at<Entry>(name);
 }
 
+bool hasMaterial(const Detector& detector) {
+  return !detector.materialMap.cells.empty() || std::ranges::any_of(detector.layers, [](const Layer& layer) {
+    return layer.radiationLengths + layer.xi > 0;
+  });
+}
+
+WindowRecord recordOf(const LayerWindow& window, bool backward) {
+  WindowRecord record{.minPhi = window.minPhi, .maxPhi = window.maxPhi, .maxQ = window.maxQ};
+  const bool useBackward = backward ? !window.backward.empty() : window.forward.empty();
+  if (const auto& fits = useBackward ? window.backward : window.forward; !fits.empty()) {
+    const auto fitAt = [&](std::size_t first, float unit) {
+      const float scale = fits.at(first) * unit;
+      return WindowRecord::Fit{scale * fits.at(first + 1), scale * fits.at(first + 2),
+                               scale * fits.at(first + 3)};
+    };
+    record.phi = fitAt(0, 1);
+    record.q = fitAt(4, static_cast<float>(units::cm));
+    record.chi2 = fitAt(8, 1);
+  }
+  return record;
+}
+
+DirectionSetup directionOf(const IterationConfig& config, bool backward, const Detector& detector,
+                           const DetectorTables& tables) {
+  constexpr float thickestSensor = 2;  // mm
+  const SearchLimits& limits = backward ? config.backward : config.search;
+  SearchFeatures features{.clusterCuts = limits.maxClusterSize <= 256 || limits.minCharge > 0};
+  const DetectorView view = tables.host();
+  for (int index = 0; index < view.layers.size(); ++index) {
+    const LayerRecord& layer = view.layers[index];
+    features.thick |= 2 * layer.halfThickness > thickestSensor;
+    features.strips |= layer.strips > 0;
+    features.blindSpots |= layer.gapMax > layer.gapMin || layer.deadRegions > 0;
+  }
+  features.overlaps = !view.modules.empty() && limits.overlapChi2 > 0 && !limits.bestHit;
+
+  std::vector<WindowRecord> windows(detector.layers.size(), recordOf({}, backward));
+  for (const LayerWindow& window : config.windows) {
+    windows[window.layer] = recordOf(window, backward);
+    features.windowFits |= !window.forward.empty() || !window.backward.empty();
+  }
+  return {limits, features, windows};
+}
+
 }  // namespace
 
 FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config, const Catalogs& catalogs)
     : iteration{config},
       detector{geometry},
       tables{detector},
+      forward{directionOf(config, false, detector, tables)},
+      backward{directionOf(config, true, detector, tables)},
       cleanSeeds{lookUp<SeedCleaner>(catalogs, config.seedCleaner).apply},
       filterBeforeFit{lookUp<TrackFilter>(catalogs, config.preFitFilter).apply},
       filterAfterFit{lookUp<TrackFilter>(catalogs, config.postFitFilter).apply},
@@ -30,24 +76,25 @@ FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config
     layers.push_back({layer.kind == LayerKind::barrel, layer.pixel, layer.stereo, layer.subdetector});
   }
   traits = layers;
-  std::vector<WindowRecord> bounds(detector.layers.size(), {0, LayerWindow{}.maxPhi, 0, LayerWindow{}.maxQ});
-  for (const LayerWindow& window : config.windows) {
-    bounds[window.layer] = {window.minPhi, window.maxPhi, window.minQ, window.maxQ};
-  }
-  windows = bounds;
+  std::vector<int> lengths;
   std::vector<int> steps;
   for (const RegionPlan& plan : config.regions) {
     scorers.push_back(catalogs.at<TrackScorer>(plan.scorer.empty() ? config.scorer : plan.scorer));
     plans.emplace_back(plan.layers);
     const int length = plans.back().size();
-    longestPlan = std::max(longestPlan, length);
+    lengths.push_back(length);
     const std::size_t first = steps.size();
     steps.resize(first + detector.layers.size(), plan.pickup + 1);
-    for (int position = plan.pickup; position < length; ++position) {
+    for (int position = plan.pickup; position < length && !config.orderByPath; ++position) {
       steps[first + plan.layers[position]] = position + 1;
     }
   }
   stepAfterLayer = steps;
+  planLengths = lengths;
+  // A layer gives a hit and an overlap at most, and a hole besides if the backward search tries it again.
+  const bool overlaps = forward.features.overlaps || backward.features.overlaps;
+  mostStopsAdded = std::ranges::max(lengths) * (1 + (overlaps ? 1 : 0) + (config.backwardSearch ? 1 : 0));
+  withStops = config.backwardSearch || hasMaterial(detector);
 }
 
 }  // namespace bt::detail

@@ -6,6 +6,13 @@
 
 namespace bt::detail {
 
+/// What differs between the forward search and the backward one.
+struct DirectionSetup {
+  SearchLimits limits;
+  SearchFeatures features;
+  Column<WindowRecord> windows;
+};
+
 /// An iteration with its names resolved and its plans as tables.
 struct FinderSetup {
   FinderSetup(const Detector& geometry, const IterationConfig& config, const Catalogs& catalogs);
@@ -16,12 +23,14 @@ struct FinderSetup {
   Detector detector;
   DetectorTables tables;
   Column<LayerTraits> traits;
-  Column<WindowRecord> windows;
+  DirectionSetup forward, backward;
   Selection cleanSeeds, filterBeforeFit, filterAfterFit, removeDuplicates;  ///< each may be empty
   SeedPartitioner partitioner;
   std::vector<TrackScorer> scorers;  ///< by region
   std::vector<Column<int>> plans;
-  int longestPlan = 0;
+  Column<int> planLengths;
+  int mostStopsAdded = 0;  ///< to a seed, by both searches
+  bool withStops = false;  ///< see TrackView
   /// By region and then by a seed's last layer: the position in the plan where its search starts.
   Column<int> stepAfterLayer;
 };

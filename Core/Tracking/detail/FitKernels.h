@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Tracking/detail/Crossing.h"
 #include "Core/Tracking/detail/TrackTable.h"
 
 namespace bt::detail {
@@ -54,8 +55,8 @@ struct GuessFromHits {
   }
 };
 
-/// The Kalman filter over each row's hits, from the row's state. A row whose fit fails is dropped and
-/// counted.
+/// The Kalman filter over each row's stops, or else its hits, from the row's state. A row whose fit fails is
+/// dropped and counted.
 struct FitHits {
   static constexpr KernelInfo info{"tracking", "FitHits", Lanes::floats, 512};
   enum class Direction { outwards, inwards };
@@ -65,6 +66,8 @@ struct FitHits {
   DetectorView detector;
   Direction direction;  ///< a fit inwards starts from the result of one outwards
   Span<int> failedCount;
+  /// If not empty, an inward fit carries on from the state and chi2 so far, over so many first stops.
+  Span<const int> newStops{};
 
   /// The hits are about to be used again, so what they said before must weigh next to nothing.
   template <class Real>
@@ -80,46 +83,86 @@ struct FitHits {
     return wide;
   }
 
+  /// Where there is no hit, one that is too wide to say anything.
+  template <class Real>
+  BT_KERNEL static Residual<Real> unlessMissing(MaskOf<Real> measured, const Residual<Real>& hit) {
+    constexpr float wide = 1e10F;
+    return {{{select(measured, hit.value[0], 0.0F), select(measured, hit.value[1], 0.0F)}},
+            {{select(measured, hit.covariance(0, 0), wide), select(measured, hit.covariance(1, 0), 0.0F),
+              select(measured, hit.covariance(1, 1), wide)}}};
+  }
+
+  /// To where a layer's material is crossed without a hit: its middle, unless the track is in it already or
+  /// does not get there.
+  template <class Real>
+  BT_KERNEL Step<Real> stepThrough(const HelixPoint<Real>& point, IntOf<Real> layer,
+                                   MaskOf<Real> barrel) const {
+    const Quad<Real> box = gatherQuad(detector.layers, layer, 1);
+    Step<Real> step = stepToLayer(point, barrel, box.a, detector.field);
+    const Real depth = select(barrel, sqrt(point.radiusSquared()), point.z) - box.a;
+    const auto goes = abs(depth) > box.b && abs(step.bending * point.qOverPt * step.path) < largestTurn;
+    step.path = select(goes, step.path, 0.0F);
+    return step;
+  }
+
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     using Int = Ints<N>;
     const bool inwards = direction == Direction::inwards;
+    const bool afresh = newStops.empty();
+    const Span<const int> stops = table.stops.empty() ? table.hits : table.stops;
+    const Span<const int> counts = table.stops.empty() ? table.hitCount : table.stopCount;
     const auto wanted = items.load(table.keep) != 0;
-    const Int count = select(wanted, items.load(table.hitCount), 0);
+    const Int count = select(wanted, items.load(afresh ? counts : newStops), 0);
     const Int start = items.load(table.hitBegin) + (inwards ? count - 1 : Int{0});
-    const auto recordAt = [&](int k) {
+    const auto stopAt = [&](int k) {
       const Int entry = select(count > k, inwards ? start - k : start + k, 0);
-      return select(count > k, gather(table.hits, entry), 0);
+      return select(count > k, gather(stops, entry), 0);
+    };
+    const auto hitAt = [&](Int stop) {
+      Hit<Real> hit = gatherHit(records, max(stop, 0));
+      hit.layer = select(stop >= 0, hit.layer, Stop::layerOf(stop));
+      hit.module = select(stop >= 0, hit.module, -1);
+      hit.row = select(stop >= 0, hit.row, -1);
+      return hit;
     };
 
     TrackState<Real> state = table.states.load(items);
-    if (inwards) {
+    if (inwards && afresh) {
       state.covariance = forget(state.covariance);
     }
     // The first few hits say little about the momentum, so the material goes by the starting value.
     Real momentum = momentumOf(state.point);
-    Real chi2{0};
+    Real chi2 = afresh ? Real{0} : items.load(table.chi2);
     MaskOf<Real> onCourse{true};
-    Hit<Real> nextHit = gatherHit(records, recordAt(0));
+    Hit<Real> nextHit = hitAt(stopAt(0));
     Surface<Real> nextSurface = detector.surfaceOf(nextHit.layer, nextHit.module);
-    Int record = recordAt(1);
+    Int stop = stopAt(1);
     Int lastLayer{-1};
     for (int k = 0; any(count > k); ++k) {
       const auto exists = count > k;
       const Hit<Real> hit = nextHit;
+      const auto measured = hit.row >= 0;
       Surface<Real> surface = nextSurface;
-      const Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
+      Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
+      if (!all(measured)) {
+        step = eitherStep(measured, step, stepThrough(state.point, hit.layer, surface.barrel));
+      }
       // The path is a long chain of dependent operations; fetching the next hit here fills its gaps.
-      nextHit = gatherHit(records, record);
+      nextHit = hitAt(stop);
       nextSurface = detector.surfaceOf(nextHit.layer, nextHit.module);
       surface.bare = hit.layer == (inwards ? select(count > k + 1, nextHit.layer, -1) : lastLayer);
       lastLayer = hit.layer;
-      record = recordAt(k + 2);
-      prefetch(records, record);
+      stop = stopAt(k + 2);
+      prefetch(records, max(stop, 0));
       onCourse = onCourse && (!exists || abs(step.bending * state.point.qOverPt * step.path) < largestTurn);
       predict(state, step, surface, detector.materialMap, momentum, inwards ? -1.0F : 1.0F);
-      chi2 += select(exists, update(state, residualOf(state.point, hit)), 0.0F);
+      Residual<Real> residual = residualOf(state.point, hit);
+      if (!table.stops.empty()) {
+        residual = unlessMissing(measured, residual);
+      }
+      chi2 += select(exists, update(state, residual), 0.0F);
       table.states.storeWhere(count == k + 1, items, state);  // those lanes idle from here on
     }
 

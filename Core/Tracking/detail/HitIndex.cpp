@@ -55,7 +55,11 @@ HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorView& detector,
   // Lanes with nothing to look at fetch record 0, so there always is one.
   const int count = hits.size();
   HitIndex index{count > 0 ? queue.allocate<HitRecord>(count) : queue.zeros<HitRecord>(1),
-                 queue.allocate<int>(count), queue.allocate<int>(cells + 2), queue.upload(grids)};
+                 queue.allocate<int>(count),
+                 queue.allocate<int>(cells + 2),
+                 queue.upload(grids),
+                 queue.zeros<CoarsestRecord>(std::int64_t{hits.events()} * layers.size()),
+                 queue.zeros<int>(1)};
   auto event = queue.allocate<int>(count);
   auto cell = queue.allocate<int>(count);
   const HitColumns columns = columnsOf(queue, hits, layers.size());
@@ -63,9 +67,10 @@ HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorView& detector,
   const Span<const int> maskWords{reinterpret_cast<const int*>(hits.mask.on(queue).data()), 2 * count};
 
   expandOffsets(queue, hits.offsets.on(queue), event);
-  queue.launch(count, FindHitCells{columns, maskWords,
-                                   mask != nullptr ? mask->used.on(queue) : Span<const int>{}, algorithm,
-                                   event, layers, index.grids, static_cast<int>(cells), cell, invalidCount});
+  queue.launch(count,
+               FindHitCells{columns, maskWords, mask != nullptr ? mask->used.on(queue) : Span<const int>{},
+                            algorithm, event, layers, index.grids, static_cast<int>(cells), cell,
+                            index.coarsest, invalidCount, index.outsideCount});
   groupByKey(queue, cell, index.cellOffsets, index.places);
   pack(queue, hits, detector, index);
   return index;

@@ -12,12 +12,14 @@ struct HitIndex {
   Buffer<int> places;  ///< each hit's record; empty if the order is kept
   Buffer<int> cellOffsets;
   Buffer<GridRecord> grids;
+  Buffer<CoarsestRecord> coarsest;
+  Buffer<int> outsideCount;  ///< of hits that lie outside their layer's bounds
 
   /// The offset of the last cell, which holds the masked and unusable hits; empty without cells.
   Span<const int> firstUnsearched() const {
     return cellOffsets.size() == 0 ? Span<const int>{} : cellOffsets.span().slice(cellOffsets.size() - 2, 1);
   }
-  HitIndexView view(Span<const int> users) const { return {records, cellOffsets, grids, users}; }
+  HitIndexView view(Span<const int> users) const { return {records, cellOffsets, grids, users, coarsest}; }
 };
 
 HitIndex packHits(Queue& queue, const Hits& hits, const DetectorView& detector);

@@ -45,12 +45,25 @@ struct LayerGrid {
   Int firstCell, phiBins, qBins;
 };
 
+/// The largest variances in r phi and in q among the hits of one layer of one event, as the bits of floats.
+/// They are 0 while no hit is coarser than the layer says.
+struct alignas(16) CoarsestRecord {
+  std::uint64_t rPhi, q;
+};
+
 struct HitIndexView {
   Span<const HitRecord> records;
   Span<const int> cellOffsets;
   Span<const GridRecord> grids;
   /// If not empty, a seed may take only the hits that have 0 here, or its own number + 1.
   Span<const int> users;
+  Span<const CoarsestRecord> coarsest;  ///< by event, then layer
+
+  template <class Real>
+  BT_KERNEL Vector<Real, 2> coarsestOn(IntOf<Real> place, const LayerShape<Real>& shape) const {
+    const Quad<Real> seen = gatherQuad(coarsest, place, 0);
+    return {{max(seen.a, shape.varianceRPhi), max(seen.c, shape.varianceQ)}};
+  }
 };
 
 /// The columns of Hits on the device.
@@ -88,17 +101,20 @@ struct FindHitCells {
   Span<const GridRecord> grids;
   int unsearchedCell;  ///< for hits that are masked or unusable
   Span<int> cell;
-  Span<int> invalidCount;
+  Span<CoarsestRecord> coarsest;
+  Span<int> invalidCount, outsideCount;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     const Hit<Real> hit = hits.load(items);
     const LayerGrid<Real> grid{grids, items.load(event), hit.layer};
-    const Real q =
-        select(gatherSurface(layers, hit.layer).barrel, hit.z, sqrt(dot(hit.x, hit.x, hit.y, hit.y)));
-    const Ints<N> found = grid.rowStart(grid.qBin(q, gatherShape(layers, hit.layer))) +
-                          grid.wrap(grid.phiBin(atan2(hit.y, hit.x)));
+    const auto barrel = gatherSurface(layers, hit.layer).barrel;
+    const LayerShape<Real> shape = gatherShape(layers, hit.layer);
+    const Real radiusSquared = dot(hit.x, hit.x, hit.y, hit.y);
+    const Real radius = sqrt(radiusSquared);
+    const Real q = select(barrel, hit.z, radius);
+    const Ints<N> found = grid.rowStart(grid.qBin(q, shape)) + grid.wrap(grid.phiBin(atan2(hit.y, hit.x)));
     const auto usable = isFinite(hit.x);
     MaskOf<Real> masked{false};
     if (algorithm < 64) {  // the others have no bit
@@ -109,6 +125,39 @@ struct FindHitCells {
     }
     items.store(cell, select(usable && !masked, found, unsearchedCell));
     items.count(invalidCount[0], !usable);
+
+    const SymMatrix<Real, 3>& errors = hit.covariance;
+    const Real radial =
+        dot(hit.x, dot(hit.x, errors(0, 0), 2.0F * hit.y, errors(1, 0)), square(hit.y), errors(1, 1)) /
+        radiusSquared;
+    const Real varianceRPhi = errors(0, 0) + errors(1, 1) - radial;
+    const Real varianceQ = select(barrel, errors(2, 2), radial);
+    noteCoarse(items, usable && !masked, hit.layer, {{varianceRPhi, varianceQ}}, shape);
+
+    constexpr float slack = 1;  // mm
+    const Real beyondEnds = max(max(shape.qMin - q, q - shape.qMax) - slack, 0.0F);
+    const Real depth = abs(select(barrel, radius, hit.z) - shape.position);
+    items.count(outsideCount[0],
+                usable && (depth > shape.normalMargin + slack || square(beyondEnds) > 25.0F * varianceQ));
+  }
+
+  template <int N>
+  BT_KERNEL void noteCoarse(Items<N> items, MaskOf<Floats<N>> searched, Ints<N> layer,
+                            const Vector<Floats<N>, 2>& variance, const LayerShape<Floats<N>>& shape) const {
+    constexpr float rounding = 1.05F;
+    const auto coarse =
+        searched && (variance[0] > rounding * shape.varianceRPhi || variance[1] > rounding * shape.varianceQ);
+    if (!any(coarse)) {
+      return;
+    }
+    const Ints<N> place = items.load(event) * layers.size() + layer;
+    const Ints<N> rPhi = bitCast<int>(select(coarse, max(variance[0], 0.0F), 0.0F));
+    const Ints<N> q = bitCast<int>(select(coarse, max(variance[1], 0.0F), 0.0F));
+    for (int lane = 0; lane < N; ++lane) {
+      CoarsestRecord& record = coarsest[laneAt(place, lane)];
+      raiseTo(record.rPhi, static_cast<std::uint32_t>(laneAt(rPhi, lane) & 0x7FFFFFFF));
+      raiseTo(record.q, static_cast<std::uint32_t>(laneAt(q, lane) & 0x7FFFFFFF));
+    }
   }
 };
 

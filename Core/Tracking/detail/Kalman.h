@@ -61,6 +61,11 @@ BT_KERNEL Step<Real> stepIn(const FieldView& field, Real x, Real y, Real z, Real
 }
 
 template <class Real>
+BT_KERNEL Step<Real> eitherStep(MaskOf<Real> mask, const Step<Real>& a, const Step<Real>& b) {
+  return {select(mask, a.bending, b.bending), select(mask, a.path, b.path), select(mask, a.lift, b.lift)};
+}
+
+template <class Real>
 BT_KERNEL Real bendingAt(const HelixPoint<Real>& point, const FieldView& field) {
   return stepIn(field, point.x, point.y, point.z, point.cosPhi, point.sinPhi, point.cotTheta).bending;
 }

@@ -72,7 +72,6 @@ struct WriteTracks {
   TrackView table;
   Span<const int> rowOfOutput;
   Span<const int> inputOffsets;
-  Span<const int> seedHitCount;  ///< empty without seeds
   int algorithm;
   Span<float> x, y, z, phi, cotTheta, qOverPt, chi2, score;
   Span<int> holes, seed, seedHits, algorithms;
@@ -98,7 +97,7 @@ struct WriteTracks {
     items.store(score, gather(table.score, row));
     items.store(holes, gather(table.holes, row));
     items.store(seed, input - gather(inputOffsets, gather(table.event, row)));
-    items.store(seedHits, seedHitCount.empty() ? Ints<N>{0} : gather(seedHitCount, input));
+    items.store(seedHits, gather(table.seedHits, row));
     items.store(algorithms, algorithm);
   }
 };

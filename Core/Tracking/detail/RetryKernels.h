@@ -111,6 +111,12 @@ struct AdoptRetries {
     for (int k = 0; k < from.hitCount[retry]; ++k) {
       to.hits[to.hitBegin[row] + k] = from.hits[from.hitBegin[retry] + k];
     }
+    to.tailHoles[row] = from.tailHoles[retry];
+    to.overlaps[row] = from.overlaps[retry];
+    to.stopCount[row] = from.stopCount[retry];
+    for (int k = 0; !to.stops.empty() && k < from.stopCount[retry]; ++k) {
+      to.stops[to.hitBegin[row] + k] = from.stops[from.hitBegin[retry] + k];
+    }
     fetchAdd(adoptedCount[0], 1);
   }
 };

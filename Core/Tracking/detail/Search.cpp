@@ -1,8 +1,12 @@
 #include "Core/Tracking/detail/Search.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "Core/Compute/Primitives.h"
+#include "Core/Tracking/detail/LayerKernel.h"
+#include "Core/Tracking/detail/SearchKernels.h"
+#include "Core/Tracking/detail/WinnerKernels.h"
 
 namespace bt::detail {
 namespace {
@@ -19,126 +23,167 @@ int optionsPerSeed(const SearchLimits& limits) {
 /// their used beginnings are ever touched.
 class Search {
 public:
-  Search(Queue& queue, const SearchInputs& inputs, int firstTrack, int seeds)
+  Search(Queue& queue, const SearchInputs& inputs, int firstTrack)
       : queue_{queue},
         in_{inputs},
-        limits_{inputs.iteration->search},
-        firstTrack_{firstTrack},
-        seeds_{seeds},
-        capacity_{seeds * candidatesPerSeed(limits_)},
-        margin_{optionsPerSeed(limits_)},
-        count_{seeds} {
-    candidates_ = makeCandidates();
-    next_ = makeCandidates();
-    const int stride = strideFor(capacity_);
-    const std::int64_t slots = std::int64_t{stride} * limits_.candidates;
-    findings_ = {integers(slots),     reals(slots),        stride,
-                 integers(capacity_), integers(capacity_), integers(capacity_),
-                 integers(capacity_), reals(capacity_)};
+        limits_{inputs.limits},
+        starts_{inputs.starts, inputs.source, firstTrack},
+        routes_{inputs.plan},
+        backward_{!inputs.newStops.empty()},
+        sense_{backward_ ? -1.0F : 1.0F},
+        hitsKept_{inputs.features.overlaps ? std::max(limits_.candidates, 4) : limits_.candidates},
+        margin_{optionsPerSeed(limits_)} {}
+
+  void run(int rows) {
+    start(rows);
+    for (int step = 0; count_ > 0; ++step) {
+      queue_.clear(flags_);
+      queue_.launch(count_, SearchLayer{candidates_, in_.tracks.event, in_.tracks.seed, routes_, step, sense_,
+                                        in_.detector, in_.windows, in_.index, limits_, in_.features,
+                                        hitsKept_, findings_, flags_, in_.cappedCount, in_.crowdedCount});
+      const std::vector<int> flags = queue_.download(flags_);
+      // When a seed leaves changes no result. It needs scores, which the first step gives.
+      const bool retiring = step > 0 && !limits_.bestHit && flags[SearchLayer::endedCount] > count_ / 4;
+      if (retiring) {
+        retire(findings_.layer);
+      }
+      // If no candidate crossed its layer, choosing again would change nothing, unless overlaps moved scores.
+      if (flags[SearchLayer::someCrossed] != 0 || step == 0 || retiring || in_.features.overlaps) {
+        chooseNextCandidates();
+      }
+      if (flags[SearchLayer::someGoOn] == 0) {
+        retire({});
+        break;
+      }
+    }
+  }
+
+private:
+  void start(int rows) {
+    Span<int> chosen;
+    count_ = rows;
+    if (backward_ || in_.iteration->orderByPath || in_.features.thick) {
+      const Span<int> hasRoute = findRoutes(rows);
+      if (backward_) {  // the other tracks stay as they are
+        chosen = integers(rows);
+        count_ = compact(queue_, hasRoute, chosen);
+      }
+    }
+    if (count_ > 0) {
+      allocate(count_);
+      queue_.launch(count_, StartCandidates{starts_, chosen, candidates_});
+    }
+  }
+
+  Span<int> findRoutes(int rows) {
+    const int stride = strideFor(rows);
+    const std::int64_t length = in_.plan.layers.size();
+    const Span<float> paths = reals(length * stride);
+    const Span<int> layers = integers(length * rows);
+    const Span<int> hasRoute = integers(rows);
+    queue_.launch(rows, MeasurePlan{starts_, in_.plan, in_.detector, sense_, paths, stride});
+    queue_.launch(rows, ListRoutes{starts_, in_.plan, in_.index.records, paths, stride, backward_,
+                                   backward_ || in_.iteration->orderByPath, layers, hasRoute});
+    routes_.layers = layers;
+    return hasRoute;
+  }
+
+  void allocate(int seeds) {
+    const int capacity = seeds * candidatesPerSeed(limits_);
+    const int stride = strideFor(capacity);
+    for (CandidateView* view : {&candidates_, &next_}) {
+      *view = {{reals(std::int64_t{stateFields} * stride), stride},
+               reals(capacity),
+               reals(capacity),
+               integers(capacity),
+               integers(capacity),
+               integers(capacity)};
+    }
+    const std::int64_t slots = std::int64_t{stride} * hitsKept_;
+    findings_ = {integers(slots),    reals(slots),       stride,
+                 integers(capacity), integers(capacity), integers(capacity),
+                 integers(capacity), integers(capacity), reals(capacity)};
     const int options = seeds * margin_;
     options_ = {integers(options),
                 integers(options),
                 integers(options),
-                integers(options),
-                integers(options),
-                integers(options),
-                integers(options),
-                reals(options),
-                reals(options),
-                withMargins(integerBuffers_, options),
-                withMargins(realBuffers_, options)};
-    const std::int64_t nodes = std::int64_t{capacity_} * inputs.plan.size();
+                {integers(options), integers(options), integers(options), integers(options), reals(options),
+                 reals(options)},
+                integers(options + 2 * margin_).slice(margin_, options),
+                reals(options + 2 * margin_).slice(margin_, options)};
+    const std::int64_t nodes =
+        std::int64_t{capacity} * in_.plan.layers.size() * (in_.features.overlaps ? 2 : 1);
     history_ = {integers(nodes), integers(nodes)};
-    optionOffsets_ = integers(capacity_ + 1);
+    optionOffsets_ = integers(capacity + 1);
     keep_ = integers(options);
     chosen_ = integers(options);
     flags_ = integers(SearchLayer::flagCount);
   }
 
-  void run() {
-    queue_.launch(seeds_, StartCandidates{in_.seeds, in_.places.source, firstTrack_, candidates_});
-    for (int step = 0; step < in_.plan.size(); ++step) {
-      queue_.clear(flags_);
-      queue_.launch(count_, SearchLayer{candidates_, in_.places, in_.plan, step, in_.detector, in_.windows,
-                                        in_.index, limits_, findings_, flags_, in_.cappedCount});
-      const std::vector<int> flags = queue_.download(flags_);
-      // If no candidate crossed its layer, choosing again would change nothing, once they have scores.
-      if (flags[SearchLayer::someCrossed] != 0 || step == 0) {
-        chooseNextCandidates();
-      }
-      if (flags[SearchLayer::someGoOn] == 0) {
-        break;
-      }
-    }
-    const Span<int> winners = chooseBest(candidates_.track, candidates_.score, count_, 1);
-    assert(winners.size() == seeds_);
-    queue_.launch(seeds_, TakeWinners{winners, candidates_, firstTrack_, in_.tracks});
-    queue_.launch(seeds_, TraceHits{winners, candidates_.node, history_, in_.seeds, in_.places.source,
-                                    firstTrack_, in_.tracks});
-  }
-
-private:
   void chooseNextCandidates() {
     const Span<int> offsets = optionOffsets_.first(count_ + 1);
     prefixSum(queue_, findings_.optionCount.first(count_), offsets);
     const int size = limits_.bestHit ? count_ : queue_.read(offsets, count_);
+    if (size == 0) {
+      count_ = 0;
+      return;
+    }
     expandOffsets(queue_, offsets, options_.parent.first(size));
-    queue_.launch(size, ListOptions{candidates_, findings_, offsets, in_.places.qOverPt, options_});
-    in_.scorer->apply(
-        queue_, *in_.iteration,
-        {size, options_.hits.first(size), options_.holes.first(size), options_.tailHoles.first(size),
-         options_.chi2.first(size), options_.qOverPt.first(size), options_.overlaps.first(size)},
-        options_.score.first(size));
+    queue_.launch(size, ListOptions{candidates_, findings_, offsets, limits_.candidates,
+                                    in_.tracks.seedQOverPt, options_});
+    score(options_.score.first(size));
 
     Span<int> chosen;
     if (!limits_.bestHit) {
-      chosen = chooseBest(options_.track, options_.score, size, limits_.candidates);
+      chosen = chooseBest(size);
       count_ = chosen.size();
     }
-    queue_.launch(count_, TakeOptions{chosen, options_, candidates_, findings_, in_.detector,
-                                      in_.index.records, limits_, history_, nodes_, next_});
-    nodes_ += count_;
+    const bool overlaps = in_.features.overlaps;
+    queue_.launch(count_,
+                  TakeOptions{chosen, options_, candidates_, findings_, in_.detector, in_.index.records,
+                              limits_, sense_, history_, nodes_, overlaps ? nodes_ + count_ : -1, next_});
+    nodes_ += overlaps ? 2 * count_ : count_;
     std::swap(candidates_, next_);
+    if (overlaps) {
+      queue_.launch(count_, ListCandidates{candidates_, in_.tracks.seedQOverPt, options_.rated});
+      score(candidates_.score.first(count_));
+    }
   }
 
-  /// Both columns must come from withMargins.
-  Span<int> chooseBest(Span<int> track, Span<float> score, int size, int places) {
+  void score(Span<float> scores) {
+    in_.scorer->apply(queue_, *in_.iteration, options_.rated.first(scores.size()), scores);
+  }
+
+  Span<int> chooseBest(int size) {
     const int whole = size + 2 * margin_;
-    queue_.launch(size, RankRivals{{track.data() - margin_, whole},
-                                   {score.data() - margin_, whole},
+    queue_.launch(size, RankRivals{{options_.track.data() - margin_, whole},
+                                   {options_.score.data() - margin_, whole},
                                    margin_,
                                    size,
-                                   places,
+                                   limits_.candidates,
                                    limits_.scoreWindow,
                                    keep_});
     return chosen_.first(compact(queue_, keep_.first(size), chosen_.first(size)));
   }
 
-  CandidateView makeCandidates() {
-    const int stride = strideFor(capacity_);
-    return {{reals(std::int64_t{stateFields} * stride), stride},
-            reals(capacity_),
-            withMargins(realBuffers_, capacity_),
-            withMargins(integerBuffers_, capacity_),
-            integers(capacity_),
-            integers(capacity_)};
+  void retire(Span<const int> layer) {
+    queue_.launch(count_, RetireSeeds{candidates_, count_, layer, findings_.optionCount, history_, starts_,
+                                      in_.tracks, in_.newStops});
   }
 
-  template <class T>
-  Span<T> withMargins(std::vector<Buffer<T>>& buffers, int size) {
-    return buffers.emplace_back(queue_.allocate<T>(size + 2 * margin_)).span().slice(margin_, size);
-  }
   Span<int> integers(std::int64_t size) { return integerBuffers_.emplace_back(queue_.allocate<int>(size)); }
   Span<float> reals(std::int64_t size) { return realBuffers_.emplace_back(queue_.allocate<float>(size)); }
 
   Queue& queue_;
   const SearchInputs& in_;
   SearchLimits limits_;
-  int firstTrack_;
-  int seeds_;
-  int capacity_;
+  StartView starts_;
+  RouteView routes_;
+  bool backward_;
+  float sense_;
+  int hitsKept_;
   int margin_;
-  int count_;
+  int count_ = 0;
   int nodes_ = 0;
   std::vector<Buffer<int>> integerBuffers_;
   std::vector<Buffer<float>> realBuffers_;
@@ -151,13 +196,16 @@ private:
 
 }  // namespace
 
-int seedsPerPiece(const Device& device, const SearchLimits& limits) {
+int seedsPerPiece(const Device& device, const SearchLimits& limits, int planLength) {
   constexpr int optionsOnDevice = 1 << 22;
-  return device.isHost() ? 512 : std::min(1 << 18, optionsOnDevice / optionsPerSeed(limits));
+  constexpr int stepsOnDevice = 1 << 24;
+  return device.isHost() ? 512
+                         : std::min({1 << 18, optionsOnDevice / optionsPerSeed(limits),
+                                     stepsOnDevice / (candidatesPerSeed(limits) * planLength)});
 }
 
 void searchPiece(Queue& queue, const SearchInputs& inputs, int firstTrack, int count) {
-  Search{queue, inputs, firstTrack, count}.run();
+  Search{queue, inputs, firstTrack}.run(count);
 }
 
 }  // namespace bt::detail

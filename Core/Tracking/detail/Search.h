@@ -1,27 +1,32 @@
 #pragma once
 
-#include "Core/Tracking/detail/SearchKernels.h"
+#include "Core/Tracking/detail/HitKernels.h"
+#include "Core/Tracking/detail/RouteKernels.h"
 
 namespace bt::detail {
 
-/// What the search of one region reads and writes.
+/// What the search of one region reads and writes, in one direction.
 struct SearchInputs {
   const IterationConfig* iteration;
   const TrackScorer* scorer;
-  Span<const int> plan;
+  SearchLimits limits;
+  SearchFeatures features;
   DetectorView detector;
   Span<const WindowRecord> windows;
   HitIndexView index;
-  TrackView seeds;
-  SeedPlacesView places;
+  RouteView plan;  ///< each row's range of the region's plan; the search overwrites it
+  TrackView starts;
+  Span<const int> source;  ///< see StartView
   TrackView tracks;
-  Span<int> cappedCount;
+  /// For a backward search, by row: how many stops it puts before the track's. Empty for a forward one.
+  Span<int> newStops;
+  Span<int> cappedCount, crowdedCount;
 };
 
 /// How many seeds to search at a time: what fits a core's cache, or fills a GPU.
-int seedsPerPiece(const Device& device, const SearchLimits& limits);
+int seedsPerPiece(const Device& device, const SearchLimits& limits, int planLength);
 
-/// Follows the seeds of `count` rows of the track table through the plan, and fills those rows.
+/// Follows `count` rows of the track table through the plan, and fills or lengthens them.
 void searchPiece(Queue& queue, const SearchInputs& inputs, int firstTrack, int count);
 
 }  // namespace bt::detail

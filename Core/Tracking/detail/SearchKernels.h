@@ -1,155 +1,29 @@
 #pragma once
 
-// One layer of the search. Candidates of all seeds lie side by side, seed by seed, so lanes stay full however
-// many each seed has. Each candidate lists its options: compatible hits, and going on without one. The best
-// options of each seed become its next candidates.
+// From one layer to the next. Each candidate lists its options: compatible hits, and going on without one.
+// The best options of each seed become its next candidates.
 
 #include "Core/Tracking/detail/Ambiguity.h"
-#include "Core/Tracking/detail/TrackTable.h"
-#include "Core/Tracking/detail/Window.h"
+#include "Core/Tracking/detail/Overlap.h"
+#include "Core/Tracking/detail/RouteKernels.h"
 
 namespace bt::detail {
 
-/// A candidate's counts, a byte each in one word.
-struct Tally {
-  static constexpr int hit = 1;
-  static constexpr int hole = 1 << 8;
-  static constexpr int tailHole = 1 << 16;
-  static constexpr int stopped = 1 << 24;
-
-  template <class Int>
-  BT_KERNEL static Int hits(Int tally) {
-    return tally & 0xFF;
-  }
-  template <class Int>
-  BT_KERNEL static Int holes(Int tally) {
-    return tally >> 8 & 0xFF;
-  }
-  template <class Int>
-  BT_KERNEL static Int tailHoles(Int tally) {
-    return tally >> 16 & 0xFF;
-  }
-};
-
-struct CandidateView {
-  StateView states;
-  Span<float> chi2, score;
-  Span<int> track;  ///< row of the output that the candidate's seed has
-  Span<int> tally;
-  Span<int> node;  ///< its last hit in the history; -1 if that is the seed's
-};
-
-/// Every hit that a candidate ever took, linked to the one before.
-struct HistoryView {
-  Span<int> record, previous;
-};
-
-/// What each candidate found on its layer. Its k-th hit is at k * stride + candidate.
-struct FindingsView {
-  Span<int> record;
-  Span<float> chi2;
-  int stride;
-  Span<int> hitCount, optionCount;
-  Span<int> tallyWithoutHit;
-  Span<int> layer;
-  Span<float> path;
-};
-
-struct OptionView {
-  Span<int> parent;
-  Span<int> record;  ///< -1 without a hit
-  Span<int> tally, hits, holes, tailHoles, overlaps;
-  Span<float> chi2, qOverPt;
-  Span<int> track;
-  Span<float> score;
-};
-
-/// By row of the output: where each seed comes from and starts.
-struct SeedPlacesView {
-  Span<const int> source;     ///< row of the seed table
-  Span<const int> firstStep;  ///< position in its region's plan
-  Span<const int> event;
-  Span<const float> qOverPt;
-};
-
 struct StartCandidates {
   static constexpr KernelInfo info{"tracking", "StartCandidates"};
-  TrackView seeds;
-  Span<const int> source;
-  int firstTrack;
+  StartView starts;
+  Span<const int> chosen;  ///< items of the piece; empty for all
   CandidateView candidates;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> seed = items.load(source, firstTrack);
-    candidates.states.store(items, seeds.states.at(seed));
+    const Ints<N> track = (chosen.empty() ? items.index() : items.load(chosen)) + starts.firstTrack;
+    const Ints<N> row = starts.rowOf(track);
+    candidates.states.store(items, starts.table.states.at(row));
     items.store(candidates.chi2, 0.0F);
-    items.store(candidates.track, items.index() + firstTrack);
-    items.store(candidates.tally, gather(seeds.hitCount, seed));
+    items.store(candidates.track, track);
+    items.store(candidates.tally, min(gather(starts.table.hitCount, row), Tally::mostAtStart));
     items.store(candidates.node, -1);
-  }
-};
-
-struct SearchLayer {
-  static constexpr KernelInfo info{"tracking", "SearchLayer"};
-  enum Flag { someCrossed, someGoOn, flagCount };
-
-  CandidateView candidates;
-  SeedPlacesView seeds;
-  Span<const int> plan;
-  int step;
-  DetectorView detector;
-  Span<const WindowRecord> windows;
-  HitIndexView index;
-  SearchLimits limits;
-  FindingsView findings;
-  Span<int> flags;
-  Span<int> cappedCount;
-
-  template <int N>
-  BT_KERNEL void operator()(Items<N> items) const {
-    using Real = Floats<N>;
-    using Int = Ints<N>;
-    const Int track = items.load(candidates.track);
-    const Int tally = items.load(candidates.tally);
-    const Int position = gather(seeds.firstStep, track) + step;
-    const Int layer = gather(plan, min(position, plan.size() - 1));
-    const auto running = position < plan.size() && tally < Tally::stopped;
-
-    BestHits<Real> best{limits.candidates};
-    MaskOf<Real> expectsHit{false};
-    if (any(running)) {
-      const LayerShape<Real> shape = gatherShape(detector.layers, layer);
-      const Crossing<Real> crossing = crossingOf(
-          candidates.states.load(items), gatherSurface(detector.layers, layer).barrel, shape, detector.field);
-      const Window<Real> window = windowOf(crossing, shape, gatherQuad(windows, layer, 0), limits.chi2);
-      const Real insideBy = min(window.q - shape.qMin, shape.qMax - window.q);
-      const auto crosses = running && crossing.reached && insideBy > -window.halfQ;
-      expectsHit = crosses && insideBy > window.reachQ;  // near an edge, finding none is no hole
-      if (any(crosses)) {
-        const LayerGrid<Real> grid{index.grids, gather(seeds.event, track), layer};
-        collectHits(index, WindowRuns<Real>{grid, shape, window, crosses}, crossing, limits.chi2,
-                    gather(seeds.source, track), best);
-        setFlag(flags[someCrossed]);
-        items.count(cappedCount[0], crosses && window.capped);
-      }
-      if (any(running && position + 1 < plan.size())) {
-        setFlag(flags[someGoOn]);
-      }
-      items.store(findings.path, crossing.path);
-    }
-
-    for (int k = 0; k < best.depth; ++k) {
-      items.store(findings.record, best.record[k], k * findings.stride);
-      items.store(findings.chi2, best.chi2[k], k * findings.stride);
-    }
-    const auto mayMiss =
-        Tally::holes(tally) < limits.holes && Tally::tailHoles(tally) < limits.consecutiveHoles;
-    const Int miss = select(mayMiss, Int{Tally::hole + Tally::tailHole}, Int{Tally::stopped});
-    items.store(findings.tallyWithoutHit, select(expectsHit, tally + miss, tally));
-    items.store(findings.hitCount, best.count);
-    items.store(findings.optionCount, limits.bestHit ? Int{1} : best.count + 1);
-    items.store(findings.layer, layer);
   }
 };
 
@@ -158,6 +32,7 @@ struct ListOptions {
   CandidateView candidates;
   FindingsView findings;
   Span<const int> optionOffsets;
+  int mostHits;
   Span<const float> seedQOverPt;
   OptionView options;
 
@@ -166,21 +41,31 @@ struct ListOptions {
     using Int = Ints<N>;
     const Int parent = items.load(options.parent);
     const Int k = items.index() - gather(optionOffsets, parent);
-    const auto hasHit = k < gather(findings.hitCount, parent);
+    const auto hasHit = k < min(gather(findings.hitCount, parent), mostHits);
     const Int finding = select(hasHit, k * findings.stride + parent, 0);
-    const Int withHit = (gather(candidates.tally, parent) + Tally::hit) & (Tally::tailHole - 1);
-    const Int tally = select(hasHit, withHit, gather(findings.tallyWithoutHit, parent));
+    const Int tally = select(hasHit, Tally::withHit(gather(candidates.tally, parent)),
+                             gather(findings.tallyWithoutHit, parent));
     const Int track = gather(candidates.track, parent);
-    items.store(options.record, select(hasHit, gather(findings.record, finding), -1));
-    items.store(options.chi2,
-                gather(candidates.chi2, parent) + select(hasHit, gather(findings.chi2, finding), 0.0F));
+    items.store(options.stop, select(hasHit, gather(findings.record, finding), Stop::none));
     items.store(options.tally, tally);
-    items.store(options.hits, Tally::hits(tally));
-    items.store(options.holes, Tally::holes(tally));
-    items.store(options.tailHoles, Tally::tailHoles(tally));
-    items.store(options.overlaps, 0);
     items.store(options.track, track);
-    items.store(options.qOverPt, gather(seedQOverPt, track));
+    options.rated.store(
+        items, tally, gather(candidates.chi2, parent) + select(hasHit, gather(findings.chi2, finding), 0.0F),
+        gather(seedQOverPt, track));
+  }
+};
+
+/// For scoring candidates again, once they may have taken an overlap.
+struct ListCandidates {
+  static constexpr KernelInfo info{"tracking", "ListCandidates"};
+  CandidateView candidates;
+  Span<const float> seedQOverPt;
+  ScoreView rated;
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    rated.store(items, items.load(candidates.tally), items.load(candidates.chi2),
+                gather(seedQOverPt, items.load(candidates.track)));
   }
 };
 
@@ -231,8 +116,10 @@ struct TakeOptions {
   DetectorView detector;
   Span<const HitRecord> records;
   SearchLimits limits;
+  float sense;
   HistoryView history;
   int firstNode;
+  int firstOverlapNode;  ///< -1 to take no overlaps
   CandidateView next;
 
   template <int N>
@@ -241,28 +128,29 @@ struct TakeOptions {
     using Int = Ints<N>;
     const Int option = chosen.empty() ? items.index() : items.load(chosen);
     const Int parent = gather(options.parent, option);
-    const Int record = gather(options.record, option);
-    const Int tally = gather(options.tally, option);
-    const auto hasHit = record >= 0;
-    const auto moves = hasHit || Tally::holes(tally) > Tally::holes(gather(parents.tally, parent));
+    Int stop = gather(options.stop, option);
+    const auto hasHit = stop >= 0;
+    if (!all(hasHit)) {
+      stop = select(hasHit, stop, gather(findings.stopWithoutHit, parent));
+    }
+    const auto moves = stop != Stop::none;
 
     // Each lane's state is stored at the point where its kind of option ends.
     TrackState<Real> state = parents.states.at(parent);
     if (!all(moves)) {
       next.states.store(items, state);
     }
+    Overlap<Real> overlap{Int{-1}, Real{0}};
     if (any(moves)) {
-      const Hit<Real> hit = gatherHit(records, max(record, 0));
-      const Surface<Real> surface =
-          detector.surfaceOf(gather(findings.layer, parent), select(hasHit, hit.module, -1));
+      const Hit<Real> hit = gatherHit(records, max(stop, 0));
+      const Surface<Real> surface = detector.surfaceOf(select(hasHit, hit.layer, max(Stop::layerOf(stop), 0)),
+                                                       select(hasHit, hit.module, -1));
       Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
       if (!all(hasHit)) {
-        step.bending = select(hasHit, step.bending, bendingAt(state.point, detector.field));
-        step.lift = select(hasHit, step.lift, 0.0F);
-        step.path = select(hasHit, step.path, gather(findings.path, parent));
+        step = eitherStep(hasHit, step, stepOf(state.point, gather(findings.path, parent), detector.field));
       }
       Real momentum = momentumOf(state.point);
-      predict(state, step, surface, detector.materialMap, momentum, 1.0F);
+      predict(state, step, surface, detector.materialMap, momentum, sense);
       if (any(moves && !hasHit)) {
         next.states.storeWhere(moves, items, state);
       }
@@ -272,16 +160,37 @@ struct TakeOptions {
         update(state, residualOf(state.point, hit));
       }
       next.states.storeWhere(hasHit, items, state);
+      if (firstOverlapNode >= 0) {
+        const auto wanted = hasHit && abs(state.point.qOverPt) * limits.overlapMinPt < 1.0F &&
+                            Tally::overlaps(gather(options.tally, option)) < Tally::mostOverlaps;
+        overlap = findOverlap(state, hit, wanted, findings, parent, records, detector, limits.overlapChi2);
+      }
     }
 
+    Int tally = gather(options.tally, option);
+    Real chi2 = gather(options.rated.chi2, option);
+    const auto ends = hasHit && (overlap.repeated || abs(state.point.qOverPt) * limits.minPt > 1.0F);
     const Int previous = gather(parents.node, parent);
-    items.store(history.record, record, firstNode);
+    Int node = select(moves, items.index() + firstNode, previous);
+    if (const auto paired = overlap.record >= 0 && !overlap.repeated; any(paired)) {
+      Real momentum{1};
+      const Hit<Real> second = gatherHit(records, max(overlap.record, 0));
+      update(state, predictAtHit(state, second, detector, momentum, sense, MaskOf<Real>{true}));
+      next.states.storeWhere(paired, items, state);
+      const auto behind = paired && sense * overlap.path < 0.0F;
+      items.store(history.stop, select(behind, stop, overlap.record), firstOverlapNode);
+      items.store(history.previous, node, firstOverlapNode);
+      stop = select(behind, overlap.record, stop);
+      node = select(paired, items.index() + firstOverlapNode, node);
+      tally = select(paired, tally + Tally::overlap, tally);
+      chi2 = select(paired, chi2 + overlap.chi2, chi2);
+    }
+    items.store(history.stop, stop, firstNode);
     items.store(history.previous, previous, firstNode);
-    items.store(next.node, select(hasHit, items.index() + firstNode, previous));
-    const auto tooSoft = hasHit && abs(state.point.qOverPt) * limits.minPt > 1.0F;
-    items.store(next.tally, select(tooSoft, tally | Tally::stopped, tally));
+    items.store(next.node, node);
+    items.store(next.tally, select(ends, tally | Tally::stopped, tally));
     items.store(next.track, gather(options.track, option));
-    items.store(next.chi2, gather(options.chi2, option));
+    items.store(next.chi2, chi2);
     items.store(next.score, gather(options.score, option));
   }
 
@@ -297,53 +206,6 @@ struct TakeOptions {
                items.load(findings.chi2, k * findings.stride) - items.load(findings.chi2));
     }
     hits.applyTo(state);
-  }
-};
-
-/// Copies each seed's winning candidate to the track table.
-struct TakeWinners {
-  static constexpr KernelInfo info{"tracking", "TakeWinners"};
-  Span<const int> winners;
-  CandidateView candidates;
-  int firstTrack;
-  TrackView tracks;
-
-  template <int N>
-  BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> winner = items.load(winners);
-    const Ints<N> tally = gather(candidates.tally, winner);
-    tracks.states.store(items, candidates.states.at(winner), firstTrack);
-    items.store(tracks.chi2, gather(candidates.chi2, winner), firstTrack);
-    items.store(tracks.score, gather(candidates.score, winner), firstTrack);
-    items.store(tracks.holes, Tally::holes(tally) - Tally::tailHoles(tally), firstTrack);
-    items.store(tracks.hitCount, Tally::hits(tally), firstTrack);
-  }
-};
-
-/// Writes each winner's hits: the seed's, then those of its history.
-struct TraceHits {
-  static constexpr KernelInfo info{"tracking", "TraceHits", Lanes::one};
-  Span<const int> winners;
-  Span<const int> lastNode;
-  HistoryView history;
-  TrackView seeds;
-  Span<const int> source;
-  int firstTrack;
-  TrackView tracks;
-
-  BT_KERNEL void operator()(int item) const {
-    const int track = firstTrack + item;
-    const int seed = source[track];
-    const Span<int> hits = tracks.hits.slice(tracks.hitBegin[track], tracks.hitCount[track]);
-    const Span<int> seedHits = seeds.hits.slice(seeds.hitBegin[seed], seeds.hitCount[seed]);
-    int node = lastNode[winners[item]];
-    for (int k = hits.size() - 1; k >= seedHits.size(); --k) {
-      hits[k] = history.record[node];
-      node = history.previous[node];
-    }
-    for (int k = 0; k < seedHits.size(); ++k) {
-      hits[k] = seedHits[k];
-    }
   }
 };
 

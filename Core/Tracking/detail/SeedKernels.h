@@ -2,8 +2,8 @@
 
 // From the Seeds product to the start of the search.
 
+#include "Core/Tracking/detail/RouteKernels.h"
 #include "Core/Tracking/detail/TrackTable.h"
-#include "Core/Tracking/detail/Window.h"
 
 namespace bt::detail {
 
@@ -39,6 +39,25 @@ struct LinkHits {
     table.holes[row] = table.tailHoles[row] = table.overlaps[row] = table.seedHits[row] = 0;
     table.score[row] = 0;
     table.keep[row] = valid ? 1 : 0;
+  }
+};
+
+/// By layer number, for seeds that come with their hits in any order.
+struct SortSeedHits {
+  static constexpr KernelInfo info{"tracking", "SortSeedHits", Lanes::one, 2048};
+  TrackView seeds;
+  Span<const HitRecord> records;
+
+  BT_KERNEL void operator()(int row) const {
+    const Span<int> hits = seeds.hits.slice(seeds.hitBegin[row], seeds.hitCount[row]);
+    for (int k = 1; k < hits.size(); ++k) {
+      const int hit = hits[k];
+      int place = k;
+      for (; place > 0 && records[hits[place - 1]].layer > records[hit].layer; --place) {
+        hits[place] = hits[place - 1];
+      }
+      hits[place] = hit;
+    }
   }
 };
 
@@ -153,17 +172,18 @@ struct PickEvery {
   BT_KERNEL void operator()(int item) const { values[item] = from[item * stride]; }
 };
 
-/// Gives each row of the track table its seed, its first step, and room for its hits.
+/// Gives each row of the track table its seed, its part of the plan, and room for its hits.
 struct PlaceSeeds {
   static constexpr KernelInfo info{"tracking", "PlaceSeeds", Lanes::one, 2048};
   TrackView seeds;
   Span<const int> source, region;
   Span<const HitRecord> records;
   Span<const int> stepAfterLayer;  ///< by region, then layer
+  Span<const int> planLengths;
   int layers;
-  int longestPlan;
+  int mostStopsAdded;
   TrackView tracks;
-  Span<int> firstStep;
+  Span<int> firstStep, endStep;
   Span<int> room;
 
   BT_KERNEL void operator()(int track) const {
@@ -173,8 +193,8 @@ struct PlaceSeeds {
     tracks.seedQOverPt[track] = seeds.seedQOverPt[seed];
     tracks.seedCotTheta[track] = seeds.seedCotTheta[seed];
     tracks.seedHits[track] = seeds.hitCount[seed];
-    tracks.overlaps[track] = tracks.tailHoles[track] = 0;
-    room[track] = seeds.hitCount[seed] + longestPlan;
+    room[track] = seeds.hitCount[seed] + mostStopsAdded;
+    endStep[track] = planLengths[region[seed]];
     tracks.event[track] = seeds.event[seed];
     tracks.seed[track] = seed;
     tracks.keep[track] = 1;

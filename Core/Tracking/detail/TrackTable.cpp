@@ -2,10 +2,11 @@
 
 namespace bt::detail {
 
-TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity)
+TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity, bool withStops)
     : reals_{queue.allocate<float>(std::int64_t{stateFields + 4} * strideFor(rows))},
-      integers_{queue.allocate<int>(std::int64_t{9} * strideFor(rows))},
-      hits_{queue.allocate<int>(hitCapacity)} {
+      integers_{queue.allocate<int>(std::int64_t{10} * strideFor(rows))},
+      hits_{queue.allocate<int>(hitCapacity)},
+      stops_{withStops ? queue.allocate<int>(hitCapacity) : Buffer<int>{}} {
   ColumnDealer<float> reals{reals_, rows};
   ColumnDealer<int> integers{integers_, rows};
   view_ = {.states = {reals.several(stateFields), strideFor(rows)},
@@ -22,7 +23,9 @@ TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity)
            .overlaps = integers.next(),
            .tailHoles = integers.next(),
            .seedQOverPt = reals.next(),
-           .seedCotTheta = reals.next()};
+           .seedCotTheta = reals.next(),
+           .stops = stops_,
+           .stopCount = integers.next()};
 }
 
 TrackColumns TrackTable::columns() const {

@@ -57,6 +57,22 @@ inline int strideFor(int rows) {
   return (rows / 16 + 1) / 2 * 32 + 16;
 }
 
+/// An entry of a track's way: the record of a hit, or a layer whose material it crossed without one.
+struct Stop {
+  static constexpr int none = -1;
+
+  template <class Int>
+  BT_KERNEL static Int passing(Int layer, MaskOf<Int> hole) {
+    return Int{-2} - (layer + layer + oneIf<Int>(hole));
+  }
+  /// Negative for a hit.
+  template <class Int>
+  BT_KERNEL static Int layerOf(Int stop) {
+    return (Int{-2} - stop) >> 1;
+  }
+  BT_KERNEL static bool isHole(int stop) { return stop < none && (stop & 1) != 0; }
+};
+
 /// The columns of TrackColumns, writable, and whether each row is still wanted.
 struct TrackView {
   StateView states;
@@ -66,11 +82,13 @@ struct TrackView {
   Span<int> hits;  ///< places among the hit records
   Span<int> seedHits, overlaps, tailHoles;
   Span<float> seedQOverPt, seedCotTheta;
+  /// Row i has stopCount[i] stops from hitBegin[i] on. Empty where the hits say all that matters.
+  Span<int> stops, stopCount;
 };
 
 class TrackTable {
 public:
-  TrackTable(Queue& queue, int rows, std::int64_t hitCapacity);
+  TrackTable(Queue& queue, int rows, std::int64_t hitCapacity, bool withStops = false);
 
   int size() const { return view_.keep.size(); }
   const TrackView& view() const { return view_; }
@@ -80,7 +98,7 @@ public:
 private:
   Buffer<float> reals_;
   Buffer<int> integers_;
-  Buffer<int> hits_;
+  Buffer<int> hits_, stops_;
   TrackView view_;
 };
 

@@ -1,64 +1,77 @@
 #pragma once
 
-// Where a candidate meets a layer, and which hits there are compatible with it.
+// Which part of a layer a candidate searches, and which hits there are compatible with it.
 
 #include "Core/Tracking/IterationConfig.h"
-#include "Core/Tracking/detail/HitKernels.h"
-#include "Core/Tracking/detail/Kalman.h"
+#include "Core/Tracking/detail/Crossing.h"
 
 namespace bt::detail {
 
+/// A layer's LayerWindow for one direction. Each fit is perCurvature / pT + perAngle |theta - pi/2| +
+/// constant.
 struct alignas(16) WindowRecord {
-  float minPhi, maxPhi, minQ, maxQ;
+  struct Fit {
+    float perCurvature, perAngle, constant, unused;
+  };
+
+  float minPhi, maxPhi, maxQ, unused;
+  Fit phi, q, chi2;
 };
 
-/// A candidate on the middle surface of a layer.
-template <class Real>
-struct Crossing {
-  HelixPoint<Real> point;
-  SymMatrix<Real, 2> covariance;  ///< of u and z
-  Real curvature, path;
-  MaskOf<Real> barrel;
-  MaskOf<Real> reached;  ///< on the way out
+/// What a search has to allow for. All false is the quickest.
+struct SearchFeatures {
+  bool thick = false;        ///< layers deeper than a sensor
+  bool strips = false;       ///< see LayerRecord
+  bool blindSpots = false;   ///< gaps or dead regions
+  bool windowFits = false;   ///< m_winpars
+  bool clusterCuts = false;  ///< on size or charge
+  bool overlaps = false;
+
+  BT_KERNEL bool plain() const { return !(thick || strips || blindSpots || windowFits || clusterCuts); }
 };
 
+/// How far from the track a hit may be, at its own depth.
 template <class Real>
-BT_KERNEL Crossing<Real> crossingOf(const TrackState<Real>& state, MaskOf<Real> barrel,
-                                    const LayerShape<Real>& shape, const FieldView& field) {
-  HelixPoint<Real> point = state.point;
-  const Real bending = bendingAt(point, field);
-  const Real curvature = bending * point.qOverPt;
-  Real path{0};
-  if (any(barrel)) {
-    path = pathToCylinder(point, curvature, shape.position);
-  }
-  if (!all(barrel)) {
-    path = select(barrel, path, pathToDisc(point, shape.position));
-  }
-  // Inside a thick layer the middle may lie behind the track, with hits still ahead.
-  const Real outer = shape.position + shape.halfThickness;
-  const MaskOf<Real> within = (barrel && point.radiusSquared() < square(outer)) ||
-                              (!barrel && abs(point.z - shape.position) < shape.halfThickness);
-  const MaskOf<Real> ahead = (within || (!barrel && path > 0.0F)) && abs(curvature * path) < largestTurn;
+struct HitBounds {
+  Real phi, q, chi2;
+};
 
-  const auto carried = advance(point, bending, path) * state.covariance.unitLower();
-  const SymMatrix<Real, 5> full = weightedSquare(carried, state.covariance.weights());
-  return {point,  {{full(0, 0), full(1, 0), full(1, 1)}},       curvature, path,
-          barrel, ahead && point.along(point.x, point.y) > 0.0F};
+/// mkFit's rule: a fitted width counts twice, and stands in for the fixed bound unless it is too small.
+template <class Real>
+BT_KERNEL HitBounds<Real> boundsOf(Span<const WindowRecord> windows, IntOf<Real> layer,
+                                   const HelixPoint<Real>& point, float chi2Cut, bool windowFits) {
+  const Quad<Real> fixed = gatherQuad(windows, layer, 0);
+  if (!windowFits) {
+    return {fixed.b, fixed.c, Real{chi2Cut}};
+  }
+  const Real curvature = min(abs(point.qOverPt), 10.0F);
+  const Real angle = atan(abs(point.cotTheta));
+  const auto fitted = [&](int quad) {
+    const Quad<Real> fit = gatherQuad(windows, layer, quad);
+    return fma(fit.a, curvature, fma(fit.b, angle, fit.c));
+  };
+  const Real phi = fitted(1);
+  const Real q = fitted(2);
+  return {select(phi > fixed.a, 2.0F * phi, fixed.b), select(q > 0.0F, 2.0F * q, fixed.c),
+          max(fitted(3), chi2Cut)};
 }
 
+/// A crossing in the layer's own coordinates, r phi and q.
 template <class Real>
-struct Window {
-  Real phi, q;
-  Real halfPhi, halfQ;
-  Real reachQ;  ///< how far in q the track itself may be, whatever the hits' resolution
-  MaskOf<Real> capped;
+struct Footprint {
+  Real q, inverseRadius;
+  Real varianceRPhi, varianceQ;
+  Real depthRPhi, depthQ;  ///< how far the track moves between the layer's middle and its faces
+  Real perDepth;           ///< path for a unit of depth
+
+  /// How far the track itself may be from the crossing, whatever the hits' resolution.
+  BT_KERNEL Real reachQ() const { return fma(sqrt(varianceQ), 3.0F, depthQ); }
+  BT_KERNEL Real reachPhi() const { return fma(sqrt(varianceRPhi), 3.0F, depthRPhi) * inverseRadius; }
+  BT_KERNEL Real insideBy(Real low, Real high) const { return min(q - low, high - q); }
 };
 
-/// The box around every hit that could pass the chi2 cut, held within the layer's bounds.
 template <class Real>
-BT_KERNEL Window<Real> windowOf(const Crossing<Real>& crossing, const LayerShape<Real>& shape,
-                                const Quad<Real>& bounds, float chi2Cut) {
+BT_KERNEL Footprint<Real> footprintOf(const Crossing<Real>& crossing, const LayerShape<Real>& shape) {
   const HelixPoint<Real>& point = crossing.point;
   const MaskOf<Real> barrel = crossing.barrel;
   const Real radius = sqrt(point.radiusSquared());
@@ -73,150 +86,103 @@ BT_KERNEL Window<Real> windowOf(const Crossing<Real>& crossing, const LayerShape
   const Matrix<Real, 2, 2> toSurface{{select(barrel, perDepth, radial), select(barrel, Real{0}, -slopeRPhi),
                                       select(barrel, slopeQ * azimuthal, -azimuthal),
                                       select(barrel, Real{1}, -slopeQ)}};
-  const SymMatrix<Real, 2> spread = similarity(toSurface, crossing.covariance);
-
-  const Real depthQ = shape.normalMargin * abs(slopeQ);
-  const Real halfRPhi =
-      fma(shape.normalMargin, abs(slopeRPhi), sqrt(chi2Cut * (spread(0, 0) + shape.varianceRPhi)));
-  const Real halfPhi = halfRPhi * inverseRadius;
-  const Real halfQ = depthQ + sqrt(chi2Cut * (spread(1, 1) + shape.varianceQ));
-  return {atan2(point.y, point.x),
-          select(barrel, point.z, radius),
-          clamp(halfPhi, bounds.a, bounds.b),
-          clamp(halfQ, bounds.c, bounds.d),
-          fma(sqrt(spread(1, 1)), 3.0F, depthQ),
-          halfPhi > bounds.b || halfQ > bounds.d};
+  const SymMatrix<Real, 2> spread = similarity(toSurface, crossing.spread.here);
+  return {select(barrel, point.z, radius),
+          inverseRadius,
+          spread(0, 0),
+          spread(1, 1),
+          shape.normalMargin * abs(slopeRPhi),
+          shape.normalMargin * abs(slopeQ),
+          abs(perDepth)};
 }
 
-/// The chi2 of a hit. Layers are thick, so the track first goes on to the hit's own surface, to second order.
 template <class Real>
-BT_KERNEL Real chi2Of(const Crossing<Real>& crossing, const Hit<Real>& hit) {
-  HelixPoint<Real> point = crossing.point;
-  const Real depth =
-      select(crossing.barrel, dot(hit.x, hit.x - point.x, hit.y, hit.y - point.y), hit.z - point.z);
-  const Real path = depth / select(crossing.barrel, point.along(hit.x, hit.y), point.cotTheta);
-  const Real turn = crossing.curvature * path;
-  const Real halfTurn = 0.5F * turn;
-  point.x = fma(path, fma(-halfTurn, point.sinPhi, point.cosPhi), point.x);
-  point.y = fma(path, fma(halfTurn, point.cosPhi, point.sinPhi), point.y);
-  point.z = fma(path, point.cotTheta, point.z);
-  point.turn(fma(-turn, halfTurn, 1.0F), turn);
+struct Window {
+  Real phi, q;
+  Real halfPhi, halfQ;
+  MaskOf<Real> capped;  ///< the bounds have made it smaller
+};
 
-  return chi2Of(residualOf(point, hit), crossing.covariance);
-}
+/// Half a strip's length in its standard deviations, sqrt(3), and a little more.
+inline constexpr float stripReach = 1.8F;
 
-/// The cells of a window, as runs of consecutive hit records: one run for each row in q, or two across the
-/// seam in phi.
+/// The box around every hit that could pass the chi2 cut and the bounds. `coarsest` holds the largest
+/// variances of the layer's hits.
 template <class Real>
-class WindowRuns {
-public:
-  using Int = IntOf<Real>;
-
-  struct Run {
-    Int begin, size;
+BT_KERNEL Window<Real> windowOf(const HelixPoint<Real>& point, const Footprint<Real>& footprint,
+                                const LayerShape<Real>& shape, const Vector<Real, 2>& coarsest,
+                                const HitBounds<Real>& bounds, MaskOf<Real> strips) {
+  const auto halfWidth = [&](Real track, Real hit) {
+    const Real gaussian = sqrt(bounds.chi2 * (track + hit));
+    if (!any(strips)) {
+      return gaussian;
+    }
+    const Real flat = fma(sqrt(hit), stripReach, sqrt(bounds.chi2 * (track + shape.varianceRPhi)));
+    return select(strips, min(gaussian, flat), gaussian);
   };
+  const Real halfPhi = halfWidth(footprint.varianceRPhi, coarsest[0]) * footprint.inverseRadius;
+  const Real halfQ = halfWidth(footprint.varianceQ, coarsest[1]);
+  return {atan2(point.y, point.x), footprint.q,
+          fma(footprint.depthRPhi, footprint.inverseRadius, clamp(halfPhi, 0.0F, bounds.phi)),
+          footprint.depthQ + clamp(halfQ, 0.0F, bounds.q), halfPhi > bounds.phi || halfQ > bounds.q};
+}
 
-  BT_KERNEL WindowRuns(const LayerGrid<Real>& grid, const LayerShape<Real>& shape, const Window<Real>& window,
-                       MaskOf<Real> wanted)
-      : phiBins_{grid.phiBins} {
-    const Int firstRow = grid.qBin(window.q - window.halfQ, shape);
-    const Int rows = grid.qBin(window.q + window.halfQ, shape) - firstRow + 1;
-    const Int firstBin = grid.phiBin(window.phi - window.halfPhi);
-    firstCell_ = grid.rowStart(firstRow);
-    begin_ = grid.wrap(firstBin);
-    end_ = begin_ + min(grid.phiBin(window.phi + window.halfPhi) - firstBin + 1, phiBins_);
-    count_ = select(wanted, select(end_ > phiBins_, rows + rows, rows), 0);
-  }
+template <class Real>
+BT_KERNEL MaskOf<Real> isWithin(const HitBounds<Real>& bounds, const HelixPoint<Real>& point,
+                                const Hit<Real>& hit, MaskOf<Real> barrel) {
+  const Real phi = atan2(dot(point.x, hit.y, -point.y, hit.x), dot(point.x, hit.x, point.y, hit.y));
+  const Real q =
+      select(barrel, hit.z - point.z, sqrt(dot(hit.x, hit.x, hit.y, hit.y)) - sqrt(point.radiusSquared()));
+  return abs(phi) <= bounds.phi && abs(q) <= bounds.q;
+}
 
-  BT_KERNEL bool anyHas(int run) const { return any(count_ > run); }
+/// A strip's error is flat, so the track has to come within three of its own sigmas of the strip's ends. The
+/// hit's covariance R is nearly that of a line, whose direction e has (e r)^2 = r R r / tr R for any r.
+template <class Real>
+BT_KERNEL MaskOf<Real> touchesStrip(const Encounter<Real>& encounter) {
+  const SymMatrix<Real, 2>& strip = encounter.residual.covariance;
+  const auto along = [&](Real uu, Real uz, Real zz) {
+    return sqrt(max(dot(strip(0, 0), uu, 2.0F * strip(1, 0), uz, strip(1, 1), zz), 0.0F));
+  };
+  const Real u = encounter.residual.value[0];
+  const Real z = encounter.residual.value[1];
+  const SymMatrix<Real, 2>& track = encounter.covariance;
+  return along(u * u, u * z, z * z) <
+         dot(strip(0, 0) + strip(1, 1), stripReach, along(track(0, 0), track(1, 0), track(1, 1)), 3.0F);
+}
 
-  /// Empty in lanes that have fewer runs.
-  BT_KERNEL Run at(int run, Span<const int> cellOffsets) const {
-    const auto wraps = end_ > phiBins_;
-    const Int row = firstCell_ + select(wraps, Int{run / 2}, Int{run}) * phiBins_;
-    const Int pastSeam = run % 2 == 1 ? select(wraps, phiBins_, 0) : Int{0};
-    const auto exists = count_ > run;
-    const Int begin = gather(cellOffsets, select(exists, row + max(begin_ - pastSeam, 0), 0));
-    const Int end = gather(cellOffsets, select(exists, row + min(end_ - pastSeam, phiBins_), 0));
-    return {begin, end - begin};
-  }
+/// Whether the cluster's charge would do for the track's path through the layer, or is not known. The code
+/// stands for a charge for each cm of the sensor's thickness; 255 is beyond the scale.
+template <class Real>
+BT_KERNEL MaskOf<Real> hasCharge(const Hit<Real>& hit, const HelixPoint<Real>& point, Real perDepth,
+                                 float least) {
+  const IntOf<Real> code = hit.cluster & 0xFF;
+  const Real perThickness = fma(convert<float>(code), 8.0F, 1612.0F);
+  return code == 0 || code == 255 ||
+         perThickness >= least * perDepth * sqrt(fma(point.cotTheta, point.cotTheta, 1.0F));
+}
 
-private:
-  Int phiBins_, firstCell_, begin_, end_, count_;
+template <class Real>
+struct BlindSpots {
+  MaskOf<Real> gap, dead;
 };
 
-/// Each lane's hits of lowest chi2, in rising order. Ties go to the lower row, so the order in which hits are
-/// offered does not matter.
+/// Whether the track may be where the layer has no sensors, or dead ones.
 template <class Real>
-struct BestHits {
-  using Int = IntOf<Real>;
-
-  BT_KERNEL explicit BestHits(int wanted) : capacity{wanted} {}
-
-  BT_KERNEL void offer(MaskOf<Real> accepted, Real newChi2, Int newRow, Int newRecord) {
-    constexpr float never = 3e38F;
-    count = min(count + oneIf<Int>(accepted), capacity);
-    if (any(count > depth)) {
-      chi2[depth] = never;
-      row[depth] = 0;
-      record[depth++] = 0;
-    }
-    newChi2 = select(accepted, newChi2, never);
-    for (int k = 0; k < depth; ++k) {
-      const auto better = newChi2 < chi2[k] || (newChi2 == chi2[k] && newRow < row[k]);
-      exchangeWhere(better, newChi2, chi2[k]);
-      exchangeWhere(better, newRow, row[k]);
-      exchangeWhere(better, newRecord, record[k]);
-    }
+BT_KERNEL BlindSpots<Real> blindSpotsAt(const DetectorView& detector, IntOf<Real> layer, Real phi,
+                                        const Footprint<Real>& footprint, MaskOf<Real> wanted) {
+  const Quad<Real> spots = gatherQuad(detector.layers, layer, 3);
+  const Real reachQ = footprint.reachQ();
+  const Real reachPhi = footprint.reachPhi();
+  const IntOf<Real> count = select(wanted, bitCast<int>(spots.d), 0);
+  MaskOf<Real> dead{false};
+  for (int k = 0; any(count > k); ++k) {
+    const Quad<Real> box =
+        gatherQuad(detector.deadRegions, select(count > k, bitCast<int>(spots.c) + k, 0), 0);
+    dead = dead || (count > k && abs(wrapAngle(phi - box.a)) < box.b + reachPhi &&
+                    footprint.insideBy(box.c, box.d) > -reachQ);
   }
-
-  template <class L>
-  BT_KERNEL static void exchangeWhere(MaskOf<Real> mask, L& a, L& b) {
-    const L oldA = a;
-    a = select(mask, b, a);
-    b = select(mask, oldA, b);
-  }
-
-  int capacity;
-  int depth = 0;  ///< the largest count of any lane
-  Int count{0};
-  Real chi2[maxCandidatesPerSeed];
-  Int row[maxCandidatesPerSeed];
-  Int record[maxCandidatesPerSeed];
-};
-
-/// Offers every hit of the window's cells that passes the cut. Runs are walked in pairs, end to end, which
-/// evens out the work of the lanes.
-template <class Real>
-BT_KERNEL void collectHits(const HitIndexView& index, const WindowRuns<Real>& runs,
-                           const Crossing<Real>& crossing, float chi2Cut, IntOf<Real> seed,
-                           BestHits<Real>& best) {
-  using Int = IntOf<Real>;
-  for (int run = 0; runs.anyHas(run); run += 2) {
-    const auto first = runs.at(run, index.cellOffsets);
-    const auto second = runs.at(run + 1, index.cellOffsets);
-    const Int size = first.size + second.size;
-    const auto recordAt = [&](int k) {
-      return select(size > k, select(first.size > k, first.begin, second.begin - first.size) + k, 0);
-    };
-    Int next = recordAt(0);
-    for (int k = 0; any(size > k); ++k) {
-      const auto exists = size > k;
-      const Int record = next;
-      next = recordAt(k + 1);
-      prefetch(index.records, next);
-      const Hit<Real> hit = gatherHit(index.records, record);
-      const Real chi2 = chi2Of(crossing, hit);
-      auto accepted = exists && chi2 < chi2Cut && chi2 >= 0.0F;
-      if (!index.users.empty()) {
-        const Int user = gather(index.users, record);
-        accepted = accepted && (user == 0 || user == seed + 1);
-      }
-      if (any(accepted)) {
-        best.offer(accepted, chi2, hit.row, record);
-      }
-    }
-  }
+  return {spots.b > spots.a && footprint.insideBy(spots.a, spots.b) > -reachQ, dead};
 }
 
 }  // namespace bt::detail

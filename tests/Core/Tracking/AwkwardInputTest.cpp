@@ -165,7 +165,7 @@ TEST(IterationConfig, FaultsAreNamed) {
     EXPECT_THAT([&] { TrackFinder(mkFitToy(), iteration, standardCatalogs()); },
                 ThrowsMessage<InputError>(HasSubstr(words)));
   };
-  expectRefused([](auto& it) { it.scorer = "defualt"; }, "track scorer 'defualt'; did you mean 'default'?");
+  expectRefused([](auto& it) { it.scorer = "likelyhood"; }, "'likelyhood'; did you mean 'likelihood'?");
   expectRefused([](auto& it) { it.regions[1].layers.push_back(28); },
                 "m_steering_params[1].m_layer_plan names layer 28");
   expectRefused([](auto& it) { it.regions[2].layers.push_back(4); }, "layer 4 twice");
