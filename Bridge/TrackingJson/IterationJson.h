@@ -1,6 +1,6 @@
 #pragma once
 
-// Iteration files, which keep mkFit's keys and centimetres; docs/formats.md lists the keys.
+// Iteration files, which keep mkFit's keys and centimetres; docs/iterations.md lists the keys.
 
 #include "Bridge/Framework/Json.h"
 #include "Core/Base/Catalog.h"
@@ -8,12 +8,13 @@
 
 namespace bt {
 
-/// `base` with the keys that `patch` has; null changes nothing. Throws InputError, with file and line, for an
-/// unknown key or function, or for settings that do not suit the detector.
+/// `base` with the keys that `patch` has; null changes nothing. A whole file, which has the lists
+/// m_region_order, m_steering_params and m_layer_configs, takes nothing from `base`. Throws InputError, with
+/// file and line, for an unknown key or function, or for settings that do not suit the detector.
 IterationConfig patchIteration(const IterationConfig& base, const Json& patch, const Detector& detector,
                                const Catalogs& catalogs);
 
-/// Every key, so that it gives this iteration when patched over any other.
+/// A whole file: all of mkFit's keys, and those of ours that are in use.
 Json iterationToJson(const IterationConfig& iteration, const Detector& detector);
 
 }  // namespace bt

@@ -23,21 +23,38 @@ void checkLayer(const std::string& key, int layer, const Detector& detector) {
   }
 }
 
-void check(const SearchLimits& limits) {
-  checkRange("m_params.maxCandsPerSeed", limits.candidates, 1, maxCandidatesPerSeed);
-  checkRange("m_params.maxHolesPerCand", limits.holes, 0, maxLayersPerPlan);
-  checkRange("m_params.maxConsecHoles", limits.consecutiveHoles, 0, maxLayersPerPlan);
-  checkRange("m_params.chi2Cut_min", limits.chi2, 1e-3F, 1e6F);
-  checkRange("m_params.minHitsQF", limits.minHits, 0, 255);
-  checkRange("m_params.minPtCut", limits.minPt, 0, 1e6F);
-  checkRange("m_params.retrySharedHits", limits.retrySharedHits, 0, maxLayersPerPlan);
-  checkRange("m_params.retryMaxLoss", limits.retryLoss, 0, 1e6F);
-  checkRange("m_params.scoreWindow", limits.scoreWindow, 0, std::numeric_limits<float>::infinity());
+void check(const std::string& key, const SearchLimits& limits) {
+  checkRange(key + ".maxCandsPerSeed", limits.candidates, 1, maxCandidatesPerSeed);
+  checkRange(key + ".maxHolesPerCand", limits.holes, 0, maxLayersPerPlan);
+  checkRange(key + ".maxConsecHoles", limits.consecutiveHoles, 0, maxLayersPerPlan);
+  checkRange(key + ".chi2Cut_min", limits.chi2, 1e-3F, 1e6F);
+  checkRange(key + ".chi2CutOverlap", limits.overlapChi2, 0, 1e6F);
+  checkRange(key + ".pTCutOverlap", limits.overlapMinPt, 0, 1e6F);
+  checkRange(key + ".minHitsQF", limits.minHits, 0, 255);
+  checkRange(key + ".minPtCut", limits.minPt, 0, 1e6F);
+  checkRange(key + ".maxClusterSize", limits.maxClusterSize, 0, 1'000'000);
+  checkRange(key + ".minChargePerCM", limits.minCharge, 0, 1e9F);
+  checkRange(key + ".maxHitsPerWindow", limits.maxWindowHits, 1, 1'000'000);
+  checkRange(key + ".retrySharedHits", limits.retrySharedHits, 0, maxLayersPerPlan);
+  checkRange(key + ".retryMaxLoss", limits.retryLoss, 0, 1e6F);
+  checkRange(key + ".scoreWindow", limits.scoreWindow, 0, std::numeric_limits<float>::infinity());
+}
+
+void checkWindowFit(const std::string& key, const std::vector<float>& values) {
+  if (!values.empty() && values.size() != 12) {
+    throw InputError(concat(key, " has ", values.size(), " numbers, but must have 12 or none"));
+  }
+  for (const float value : values) {
+    checkRange("a number of " + key, value, -1e9F, 1e9F);
+  }
 }
 
 void check(const std::string& key, const RegionPlan& plan, const Detector& detector) {
   checkRange("the length of " + key + ".m_layer_plan", std::ssize(plan.layers), 1, maxLayersPerPlan);
-  checkRange(key + ".m_fwd_search_pickup", plan.pickup, 0, static_cast<int>(plan.layers.size()) - 1);
+  const int last = static_cast<int>(plan.layers.size()) - 1;
+  checkRange(key + ".m_fwd_search_pickup", plan.pickup, 0, last);
+  checkRange(key + ".m_bkw_fit_last", plan.lastFitted, 0, last);
+  checkRange(key + ".m_bkw_search_pickup", plan.backwardPickup, -1, maxLayersPerPlan);
   std::set<int> seen;
   for (const int layer : plan.layers) {
     checkLayer(key + ".m_layer_plan", layer, detector);
@@ -50,10 +67,12 @@ void check(const std::string& key, const RegionPlan& plan, const Detector& detec
 }  // namespace
 
 void check(const IterationConfig& iteration, const Detector& detector) {
-  checkRange("m_track_algorithm", iteration.algorithm, 0, 63);
+  checkRange("m_track_algorithm", iteration.algorithm, 0, 1000);
   checkRange("sc_fracSharedHits", iteration.seedSharedFraction, 0, 1);
   checkRange("dc_fracSharedHits", iteration.trackSharedFraction, 0, 1);
-  check(iteration.search);
+  checkRange("m_backward_fit_min_hits", iteration.fewestHitsKept, -1, 1000);
+  check("m_params", iteration.search);
+  check("m_backward_params", iteration.backward);
   if (iteration.scorer.empty()) {
     throw InputError("m_default_track_scorer_name is empty, but the search needs a scorer");
   }
@@ -71,6 +90,8 @@ void check(const IterationConfig& iteration, const Detector& detector) {
     checkRange(key + "min_dphi", window.minPhi, 0, window.maxPhi);
     checkRange(key + "max_dq (in mm)", window.maxQ, 0, 1e6F);
     checkRange(key + "min_dq (in mm)", window.minQ, 0, window.maxQ);
+    checkWindowFit(concat("m_layer_configs, layer ", window.layer, ": m_winpars_fwd"), window.forward);
+    checkWindowFit(concat("m_layer_configs, layer ", window.layer, ": m_winpars_bkw"), window.backward);
   }
 }
 

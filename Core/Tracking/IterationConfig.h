@@ -34,8 +34,8 @@ struct SearchLimits {
   /// minChargePerCM, our addition: where layers measure charge, hits with less than this along the track are
   /// not taken.
   float minCharge = 0;
-  int maxWindowHits =
-      1024;  ///< maxHitsPerWindow, our addition: the most hits that a candidate tries on a layer
+  /// maxHitsPerWindow, our addition: the most hits that a candidate tries on a layer.
+  int maxWindowHits = 1024;
 };
 
 inline constexpr int maxCandidatesPerSeed = 32;
@@ -69,19 +69,38 @@ struct LayerWindow {
   std::vector<float> forward{}, backward{};
 };
 
+/// Half axes of the ellipse within which a seed cleaner takes two seeds for one.
+struct SeedDistance {
+  float angle = 0;  ///< sc_drmax_*, in eta and phi
+  float z = 0;      ///< sc_dzmax_*, as in the file (cm)
+};
+
+/// For cleaners that compare directions. The defaults are mkFit's.
+struct CleaningCuts {
+  float hardPt = 2;                        ///< sc_ptthr_hpt
+  SeedDistance barrelHard{0.01F, 0.005F};  ///< sc_*_bh
+  SeedDistance endcapHard{0.02F, 0.02F};   ///< sc_*_eh
+  SeedDistance barrelSoft{0.01F, 0.005F};  ///< sc_*_bl
+  SeedDistance endcapSoft{0.03F, 0.03F};   ///< sc_*_el
+  /// dc_drth_central, dc_drth_obarrel and dc_drth_forward: tracks closer than this in direction are
+  /// duplicates.
+  float central = 0.001F, outerBarrel = 0.001F, forward = 0.001F;
+};
+
 /// Everything that steers one pass of track finding. An empty function name chooses none.
 struct IterationConfig {
   int algorithm = 0;  ///< m_track_algorithm: selects seeds, and a bit of the hit masks; 0 takes every seed
 
-  std::string seedCleaner;         ///< m_seed_cleaner_name
-  std::string seedPartitioner;     ///< m_seed_partitioner_name; needed with more than one region
-  std::string scorer = "default";  ///< m_default_track_scorer_name
-  std::string preFitFilter;        ///< m_pre_bkfit_filter_name
-  std::string postFitFilter;       ///< m_post_bkfit_filter_name
-  std::string duplicateCleaner;    ///< m_duplicate_cleaner_name
+  std::string seedCleaner;            ///< m_seed_cleaner_name
+  std::string seedPartitioner;        ///< m_seed_partitioner_name; needed with more than one region
+  std::string scorer = "likelihood";  ///< m_default_track_scorer_name
+  std::string preFitFilter;           ///< m_pre_bkfit_filter_name
+  std::string postFitFilter;          ///< m_post_bkfit_filter_name
+  std::string duplicateCleaner;       ///< m_duplicate_cleaner_name
 
   float seedSharedFraction = 0.7F;   ///< sc_fracSharedHits, our addition, for seed cleaners
   float trackSharedFraction = 0.5F;  ///< dc_fracSharedHits, for duplicate cleaners
+  CleaningCuts cleaning;
 
   bool sortSeedHits = false;    ///< m_requires_seed_hit_sorting: by layer number
   bool backwardSearch = false;  ///< m_backward_search
@@ -95,6 +114,8 @@ struct IterationConfig {
   SearchLimits search;               ///< m_params
   std::vector<RegionPlan> regions;   ///< m_steering_params
   std::vector<LayerWindow> windows;  ///< m_layer_configs; a layer that is not listed has the defaults
+
+  std::string unusedKeys;  ///< those of a file that have no effect, as JSON, kept for saving it again
 };
 
 /// Throws InputError, naming the key and the cause, for settings that cannot be used with this detector.
@@ -109,6 +130,8 @@ struct NamedDetector {
   static constexpr const char* kind = "detector";
   std::function<Detector()> detector;
   std::function<IterationConfig()> defaultIteration;
+  /// Stands in for `detector` where the experiment lists its sensors in a file, whose path this takes.
+  std::function<Detector(const std::string&)> fromSensorFile{};
 };
 
 }  // namespace bt

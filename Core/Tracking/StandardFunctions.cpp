@@ -47,7 +47,7 @@ TrackScorer linearScorer(float perHit, float perHole) {
 void addStandardFunctions(Catalogs& catalogs) {
   // Twice the log-likelihood against chance: a hit is worth -2 ln(2 pi sigma_u sigma_v density), about 10 in
   // a busy tracker, and a hole costs -2 ln(inefficiency), about 9 at 1%.
-  catalogs.add("default", linearScorer(10, 9));
+  catalogs.add("likelihood", linearScorer(10, 9));
   // The 2015 paper's order: by hits, and then by chi2.
   catalogs.add("hits_then_chi2", linearScorer(1000, 0));
   catalogs.add("z_sign", partitionByEta({0}));

@@ -89,6 +89,8 @@ struct SeedPartitioner {
   static constexpr const char* kind = "seed partitioner";
   std::function<void(Queue&, const IterationConfig&, const TrackColumns&, Span<int> region)> apply;
   int regions = 0;  ///< how many regions it expects; 0 if it adapts to the iteration
+  /// If given, throws InputError for a detector that it is not meant for.
+  std::function<void(const Detector&)> checkDetector{};
 };
 
 /// Higher is better.
@@ -105,7 +107,7 @@ SeedPartitioner partitionByEta(const std::vector<float>& edges);
 /// score = perHit * hits - perHole * holes - chi2.
 TrackScorer linearScorer(float perHit, float perHole);
 
-/// Adds the functions that suit any detector: the scorers "default" and "hits_then_chi2", the partitioner
+/// Adds the functions that suit any detector: the scorers "likelihood" and "hits_then_chi2", the partitioner
 /// "z_sign", the filter "min_hits", and the seed and duplicate cleaners "shared_hits".
 void addStandardFunctions(Catalogs& catalogs);
 

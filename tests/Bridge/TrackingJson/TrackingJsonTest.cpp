@@ -133,7 +133,8 @@ TEST_F(TrackingJson, EveryKeyOfAnIterationReachesItsSetting) {
     "m_n_regions": 2,
     "m_steering_params": [{"m_region": 0, "m_layer_plan": [{"m_layer": 4}]},
                           {"m_region": 1, "m_layer_plan": [{"m_layer": 2}, {"m_layer": 1}],
-                           "m_fwd_search_pickup": 1, "m_track_scorer_name": "default"}],
+                           "m_fwd_search_pickup": 1, "m_track_scorer_name": "likelihood", "m_bkw_fit_last": 1,
+                           "m_bkw_search_pickup": -1}],
     "m_layer_configs": [{"m_layer": 6, "m_select_min_dphi": 0.01, "m_select_max_dphi": 0.02,
                          "m_select_min_dq": 0.07, "m_select_max_dq": "4 mm"}]})");
   EXPECT_EQ(found.algorithm, 22);
@@ -150,8 +151,9 @@ TEST_F(TrackingJson, EveryKeyOfAnIterationReachesItsSetting) {
   EXPECT_EQ(limits.retrySharedHits, 11);
   EXPECT_EQ(limits.retryLoss, 12.5F);
   ASSERT_EQ(found.regions.size(), 2);
-  EXPECT_THAT(found.regions[1], testing::FieldsAre(ElementsAre(2, 1), 1, "default"));
-  EXPECT_THAT(found.windows, ElementsAre(testing::FieldsAre(6, 0.01F, 0.02F, 0.7F, 4.0F)));
+  EXPECT_THAT(found.regions[1], testing::FieldsAre(ElementsAre(2, 1), 1, "likelihood", 1, -1));
+  EXPECT_THAT(found.windows,
+              ElementsAre(testing::FieldsAre(6, 0.01F, 0.02F, 0.7F, 4.0F, ElementsAre(), ElementsAre())));
 }
 
 TEST_F(TrackingJson, APatchLeavesTheRestOfAnIteration) {
@@ -188,8 +190,9 @@ TEST_F(TrackingJson, FaultsOfAnIterationGiveTheLineAndTheNearestName) {
   expect(R"("m_params": {"maxCandsPerSeed": 0})", 2, "at least 1");
   expect(R"("m_params": {"chi2Cut_min": [1]})", 2, "expected a number");
   expect(R"("m_duplicate_cleaner_name": "shared_hit")", 2, "'shared_hits'");
-  expect(R"("m_steering_params": {"1": {"m_track_scorer_name": "defualt"}})", 2, "'default'");
-  expect(R"("m_steering_params": [{"m_layer_plan": [{"m_layer": 28}]}])", 2, "at most 27");
+  expect(R"("m_steering_params": {"1": {"m_track_scorer_name": "likelyhood"}})", 2, "'likelihood'");
+  expect(R"("m_steering_params": [{"m_layer_plan": [{"m_layer": 28}]}])", 2,
+         "names layer 28, but detector 'mkfit-toy' has layers 0 to 27");
   expect(R"("m_steering_params": {"1": {"m_region": 0}})", 1, "m_region 0");
   expect(R"("m_n_regions": 64)", 1, "m_n_regions is 64");
   expect(R"("m_layer_configs": [{"m_select_max_dq": 1}])", 1, "lacks m_layer");

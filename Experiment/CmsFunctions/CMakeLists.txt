@@ -1,0 +1,2 @@
+bt_add_library(cms_functions PUBLIC bt_tracking)
+bt_add_kernels(bt_cms_functions cms_functions)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(cms_functions LINK bt_cms_functions)
