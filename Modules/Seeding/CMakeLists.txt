@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(seeding LINK bt_seeding bt_tracking_json)
