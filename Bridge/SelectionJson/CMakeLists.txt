@@ -1,0 +1,1 @@
+bt_add_library(selection_json PUBLIC bt_track_selection bt_framework)

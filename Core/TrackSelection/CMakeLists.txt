@@ -1,0 +1,2 @@
+bt_add_library(track_selection PUBLIC bt_tracking)
+bt_add_kernels(bt_track_selection track_selection)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(track_selection LINK bt_selection_json bt_tracking_json)
