@@ -93,7 +93,8 @@ private:
         lastLayers[owner] = layers[hit];
         ++particle.hits;
         particle.newHits += given_[hit] ? 0 : 1;
-        particle.findable = layerCounts[owner] >= rules_.minLayers && particle.newHits >= rules_.minNewHits;
+        particle.findable = layerCounts[owner] >= rules_.minLayers && particle.newHits >= rules_.minNewHits &&
+                            particle.hits >= rules_.minParticleHits;
       }
     }
   }
@@ -130,6 +131,7 @@ private:
     }
     ParticleMatch& particle = result_.particles[best.owner];
     if (good >= rules_.completeness * particle.newHits) {
+      particle.firstFinder = particle.found ? particle.firstFinder : static_cast<int>(result_.tracks.size());
       particle.found = true;
       particle.goodHits = std::max(particle.goodHits, good);
     }
@@ -149,6 +151,20 @@ private:
 
 EventMatch matchTracks(const TracksAndTruth& input, int event, const MatchingRules& rules) {
   return Matcher{input, event, rules}.result();
+}
+
+TrackTruth labelTracks(const TracksAndTruth& input, double purity) {
+  std::vector<int> offsets{0};
+  std::vector<int> particles;
+  for (int event = 0; event < input.tracks.events(); ++event) {
+    const EventMatch match = matchTracks(input, event, {.minHits = 1, .minNewHits = 0, .purity = purity});
+    std::ranges::transform(match.tracks, std::back_inserter(particles), &TrackMatch::particle);
+    offsets.push_back(static_cast<int>(particles.size()));
+  }
+  TrackTruth labels;
+  labels.offsets = offsets;
+  labels.particle = particles;
+  return labels;
 }
 
 }  // namespace bt

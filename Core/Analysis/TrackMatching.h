@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "Core/Data/BeamSpot.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
@@ -15,6 +16,7 @@ struct MatchingRules {
   int minNewHits = 3;         ///< new hits that either needs besides
   double purity = 0.75;       ///< least good / (good + wrong) of a matching track
   double completeness = 0.5;  ///< share of its new hits that one matching track needs to find a particle
+  int minParticleHits = 0;    ///< hits, on any layers, that a findable particle needs besides
 };
 
 /// Products of the same events.
@@ -23,7 +25,8 @@ struct TracksAndTruth {
   const Hits& hits;
   const HitTruth& truth;
   const Particles& particles;
-  const HitLists* seeds = nullptr;  ///< without them every hit is new
+  const HitLists* seeds = nullptr;     ///< without them every hit is new
+  const BeamSpot* beamSpot = nullptr;  ///< without one the beam line is the z axis
 };
 
 struct TrackMatch {
@@ -43,6 +46,7 @@ struct ParticleMatch {
   bool findable = false;
   bool seeded = false;  ///< some seed has only its hits
   bool found = false;
+  int firstFinder = -1;  ///< the first track, within the event, that finds it
 };
 
 /// One element for each track and each particle of an event.
@@ -53,5 +57,19 @@ struct EventMatch {
 
 /// Throws InputError if a product refers to a row that is not in the event.
 EventMatch matchTracks(const TracksAndTruth& input, int event, const MatchingRules& rules = {});
+
+/// Whose each track is: one row for each row of Tracks.
+struct TrackTruth final : Product {
+  static constexpr const char* typeName = "TrackTruth";
+  static constexpr int version = 1;
+
+  Column<int> particle;  ///< row of Particles within the event; -1 for a fake
+
+protected:
+  void describe(Layout& layout) override { layout.column("particle", particle); }
+};
+
+/// A track is a particle's if that has the share `purity` of its hits. Runs on the host.
+TrackTruth labelTracks(const TracksAndTruth& input, double purity);
 
 }  // namespace bt

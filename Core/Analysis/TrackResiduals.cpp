@@ -33,17 +33,17 @@ bool moveToPlane(TrueState& state, const SolenoidField& field, double x, double 
 }  // namespace
 
 std::optional<TrackResiduals> residualsOf(const TracksAndTruth& input, const SolenoidField& field, int event,
-                                          int track, int particle) {
+                                          int track, int particle, StatePoint point) {
   const Tracks& tracks = input.tracks;
   const int row = tracks.offsets.host()[event] + track;
   const int firstHit = input.truth.offsets.host()[event] + tracks.hit.host()[tracks.hitOffsets.host()[row]];
-  if (input.truth.particle.host()[firstHit] != particle) {
+  if (point == StatePoint::firstHit && input.truth.particle.host()[firstHit] != particle) {
     return std::nullopt;
   }
   const int particleRow = input.particles.offsets.host()[event] + particle;
   const double charge = input.particles.charge.host()[particleRow];
   TrueState truth = stateOf(input.truth, firstHit, charge);
-  if (truth.pt == 0) {
+  if (point == StatePoint::perigee || truth.pt == 0) {
     truth = stateOf(input.particles, particleRow, charge);
   }
 

@@ -2,11 +2,12 @@
 
 #include "Core/Base/Error.h"
 #include "Core/Compute/Math.h"
+#include "Core/Tracking/detail/DetectorTables.h"
 
 namespace bt {
 namespace {
 
-constexpr std::int64_t savedVersion = 1;
+constexpr std::int64_t savedVersion = 2;
 
 constexpr std::pair<const char*, std::int64_t TrackCounts::*> countFields[] = {
     {"findable", &TrackCounts::findable},
@@ -24,7 +25,11 @@ constexpr std::pair<const char*, std::int64_t TrackCounts::*> countFields[] = {
     {"good_hits", &TrackCounts::goodHits},
     {"wrong_hits", &TrackCounts::wrongHits},
     {"not_compared", &TrackCounts::notCompared},
+    {"out_of_range", &TrackCounts::outOfRange},
 };
+
+constexpr std::int64_t AlgorithmCounts::*algorithmFields[] = {
+    &AlgorithmCounts::found, &AlgorithmCounts::tracks, &AlgorithmCounts::fake, &AlgorithmCounts::duplicate};
 
 // The histograms are in this order: pT and eta of each sample, then for each part and parameter the
 // residual and the pull.
@@ -50,16 +55,11 @@ std::size_t residualIndex(TrackerPart part, int parameter) {
   return 2 * (samples + static_cast<std::size_t>(part) * trackParameterNames.size() + parameter);
 }
 
-struct Kinematics {
-  double pt, eta;
-};
-
-Kinematics kinematicsOf(const Particles& particles, int row) {
-  const double pt = sqrt(square(particles.px.host()[row]) + square(particles.py.host()[row]));
-  return {pt, asinh(particles.pz.host()[row] / pt)};
+int algorithmOf(const Tracks& tracks, int row) {
+  return tracks.algorithm.empty() ? 0 : tracks.algorithm.host()[row];
 }
 
-void fillSample(std::vector<Histogram>& histograms, Sample sample, Kinematics at) {
+void fillSample(std::vector<Histogram>& histograms, Sample sample, PtEta at) {
   histograms[2 * sample].fill(at.pt);
   histograms[2 * sample + 1].fill(at.eta);
 }
@@ -67,7 +67,11 @@ void fillSample(std::vector<Histogram>& histograms, Sample sample, Kinematics at
 }  // namespace
 
 TrackValidation::TrackValidation(const SolenoidField& field, const TrackValidationConfig& config)
-    : field_{field}, rules_{config.rules}, barrelEta_{config.barrelEta} {
+    : field_{field},
+      acceptance_{config.acceptance},
+      statePoint_{config.statePoint},
+      rules_{config.rules},
+      barrelEta_{config.barrelEta} {
   for (const auto& [name, title] : sampleNames) {
     for (const int axis : {0, 1}) {
       histograms_.emplace_back(std::string{name} + axisNames[axis].first,
@@ -75,7 +79,7 @@ TrackValidation::TrackValidation(const SolenoidField& field, const TrackValidati
                                axis == 0 ? config.ptEdges : config.etaEdges);
     }
   }
-  for (const std::string part : {"barrel", "endcap"}) {
+  for (const std::string part : {"barrel", "endcap", "tilted"}) {
     for (std::size_t i = 0; i < trackParameterNames.size(); ++i) {
       const char* parameter = trackParameterNames[i];
       const auto [range, unit] = residualAxes[i];
@@ -88,17 +92,22 @@ TrackValidation::TrackValidation(const SolenoidField& field, const TrackValidati
   }
 }
 
+TrackValidation::TrackValidation(const Detector& detector, const TrackValidationConfig& config)
+    : TrackValidation{detector.field, config} {
+  detector_ = std::make_shared<detail::DetectorTables>(detector);
+}
+
 void TrackValidation::add(const TracksAndTruth& input) {
   const int events = input.tracks.events();
   if (input.hits.events() != events || input.truth.events() != events || input.particles.events() != events ||
-      (input.seeds != nullptr && input.seeds->events() != events)) {
+      (input.seeds != nullptr && input.seeds->events() != events) ||
+      (input.beamSpot != nullptr && input.beamSpot->size() != events)) {
     throw Error("the tracks and their truth are of different events");
   }
   for (int event = 0; event < events; ++event) {
     const EventMatch match = matchTracks(input, event, rules_);
-    int row = input.particles.offsets.host()[event];
-    for (const ParticleMatch& particle : match.particles) {
-      addParticle(input.particles, row++, particle);
+    for (int particle = 0; particle < std::ssize(match.particles); ++particle) {
+      addParticle(input, event, particle, match.particles[particle]);
     }
     for (int track = 0; track < std::ssize(match.tracks); ++track) {
       addTrack(input, event, track, match.tracks[track]);
@@ -106,11 +115,12 @@ void TrackValidation::add(const TracksAndTruth& input) {
   }
 }
 
-void TrackValidation::addParticle(const Particles& particles, int row, const ParticleMatch& match) {
-  if (!match.findable) {
+void TrackValidation::addParticle(const TracksAndTruth& input, int event, int particle,
+                                  const ParticleMatch& match) {
+  if (!match.findable || !acceptance_.accepts(input, event, particle)) {
     return;
   }
-  const Kinematics kinematics = kinematicsOf(particles, row);
+  const PtEta kinematics = kinematicsOf(input.particles, input.particles.offsets.host()[event] + particle);
   ++counts_.findable;
   counts_.seeded += match.seeded ? 1 : 0;
   counts_.hitsToFind += match.newHits;
@@ -119,6 +129,7 @@ void TrackValidation::addParticle(const Particles& particles, int row, const Par
   fillSample(histograms_, findable, kinematics);
   if (match.found) {
     ++counts_.found;
+    ++byAlgorithm_[algorithmOf(input.tracks, input.tracks.offsets.host()[event] + match.firstFinder)].found;
     counts_.foundSeeded += match.seeded ? 1 : 0;
     counts_.hitsFound += match.goodHits;
     fillSample(histograms_, found, kinematics);
@@ -131,34 +142,78 @@ void TrackValidation::addTrack(const TracksAndTruth& input, int event, int track
     return;
   }
   const int row = input.tracks.offsets.host()[event] + track;
-  const Kinematics fitted{1 / abs<double>(input.tracks.qOverPt.host()[row]),
-                          asinh<double>(input.tracks.cotTheta.host()[row])};
+  const PtEta fitted{1 / abs<double>(input.tracks.qOverPt.host()[row]),
+                     asinh<double>(input.tracks.cotTheta.host()[row])};
+  if (!acceptance_.covers(fitted.pt, fitted.eta)) {
+    ++counts_.outOfRange;
+    return;
+  }
+  AlgorithmCounts& share = byAlgorithm_[algorithmOf(input.tracks, row)];
   ++counts_.tracks;
+  ++share.tracks;
   fillSample(histograms_, counted, fitted);
   if (match.kind == TrackMatch::Kind::fake) {
     ++counts_.fake;
+    ++share.fake;
     fillSample(histograms_, fake, fitted);
     return;
   }
   if (match.kind == TrackMatch::Kind::duplicate) {
     ++counts_.duplicate;
+    ++share.duplicate;
     fillSample(histograms_, duplicate, fitted);
   }
   counts_.goodHits += match.goodHits;
   counts_.wrongHits += match.wrongHits;
+  if (acceptance_.accepts(input, event, match.particle)) {
+    addResiduals(input, event, track, match.particle);
+  }
+}
 
-  const std::optional<TrackResiduals> comparison = residualsOf(input, field_, event, track, match.particle);
+void TrackValidation::addResiduals(const TracksAndTruth& input, int event, int track, int particle) {
+  const int row = input.tracks.offsets.host()[event] + track;
+  const std::optional<TrackResiduals> comparison =
+      residualsOf(input, fieldNear(input.tracks, row), event, track, particle, statePoint_);
   if (!comparison) {
     ++counts_.notCompared;
     return;
   }
-  const double eta =
-      kinematicsOf(input.particles, input.particles.offsets.host()[event] + match.particle).eta;
-  const TrackerPart part = abs(eta) <= barrelEta_ ? TrackerPart::barrel : TrackerPart::endcap;
-  for (int i = 0; i < std::ssize(trackParameterNames); ++i) {
-    histograms_[residualIndex(part, i)].fill(comparison->residual[i]);
-    histograms_[residualIndex(part, i) + 1].fill(comparison->pull[i]);
+  const auto fill = [&](TrackerPart part) {
+    for (int i = 0; i < std::ssize(trackParameterNames); ++i) {
+      histograms_[residualIndex(part, i)].fill(comparison->residual[i]);
+      histograms_[residualIndex(part, i) + 1].fill(comparison->pull[i]);
+    }
+  };
+  const double eta = kinematicsOf(input.particles, input.particles.offsets.host()[event] + particle).eta;
+  fill(abs(eta) <= barrelEta_ ? TrackerPart::barrel : TrackerPart::endcap);
+  if (hasTiltedHit(input, event, row)) {
+    fill(TrackerPart::tilted);
   }
+}
+
+/// The truth is moved only a short way, so one value of a map serves.
+SolenoidField TrackValidation::fieldNear(const Tracks& tracks, int row) const {
+  if (!detector_ || !detector_->host().field.mapped()) {
+    return field_;
+  }
+  const float radiusSquared = square(tracks.x.host()[row]) + square(tracks.y.host()[row]);
+  return {.central = detector_->host().field.at(radiusSquared, tracks.z.host()[row])};
+}
+
+bool TrackValidation::hasTiltedHit(const TracksAndTruth& input, int event, int row) const {
+  const detail::DetectorView detector = detector_ ? detector_->host() : detail::DetectorView{};
+  const Hits& hits = input.hits;
+  const std::span<const int> listOffsets = input.tracks.hitOffsets.host();
+  for (int entry = listOffsets[row]; entry < listOffsets[row + 1] && !detector.modules.empty(); ++entry) {
+    const int at = hits.offsets.host()[event] + input.tracks.hit.host()[entry];
+    const detail::Hit<float> hit{hits.x.host()[at], hits.y.host()[at], hits.z.host()[at],
+                                 hits.layer.host()[at]};
+    if (hit.layer >= 0 && hit.layer < detector.layers.size() &&
+        detector.surfaceOf(hit.layer, detector.moduleOf(hit, hits.module.host()[at])).tilted) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void TrackValidation::merge(const TrackValidation& other) {
@@ -167,6 +222,11 @@ void TrackValidation::merge(const TrackValidation& other) {
   }
   for (const auto& [name, field] : countFields) {
     counts_.*field += other.counts_.*field;
+  }
+  for (const auto& [algorithm, share] : other.byAlgorithm_) {
+    for (const auto field : algorithmFields) {
+      byAlgorithm_[algorithm].*field += share.*field;
+    }
   }
 }
 
@@ -178,6 +238,13 @@ std::string TrackValidation::save() const {
   }
   for (const Histogram& histogram : histograms_) {
     histogram.save(words);
+  }
+  words.put(std::ssize(byAlgorithm_));
+  for (const auto& [algorithm, share] : byAlgorithm_) {
+    words.put(std::int64_t{static_cast<std::uint32_t>(algorithm)});
+    for (const auto field : algorithmFields) {
+      words.put(share.*field);
+    }
   }
   return words.bytes();
 }
@@ -191,6 +258,12 @@ void TrackValidation::load(std::string_view saved) {
   }
   for (Histogram& histogram : sum.histograms_) {
     histogram.load(words);
+  }
+  for (std::int64_t left = words.nextCount(); left > 0; --left) {
+    AlgorithmCounts& share = sum.byAlgorithm_[static_cast<int>(words.nextCount())];
+    for (const auto field : algorithmFields) {
+      share.*field += words.nextCount();
+    }
   }
   words.expectEnd();
   *this = std::move(sum);
