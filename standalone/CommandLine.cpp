@@ -48,10 +48,12 @@ std::vector<CommandSpec> commandSpecs() {
   const OptionSpecs resume{{"resume", nullptr, "go on from what the output folder holds"}};
   const OptionSpecs track{
       {"detector", "NAME|FILE", "a name from 'bunchtrain modules', or a JSON file"},
-      {"iteration", "FILE", "patches the detector's default iteration"},
+      {"iteration", "FILE", "patches the detector's default iteration; several run in turn"},
       {"tracks-csv", "FILE", "write the tracks there"},
   };
   const OptionSpecs vary{{"vary", "a.b=V1,V2,...", "one axis of the grid; may be repeated"}};
+  const OptionSpecs iteration{{"detector", "NAME|FILE", "its default iteration is the start"},
+                              {"set", "a.b=VALUE", "set one key, after all files; may be repeated"}};
   const OptionSpecs config{{"origins", nullptr, "say who set each value"},
                            {"graph", nullptr, "build the modules and show their graph"}};
   const OptionSpecs selfCheck{{"device", "N", "which GPU"},
@@ -60,7 +62,7 @@ std::vector<CommandSpec> commandSpecs() {
       {"run", "JOB.json", "run a job", 1, 1, {job, plugin, out, resume}},
       {"track",
        "EVENTS --detector NAME|FILE",
-       "find the tracks in an event file",
+       "find the tracks in an event file, or in TrackML's files with that prefix",
        1,
        1,
        {track, job, plugin, out, resume}},
@@ -72,6 +74,12 @@ std::vector<CommandSpec> commandSpecs() {
        {vary, job, plugin, out}},
       {"merge", "DIR... --out DIR", "join the outputs of shards", 1, std::string::npos, {out}},
       {"config", "JOB.json", "print a job with all defaults", 1, 1, {config, job, plugin}},
+      {"iteration",
+       "[FILE|JSON]...",
+       "print a tracking iteration, patched, as a whole file",
+       0,
+       std::string::npos,
+       {iteration, plugin}},
       {"modules", "[TYPE]", "list the module types, or one type's keys", 0, 1, {plugin}},
       {"selfcheck", "", "compare every backend with 'scalar'", 0, 0, {selfCheck}},
   };

@@ -1,19 +1,13 @@
 #include "Bridge/Csv/TrackCsv.h"
 
-#include <array>
-#include <cerrno>
-#include <charconv>
-#include <system_error>
 #include <unordered_map>
 #include <vector>
 
 #include "Core/Base/Error.h"
+#include "Core/Compute/Math.h"
 
 namespace bt {
 namespace {
-
-constexpr std::string_view heading = "event,track,layer,hit";
-constexpr std::size_t blockBytes = 1 << 16;
 
 /// For each hit, how many earlier ones lie on its layer.
 std::vector<int> indicesWithinLayers(std::span<const int> layers) {
@@ -28,82 +22,63 @@ std::vector<int> indicesWithinLayers(std::span<const int> layers) {
   return indices;
 }
 
-template <class Integer>
-void appendNumber(std::string& text, Integer value, char separator) {
-  std::array<char, 24> digits{};
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
-  text.push_back(separator);
+/// Positive if the beam line lies to the track's right.
+float impactOf(const Tracks& tracks, int track, const BeamSpot* spot, int event) {
+  float x = tracks.x.host()[track];
+  float y = tracks.y.host()[track];
+  if (spot != nullptr) {
+    const float along = tracks.z.host()[track] - spot->z.host()[event];
+    x -= spot->x.host()[event] + along * spot->dxdz.host()[event];
+    y -= spot->y.host()[event] + along * spot->dydz.host()[event];
+  }
+  const float phi = tracks.phi.host()[track];
+  return y * bt::cos(phi) - x * bt::sin(phi);
 }
 
 }  // namespace
 
-TrackCsvFile::TrackCsvFile(const std::string& path) : path_{path}, stream_{path, std::ios::binary} {
-  checkStream();
-  write(concat(heading, '\n'));
-}
+TrackCsvFile::TrackCsvFile(const std::string& path) : CsvWriter{path, "event,track,layer,hit"} {}
 
 void TrackCsvFile::append(std::span<const std::uint64_t> eventNumbers, const HitLists& tracks,
                           const Hits& hits) {
   const auto trackOffsets = tracks.offsets.host();
   const auto listOffsets = tracks.hitOffsets.host();
-  const auto rows = tracks.hit.host();
+  const auto listed = tracks.hit.host();
   const auto hitOffsets = hits.offsets.host();
-  std::string text;
   for (int event = 0; event < tracks.events(); ++event) {
     const auto layers =
         hits.layer.host().subspan(hitOffsets[event], hitOffsets[event + 1] - hitOffsets[event]);
     const std::vector<int> indices = indicesWithinLayers(layers);
     for (int track = trackOffsets[event]; track < trackOffsets[event + 1]; ++track) {
-      std::string prefix;
-      appendNumber(prefix, eventNumbers[event], ',');
-      appendNumber(prefix, track - trackOffsets[event], ',');
-      for (const int row : rows.subspan(listOffsets[track], listOffsets[track + 1] - listOffsets[track])) {
-        if (row < 0 || row >= std::ssize(layers)) {
-          throw InputError(concat("a track of event ", eventNumbers[event], " names hit ", row,
+      for (const int hit : listed.subspan(listOffsets[track], listOffsets[track + 1] - listOffsets[track])) {
+        if (hit < 0 || hit >= std::ssize(layers)) {
+          throw InputError(concat("a track of event ", eventNumbers[event], " names hit ", hit,
                                   ", but there are ", layers.size()));
         }
-        text += prefix;
-        appendNumber(text, layers[row], ',');
-        appendNumber(text, indices[row], '\n');
-      }
-      if (text.size() >= blockBytes) {
-        write(text);
-        text.clear();
+        row(eventNumbers[event], track - trackOffsets[event], layers[hit], indices[hit]);
       }
     }
   }
-  write(text);
 }
 
-void TrackCsvFile::appendFile(const std::string& path) {
-  std::ifstream part{path, std::ios::binary};
-  std::string block(heading.size() + 1, '\0');
-  if (!part.read(block.data(), std::ssize(block)) || block != concat(heading, '\n')) {
-    throw InputError(concat(path, ": is missing, or does not start with the line ", heading));
+TrackParameterFile::TrackParameterFile(const std::string& path)
+    : CsvWriter{path, "event,track,charge,pt,eta,phi,d0,z0,hits,chi2"} {}
+
+void TrackParameterFile::append(std::span<const std::uint64_t> eventNumbers, const Tracks& tracks,
+                                const BeamSpot* beamSpot) {
+  if (beamSpot != nullptr && beamSpot->size() != tracks.events()) {
+    throw InputError("every event needs exactly one beam spot");
   }
-  block.resize(blockBytes);
-  while (part.read(block.data(), std::ssize(block)).gcount() > 0) {
-    write({block.data(), static_cast<std::size_t>(part.gcount())});
-  }
-  if (part.bad()) {
-    throw InputError(concat(path, ": cannot be read to its end"));
-  }
-}
-
-void TrackCsvFile::close() {
-  stream_.close();
-  checkStream();
-}
-
-void TrackCsvFile::write(std::string_view text) {
-  stream_ << text;
-  checkStream();
-}
-
-void TrackCsvFile::checkStream() const {
-  if (!stream_) {
-    const int reason = errno;
-    throw Error(concat(path_, ": cannot be written: ", std::generic_category().message(reason)));
+  const auto offsets = tracks.offsets.host();
+  const auto listOffsets = tracks.hitOffsets.host();
+  for (int event = 0; event < tracks.events(); ++event) {
+    for (int track = offsets[event]; track < offsets[event + 1]; ++track) {
+      const float qOverPt = tracks.qOverPt.host()[track];
+      row(eventNumbers[event], track - offsets[event], qOverPt < 0 ? -1 : 1, 1 / bt::abs(qOverPt),
+          bt::asinh(tracks.cotTheta.host()[track]), tracks.phi.host()[track],
+          impactOf(tracks, track, beamSpot, event), tracks.z.host()[track],
+          listOffsets[track + 1] - listOffsets[track], tracks.chi2.host()[track]);
+    }
   }
 }
 

@@ -1,34 +1,34 @@
 #pragma once
 
 #include <cstdint>
-#include <fstream>
 #include <span>
 #include <string>
-#include <string_view>
 
+#include "Bridge/Csv/CsvWriter.h"
+#include "Core/Data/BeamSpot.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Tracks.h"
 
 namespace bt {
 
-/// Writes the table `event,track,layer,hit`, with one row for each hit on a track. `track` counts within the
-/// event, and `hit` within the event's hits on that layer. A failed write throws Error.
-class TrackCsvFile {
+/// The table `event,track,layer,hit`, with one row for each hit on a track. `track` counts within the event,
+/// and `hit` within the event's hits on that layer.
+class TrackCsvFile : public CsvWriter {
 public:
   explicit TrackCsvFile(const std::string& path);
 
   /// Throws InputError if a track names a hit that its event lacks.
   void append(std::span<const std::uint64_t> eventNumbers, const HitLists& tracks, const Hits& hits);
-  /// Copies the rows of another file that this class wrote.
-  void appendFile(const std::string& path);
-  void close();
+};
 
-private:
-  void write(std::string_view text);
-  void checkStream() const;
+/// The table `event,track,charge,pt,eta,phi,d0,z0,hits,chi2`, with one row for each track.
+class TrackParameterFile : public CsvWriter {
+public:
+  explicit TrackParameterFile(const std::string& path);
 
-  std::string path_;
-  std::ofstream stream_;
+  /// For tracks whose point is their perigee. d0 counts from the beam line, which without a beam spot is the
+  /// z axis; z0 is the perigee's z.
+  void append(std::span<const std::uint64_t> eventNumbers, const Tracks& tracks, const BeamSpot* beamSpot);
 };
 
 }  // namespace bt

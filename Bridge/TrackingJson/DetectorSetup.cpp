@@ -27,11 +27,21 @@ const NamedDetector& lookUp(const Json& name, const Catalogs& catalogs) {
   return catalogs.at<NamedDetector>(*found);
 }
 
+Detector buildNamed(const Json& name, const InputFile& sensors, const Catalogs& catalogs) {
+  const NamedDetector& named = lookUp(name, catalogs);
+  if (static_cast<bool>(named.fromSensorFile) == sensors.path.empty()) {
+    name.fail(concat("the detector '", name.asString(), sensors.path.empty() ? "' needs a" : "' takes no",
+                     " file of its sensors, setup.detector.sensors"));
+  }
+  return named.fromSensorFile ? named.fromSensorFile(sensors.path) : named.detector();
+}
+
 }  // namespace
 
 void DetectorSetup::Config::describe(Schema& schema) {
   schema.field("name", name, "A detector that a plugin provides, such as toy-barrel");
   schema.field("file", file, "A detector file, or its contents");
+  schema.field("sensors", sensors, "For a named detector that needs one, the file that lists its sensors");
   schema.field("field", field, "Changes to the magnetic field, such as {\"central\": \"2 T\"}");
   schema.field("all_layers", allLayers, "Changes to every layer, such as {\"radiation_lengths\": 0.02}");
   schema.field("layers", layers, "Changes to single layers by number, such as {\"3\": {\"sigma_z\": 0.5}}");
@@ -48,7 +58,7 @@ DetectorSetup::DetectorSetup(const Config& config, const Catalogs& catalogs) {
     return;
   }
   Detector detector =
-      fromFile ? detectorFromJson(config.file.json) : lookUp(config.name, catalogs).detector();
+      fromFile ? detectorFromJson(config.file.json) : buildNamed(config.name, config.sensors, catalogs);
   patchField(detector, config.field, "setup.detector.field");
   patchAllLayers(detector, config.allLayers, "setup.detector.all_layers");
   patchLayers(detector, config.layers, "setup.detector.layers");

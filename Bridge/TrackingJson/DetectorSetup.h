@@ -16,6 +16,7 @@ public:
   struct Config {
     Json name;  ///< text; as Json it knows its line
     JsonDocument file;
+    InputFile sensors;
     Json field;
     Json allLayers;
     Json layers;

@@ -1,11 +1,12 @@
 #include "Bridge/Csv/TrackCsv.h"
+#include "Bridge/Framework/TableWriter.h"
 #include "Modules/Io/EventOrigin.h"
 #include "Modules/Io/IoModules.h"
 
 namespace bt {
 namespace {
 
-class TrackCsvWriter final : public Writer {
+class TrackCsvWriter final : public TableWriter<TrackCsvFile> {
 public:
   struct Config {
     OutputFile file;
@@ -16,47 +17,46 @@ public:
   };
 
   TrackCsvWriter(const Config& config, Ports& ports)
-      : name_{config.file.path.empty() ? "tracks.csv" : config.file.path},
+      : TableWriter{config.file, "tracks.csv"},
         tracks_{ports.reads<Tracks>("tracks")},
         hits_{ports.reads<Hits>("hits")},
         origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
 
-  std::string fileName() const override { return name_; }
-
-  std::unique_ptr<PartFile> openPart(const std::string& path) const override {
-    return std::make_unique<Part>(*this, path);
-  }
-
-  /// Scorers expect the heading on the first line, so the file has no provenance.
-  void join(const std::vector<std::string>& parts, const std::string& path,
-            const std::string& /*provenance*/) const override {
-    TrackCsvFile joined{path};
-    for (const std::string& part : parts) {
-      joined.appendFile(part);
-    }
-    joined.close();
+  void write(Batch& batch, TrackCsvFile& file) const override {
+    file.append(originalNumbers(batch.get(origin_), batch.eventNumbers()), batch.get(tracks_),
+                batch.get(hits_));
   }
 
 private:
-  class Part final : public PartFile {
-  public:
-    Part(const TrackCsvWriter& module, const std::string& path) : module_{&module}, file_{path} {}
-
-    void write(Batch& batch) override {
-      file_.append(originalNumbers(batch.get(module_->origin_), batch.eventNumbers()),
-                   batch.get(module_->tracks_), batch.get(module_->hits_));
-    }
-
-    void close() override { file_.close(); }
-
-  private:
-    const TrackCsvWriter* module_;
-    TrackCsvFile file_;
-  };
-
-  std::string name_;
   Input<Tracks> tracks_;
   Input<Hits> hits_;
+  OptionalInput<EventOrigin> origin_;
+};
+
+class TrackParameterWriter final : public TableWriter<TrackParameterFile> {
+public:
+  struct Config {
+    OutputFile file;
+
+    void describe(Schema& schema) {
+      schema.field("file", file, "Where to write; track_parameters.csv in the output folder if not given");
+    }
+  };
+
+  TrackParameterWriter(const Config& config, Ports& ports)
+      : TableWriter{config.file, "track_parameters.csv"},
+        tracks_{ports.reads<Tracks>("tracks")},
+        beamSpot_{ports.readsIfPresent<BeamSpot>("beam_spot")},
+        origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
+
+  void write(Batch& batch, TrackParameterFile& file) const override {
+    file.append(originalNumbers(batch.get(origin_), batch.eventNumbers()), batch.get(tracks_),
+                batch.get(beamSpot_));
+  }
+
+private:
+  Input<Tracks> tracks_;
+  OptionalInput<BeamSpot> beamSpot_;
   OptionalInput<EventOrigin> origin_;
 };
 
@@ -64,6 +64,8 @@ private:
 
 void addTrackCsvWriter(Registry& registry) {
   registry.addModule<TrackCsvWriter>("TrackCsvWriter", "Writes the hits of tracks as event,track,layer,hit");
+  registry.addModule<TrackParameterWriter>("TrackParameterWriter",
+                                           "Writes the perigee parameters of a final fit's tracks as CSV");
 }
 
 }  // namespace bt

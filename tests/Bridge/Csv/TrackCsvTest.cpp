@@ -2,6 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <numbers>
+
+#include "Bridge/Csv/CsvReader.h"
 #include "Core/Base/Error.h"
 #include "tests/Bridge/FormatSupport/Files.h"
 
@@ -58,6 +62,42 @@ TEST_F(TrackCsv, FailedWritesAreReported) {
   EXPECT_THAT([&] { write("missing/tracks.csv"); }, testing::ThrowsMessage<Error>(HasSubstr("No such file")));
   const test::FileSizeLimit limit{30};
   EXPECT_THAT([&] { write("tracks.csv"); }, testing::ThrowsMessage<Error>(HasSubstr("File too large")));
+}
+
+TEST_F(TrackCsv, ParametersCountFromTheBeamLine) {
+  Tracks fitted;
+  fitted.offsets = {0, 1};
+  fitted.hitOffsets = {0, 9};
+  fitted.x = {0.5F};
+  fitted.y = {0.0F};
+  fitted.z = {30.0F};
+  fitted.phi = {std::numbers::pi_v<float> / 2};
+  fitted.cotTheta = {std::sinh(-1.5F)};
+  fitted.qOverPt = {-0.25F};
+  fitted.chi2 = {12.0F};
+  BeamSpot spot;
+  spot.offsets = {0, 1};
+  spot.x = {2.0F};
+  spot.y = {0.0F};
+  spot.z = {10.0F};
+  spot.dxdz = {0.01F};
+  spot.dydz = {0.0F};
+  TrackParameterFile file{folder / "parameters.csv"};
+  file.append(std::vector<std::uint64_t>{4}, fitted, nullptr);
+  file.append(std::vector<std::uint64_t>{4}, fitted, &spot);
+  file.close();
+
+  // The track runs along +y, so the z axis lies to its left, and the beam, at x = 2.2, to its right.
+  CsvReader table{folder / "parameters.csv"};
+  for (const double d0 : {-0.5, 1.7}) {
+    ASSERT_TRUE(table.next());
+    const std::vector<std::pair<const char*, double>> expected{
+        {"event", 4}, {"track", 0}, {"charge", -1}, {"pt", 4},   {"eta", -1.5}, {"phi", std::numbers::pi / 2},
+        {"d0", d0},   {"z0", 30},   {"hits", 9},    {"chi2", 12}};
+    for (const auto& [name, value] : expected) {
+      EXPECT_NEAR(table.real(table.column(name)), value, 1e-5) << name;
+    }
+  }
 }
 
 }  // namespace

@@ -1,0 +1,206 @@
+#include "Bridge/Csv/CsvReader.h"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <system_error>
+
+namespace bt {
+namespace {
+
+constexpr std::size_t mostBytes = std::size_t{1} << 30;
+constexpr std::size_t mostQuoted = 40;
+
+/// zlib passes a file that is not compressed through as it is.
+std::string contentsOf(const std::string& path) {
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{gzopen(path.c_str(), "rbe"), &gzclose};
+  if (!file) {
+    const int reason = errno;
+    throw InputError(concat(path, ": cannot be opened: ", std::generic_category().message(reason)));
+  }
+  std::vector<char> block(std::size_t{1} << 18);
+  gzbuffer(file.get(), block.size() / 4);
+  std::string text;
+  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
+    text.append(block.data(), count);
+    if (text.size() > mostBytes) {
+      throw InputError(concat(path, ": holds more than ", mostBytes >> 20, " MiB of text"));
+    }
+  }
+  const int reason = errno;
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) {
+    throw InputError(concat(path, ": cannot be read: ", std::generic_category().message(reason)));
+  }
+  if (status != Z_OK) {
+    throw InputError(concat(path, ": its gzip data ", status == Z_BUF_ERROR ? "end early" : "are damaged"));
+  }
+  return text;
+}
+
+bool isBlank(char letter) {
+  return letter == ' ' || letter == '\t';
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && isBlank(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && isBlank(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
+
+std::string_view unquoted(std::string_view field) {
+  const bool quoted = field.size() >= 2 && field.front() == '"' && field.back() == '"';
+  return quoted ? trimmed(field.substr(1, field.size() - 2)) : field;
+}
+
+template <class T>
+std::optional<T> parse(std::string_view field) {
+  if (field.starts_with('+') && !field.starts_with("+-")) {
+    field.remove_prefix(1);
+  }
+  T value{};
+  const char* end = field.data() + field.size();
+  const auto [stop, error] = std::from_chars(field.data(), end, value);
+  return error == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
+}
+
+/// Beyond 2^53 a real has lost digits, and two identifiers could have become one.
+std::optional<std::int64_t> parseWhole(std::string_view field) {
+  if (const auto value = parse<std::int64_t>(field)) {
+    return value;
+  }
+  const auto value = parse<double>(field);
+  const bool exact = value && std::abs(*value) < 0x1p53 && *value == std::trunc(*value);
+  return exact ? std::optional{static_cast<std::int64_t>(*value)} : std::nullopt;
+}
+
+}  // namespace
+
+CsvReader::CsvReader(const std::string& path) : path_{path}, text_{contentsOf(path)}, rest_{text_} {
+  if (constexpr std::string_view mark = "\xef\xbb\xbf"; rest_.starts_with(mark)) {
+    rest_.remove_prefix(mark.size());
+  }
+  const std::optional<std::string_view> heading = nextLine();
+  if (!heading) {
+    throw InputError(concat(path, ": is empty; its first line must name the columns"));
+  }
+  if (heading->find('\0') != std::string_view::npos) {
+    fail("this is not text in UTF-8, plain or compressed by gzip");
+  }
+  if (const std::size_t first = heading->find_first_of(",;"); first != std::string_view::npos) {
+    separator_ = (*heading)[first];
+  } else {
+    separator_ = '\t';
+  }
+  split(*heading);
+  for (const std::string_view field : fields_) {
+    std::string& name = names_.emplace_back(field);
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+  }
+}
+
+std::optional<int> CsvReader::columnIfPresent(std::string_view name) const {
+  if (std::ranges::count(names_, name) > 1) {
+    fail("two columns are called '", name, "'");
+  }
+  const auto found = std::ranges::find(names_, name);
+  return found != names_.end() ? std::optional{static_cast<int>(found - names_.begin())} : std::nullopt;
+}
+
+int CsvReader::column(std::string_view name) const {
+  const std::optional<int> found = columnIfPresent(name);
+  if (!found) {
+    fail("there is no column '", name, "'");
+  }
+  return *found;
+}
+
+bool CsvReader::next() {
+  const std::optional<std::string_view> line = nextLine();
+  if (!line) {
+    return false;
+  }
+  split(*line);
+  if (fields_.size() != names_.size()) {
+    fail("this row has ", fields_.size(), " fields, but the heading has ", names_.size());
+  }
+  return true;
+}
+
+double CsvReader::real(int column) const {
+  const std::optional<double> value = parse<double>(fields_[column]);
+  if (!value || !(std::abs(*value) <= double{std::numeric_limits<float>::max()})) {
+    failField(column, "a finite number");
+  }
+  return *value;
+}
+
+std::int64_t CsvReader::integer(int column, std::int64_t lowest, std::int64_t highest) const {
+  const std::optional<std::int64_t> value = parseWhole(fields_[column]);
+  if (!value || *value < lowest || *value > highest) {
+    failField(column, concat("a whole number from ", lowest, " to ", highest));
+  }
+  return *value;
+}
+
+std::uint64_t CsvReader::identifier(int column) const {
+  if (const auto value = parse<std::uint64_t>(fields_[column])) {
+    return *value;
+  }
+  const std::optional<std::int64_t> value = parseWhole(fields_[column]);
+  if (!value) {
+    failField(column, "a whole number of 64 bits, with all its digits");
+  }
+  return static_cast<std::uint64_t>(*value);
+}
+
+std::optional<std::string_view> CsvReader::nextLine() {
+  while (!rest_.empty()) {
+    const auto end =
+        std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
+    const std::string_view line{rest_.begin(), end};
+    rest_.remove_prefix(line.size());
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+    ++line_;
+    if (const std::string_view words = trimmed(line); !words.empty() && words.front() != '#') {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
+void CsvReader::split(std::string_view line) {
+  fields_.clear();
+  std::size_t start = 0;
+  bool inQuotes = false;
+  for (std::size_t place = 0; place < line.size(); ++place) {
+    if (line[place] == '"') {
+      inQuotes = !inQuotes;
+    } else if (line[place] == separator_ && !inQuotes) {
+      fields_.push_back(unquoted(trimmed(line.substr(start, place - start))));
+      start = place + 1;
+    }
+  }
+  fields_.push_back(unquoted(trimmed(line.substr(start))));
+}
+
+void CsvReader::failField(int column, const std::string& wanted) const {
+  std::string shown{fields_[column].substr(0, mostQuoted)};
+  std::ranges::replace_if(
+      shown, [](unsigned char letter) { return std::isprint(letter) == 0; }, '?');
+  fail(names_[column], ": expected ", wanted, ", not '", shown, "'");
+}
+
+}  // namespace bt

@@ -1,0 +1,62 @@
+#include "Bridge/Csv/CsvWriter.h"
+
+#include <cerrno>
+#include <system_error>
+
+#include "Core/Base/Error.h"
+
+namespace bt {
+namespace {
+
+constexpr std::size_t blockBytes = 1 << 16;
+
+}  // namespace
+
+CsvWriter::CsvWriter(const std::string& path, const std::string& heading)
+    : path_{path}, heading_{heading}, waiting_{heading + '\n'}, stream_{path, std::ios::binary} {
+  checkStream();
+}
+
+void CsvWriter::appendFile(const std::string& path) {
+  std::ifstream part{path, std::ios::binary};
+  std::string block(heading_.size() + 1, '\0');
+  if (!part.read(block.data(), std::ssize(block)) || block != heading_ + '\n') {
+    throw InputError(concat(path, ": is missing, or does not start with the line ", heading_));
+  }
+  block.resize(blockBytes);
+  while (part.read(block.data(), std::ssize(block)).gcount() > 0) {
+    waiting_.append(block.data(), part.gcount());
+    flush();
+  }
+  if (part.bad()) {
+    throw InputError(concat(path, ": cannot be read to its end"));
+  }
+}
+
+void CsvWriter::close() {
+  flush();
+  stream_.close();
+  checkStream();
+}
+
+void CsvWriter::endRow() {
+  waiting_.back() = '\n';
+  if (waiting_.size() >= blockBytes) {
+    flush();
+  }
+}
+
+void CsvWriter::flush() {
+  stream_ << waiting_;
+  checkStream();
+  waiting_.clear();
+}
+
+void CsvWriter::checkStream() const {
+  if (!stream_) {
+    const int reason = errno;
+    throw Error(concat(path_, ": cannot be written: ", std::generic_category().message(reason)));
+  }
+}
+
+}  // namespace bt

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <fstream>
+#include <string>
+
+namespace bt {
+
+/// Writes a table of numbers under a heading. Reals get the fewest digits that read back exactly.
+/// A failed write throws Error.
+class CsvWriter {
+public:
+  CsvWriter(const std::string& path, const std::string& heading);
+
+  template <class... Numbers>
+  void row(Numbers... numbers) {
+    (append(numbers), ...);
+    endRow();
+  }
+
+  /// Copies the rows of another file with the same heading.
+  void appendFile(const std::string& path);
+  void close();
+
+private:
+  template <class Number>
+  void append(Number value) {
+    std::array<char, 32> digits{};
+    waiting_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+    waiting_.push_back(',');
+  }
+  void endRow();
+  void flush();
+  void checkStream() const;
+
+  std::string path_, heading_, waiting_;
+  std::ofstream stream_;
+};
+
+}  // namespace bt

@@ -1,0 +1,1 @@
+bt_add_library(trackml PUBLIC bt_tracking)

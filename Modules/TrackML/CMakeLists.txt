@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(trackml LINK bt_analysis bt_csv bt_trackml bt_trackml_files bt_tracking_json)

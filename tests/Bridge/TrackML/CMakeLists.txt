@@ -1,0 +1,1 @@
+bt_add_test(trackml_files bt_trackml_files bt_format_test_support)
