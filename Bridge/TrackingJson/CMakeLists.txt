@@ -1,1 +1,1 @@
-bt_add_library(tracking_json PUBLIC bt_framework bt_tracking)
+bt_add_library(tracking_json PUBLIC bt_framework bt_tracking PRIVATE bt_mkfit_geometry)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "Bridge/MkFitGeometry/GeometryFile.h"
 #include "Bridge/TrackingJson/DetectorJson.h"
 #include "Bridge/TrackingJson/IterationJson.h"
 
@@ -41,7 +42,10 @@ Detector buildNamed(const Json& name, const InputFile& sensors, const Catalogs& 
 void DetectorSetup::Config::describe(Schema& schema) {
   schema.field("name", name, "A detector that a plugin provides, such as toy-barrel");
   schema.field("file", file, "A detector file, or its contents");
+  schema.field("mkfit_file", mkFitFile, "mkFit's binary geometry file");
   schema.field("sensors", sensors, "For a named detector that needs one, the file that lists its sensors");
+  schema.field("field_map", fieldMap, "A map that stands in for the field; {} removes the detector's");
+  schema.field("material_map", materialMap, "A map that stands in for the layers' material; {} removes it");
   schema.field("field", field, "Changes to the magnetic field, such as {\"central\": \"2 T\"}");
   schema.field("all_layers", allLayers, "Changes to every layer, such as {\"radiation_lengths\": 0.02}");
   schema.field("layers", layers, "Changes to single layers by number, such as {\"3\": {\"sigma_z\": 0.5}}");
@@ -49,23 +53,34 @@ void DetectorSetup::Config::describe(Schema& schema) {
     if (!name.isNull() && !file.json.isNull()) {
       throw InputError("has both 'name' and 'file'; set one of them to null");
     }
+    if (!mkFitFile.path.empty() && !(name.isNull() && file.json.isNull())) {
+      throw InputError("has 'mkfit_file' beside 'name' or 'file'; set all but one of them to null");
+    }
   });
 }
 
 DetectorSetup::DetectorSetup(const Config& config, const Catalogs& catalogs) {
   const bool fromFile = !config.file.json.isNull();
-  if (!fromFile && config.name.isNull()) {
+  const bool named = !config.name.isNull();
+  Detector detector;
+  if (fromFile) {
+    detector = detectorFromJson(config.file.json);
+  } else if (named) {
+    detector = buildNamed(config.name, config.sensors, catalogs);
+  } else if (!config.mkFitFile.path.empty()) {
+    detector = mkfit::readGeometry(config.mkFitFile.path);
+  } else {
     return;
   }
-  Detector detector =
-      fromFile ? detectorFromJson(config.file.json) : buildNamed(config.name, config.sensors, catalogs);
+  setFieldMap(detector, config.fieldMap.json, "setup.detector.field_map");
+  setMaterialMap(detector, config.materialMap.json, "setup.detector.material_map");
   patchField(detector, config.field, "setup.detector.field");
   patchAllLayers(detector, config.allLayers, "setup.detector.all_layers");
   patchLayers(detector, config.layers, "setup.detector.layers");
 
-  if (fromFile) {
+  if (!named) {
     iteration_ = genericIteration(detector);
-    if (const Json* own = config.file.json.find("iteration")) {
+    if (const Json* own = fromFile ? config.file.json.find("iteration") : nullptr) {
       iteration_ = patchIteration(iteration_, *own, detector, catalogs);
     }
   } else {

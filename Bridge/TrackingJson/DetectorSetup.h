@@ -16,7 +16,9 @@ public:
   struct Config {
     Json name;  ///< text; as Json it knows its line
     JsonDocument file;
+    InputFile mkFitFile;
     InputFile sensors;
+    JsonDocument fieldMap, materialMap;
     Json field;
     Json allLayers;
     Json layers;

@@ -1,6 +1,7 @@
 #include "Core/SelfCheck/Stages.h"
 
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/SimulationStages.h"
 #include "Core/SelfCheck/detail/TrackingStages.h"
 
 namespace bt {
@@ -8,6 +9,9 @@ namespace bt {
 std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   std::vector<Stage> stages{detail::primitivesStage(events * particlesPerEvent)};
   for (Stage& stage : detail::trackingStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
+  for (Stage& stage : detail::simulationStages(events, particlesPerEvent)) {
     stages.push_back(std::move(stage));
   }
   return stages;

@@ -70,10 +70,18 @@ private:
     if (before * beyond > 0) {
       return never;
     }
+    // The helix stays within a sagitta of its chord, which bounds how far apart the two cross the plane.
+    const double fraction = before / (before - beyond);
+    const Vector3 chord = end - begin;
+    const double sagitta = abs(curvature) * length * length / 8;
+    const double doubt = sagitta * (1 + sqrt(dot(chord, chord)) / abs(before - beyond)) + touching;
+    if (!plane.holds(begin + fraction * chord, doubt * (1 + abs(plane.flare) * plane.halfWidth))) {
+      return never;
+    }
     // Newton's method, kept between two places on either side of the plane.
     double low = 0;
     double high = length;
-    double guess = length * before / (before - beyond);
+    double guess = length * fraction;
     for (int iteration = 0; iteration < 40; ++iteration) {
       const TrueState there = after(guess);
       const double distance = dot(plane.normal, positionOf(there) - plane.centre);

@@ -1,1 +1,1 @@
-bt_add_test(tracking_json bt_tracking_json bt_toy bt_format_test_support)
+bt_add_test(tracking_json bt_tracking_json bt_cms bt_mkfit_geometry bt_toy bt_format_test_support)

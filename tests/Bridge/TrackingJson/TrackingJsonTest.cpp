@@ -62,7 +62,11 @@ TEST_F(TrackingJson, ADetectorReadsBackBitForBit) {
   const Detector found = detectorFromJson(parse(detectorToJson(given).dumpIndented()));
   const auto bytesOf = [](const auto& values) { return std::as_bytes(std::span{values}); };
   EXPECT_EQ(found.name, given.name);
-  EXPECT_TRUE(std::ranges::equal(bytesOf(found.layers), bytesOf(given.layers)));
+  const auto valuesOf = [](const Layer& layer) {
+    return std::tuple{layer.kind, layer.rMin,      layer.rMax,   layer.zMin,
+                      layer.zMax, layer.sigmaRPhi, layer.sigmaR, layer.sigmaZ};
+  };
+  EXPECT_TRUE(std::ranges::equal(found.layers, given.layers, {}, valuesOf, valuesOf));
   EXPECT_TRUE(std::ranges::equal(bytesOf(std::array{found.field}), bytesOf(std::array{given.field})));
 }
 

@@ -1,0 +1,1 @@
+bt_add_library(mkfit_geometry PUBLIC bt_tracking)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(detector LINK bt_mkfit_geometry bt_tracking_json)

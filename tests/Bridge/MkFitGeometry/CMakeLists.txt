@@ -1,0 +1,1 @@
+bt_add_test(mkfit_geometry bt_mkfit_geometry bt_cms bt_toy bt_format_test_support)
