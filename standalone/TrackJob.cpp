@@ -32,12 +32,21 @@ bool isFile(const fs::path& path) {
   return fs::is_regular_file(path, missing);
 }
 
-bool isHdf5(const std::string& path) {
+std::string firstBytesOf(const std::string& path) {
   std::string start(4, '\0');
   if (isFile(path)) {
     std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
   }
-  return start == "\x89HDF";
+  return start;
+}
+
+bool isHdf5(const std::string& path) {
+  return firstBytesOf(path) == "\x89HDF";
+}
+
+const char* keyOfDetectorFile(const std::string& path) {
+  const bool isMkFits = firstBytesOf(path) == std::string{"\x0F\xB0\0\0", 4};
+  return isMkFits ? "setup.detector.mkfit_file" : "setup.detector.file";
 }
 
 void setText(Json& job, const std::string& key, const std::string& text, const std::string& option) {
@@ -47,7 +56,7 @@ void setText(Json& job, const std::string& key, const std::string& text, const s
 /// Returns the name in lower case, or nothing for a detector file.
 std::string setDetector(Json& job, std::string detector) {
   const bool fromFile = detector.find_first_of("./") != std::string::npos || isFile(detector);
-  setText(job, fromFile ? "setup.detector.file" : "setup.detector.name", detector, "--detector");
+  setText(job, fromFile ? keyOfDetectorFile(detector) : "setup.detector.name", detector, "--detector");
   std::ranges::transform(detector, detector.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
   return fromFile ? "" : detector;
