@@ -14,6 +14,7 @@
 #include "Bridge/Framework/ScanTable.h"
 #include "CommandLine.h"
 #include "Core/SelfCheck/SelfCheck.h"
+#include "IterationCommand.h"
 #include "Signals.h"
 #include "Terminal.h"
 
@@ -113,11 +114,16 @@ void printConfig(const CommandLine& line) {
   }
 }
 
-void printModules(const CommandLine& line) {
+Catalogs catalogsFor(const CommandLine& line) {
   Catalogs catalogs = shippedCatalogs();
   for (const std::string& plugin : line.all("plugin")) {
     loadPlugin(plugin, catalogs);
   }
+  return catalogs;
+}
+
+void printModules(const CommandLine& line) {
+  const Catalogs catalogs = catalogsFor(line);
   std::cout << (line.operands.empty() ? catalogsText(catalogs) : keysText(catalogs, line.operands.front()));
 }
 
@@ -147,6 +153,8 @@ int runCommand(const CommandLine& line, Terminal& terminal) {
     printSummary(mergeOutputs(line.operands, line.value("out")), std::cout);
   } else if (line.command == "config") {
     printConfig(line);
+  } else if (line.command == "iteration") {
+    std::cout << assembleIteration(line, catalogsFor(line)).dumpIndented() << "\n";
   } else {
     printModules(line);
   }

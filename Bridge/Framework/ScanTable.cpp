@@ -140,7 +140,7 @@ Columns mainFigures(const Columns& all) {
 /// Replaces a column's numbers by text, with the same decimals throughout if they are of everyday size.
 Column rounded(Column column, int decimals) {
   const bool whole = std::ranges::all_of(column.cells, [](const Json& cell) {
-    return cell.isNull() || cell.asDouble() == std::floor(cell.asDouble());
+    return cell.isNull() || cell.dump().find_first_of(".e") == std::string::npos;
   });
   for (Json& cell : column.cells) {
     if (cell.isNull()) {

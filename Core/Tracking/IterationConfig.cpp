@@ -89,7 +89,7 @@ void check(const IterationConfig& iteration, const Detector& detector) {
     checkRange(key + "max_dphi", window.maxPhi, 0, 3.1416F);
     checkRange(key + "min_dphi", window.minPhi, 0, window.maxPhi);
     checkRange(key + "max_dq (in mm)", window.maxQ, 0, 1e6F);
-    checkRange(key + "min_dq (in mm)", window.minQ, 0, window.maxQ);
+    checkRange(key + "min_dq (in mm)", window.minQ, 0, 1e6F);
     checkWindowFit(concat("m_layer_configs, layer ", window.layer, ": m_winpars_fwd"), window.forward);
     checkWindowFit(concat("m_layer_configs, layer ", window.layer, ": m_winpars_bkw"), window.backward);
   }

@@ -1,0 +1,1 @@
+bt_add_test(cms_functions bt_cms_functions bt_cms)
