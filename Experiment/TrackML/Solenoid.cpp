@@ -56,7 +56,7 @@ RzGrid<FieldCell> fieldMapOf(const Solenoid& coil, float rMax, float zMax) {
   const CurrentSheet sheet{coil};
   const double scale = coil.central / sheet.at(0, 0).z;
   for (int row = 0; row < map.zCells; ++row) {
-    const double z = double{zMax} * ((2 * row + 1.0) / map.zCells - 1);
+    const double z = double{zMax} * ((2 * row + 1.0) / map.zCells - 1) - coil.centreZ;
     for (int column = 0; column < map.rCells; ++column) {
       const CurrentSheet::Field field = sheet.at(double{rMax} * (column + 0.5) / map.rCells, z);
       map.cells.push_back({static_cast<float>(scale * field.z), static_cast<float>(scale * field.r)});

@@ -4,9 +4,10 @@
 
 namespace bt::trackml {
 
-/// A thin coil without iron, centred on the origin. In mm and tesla.
+/// A thin coil without iron, about the z axis. In mm and tesla.
 struct Solenoid {
   double radius, halfLength, central;
+  double centreZ = 0;
 };
 
 /// Its field out to `rMax`, which must lie inside the coil, and to `zMax` on either side.

@@ -49,8 +49,9 @@ float distanceOf(const Layer& layer) {
 }  // namespace
 
 Detector detectorFrom(std::vector<Layer> layers) {
-  // The coil is ATLAS's: 5.3 m long, 2.5 m across, 2 T.
-  constexpr Solenoid coil{.radius = 1256, .halfLength = 2650, .central = 2};
+  // The coil is ATLAS's: 5.3 m long, 2.5 m across, 2 T. The challenge's field is not centred on z = 0:
+  // the polynomial of its winning entry (github.com/top-quarks/top-quarks) peaks at z = -165 mm.
+  constexpr Solenoid coil{.radius = 1256, .halfLength = 2650, .central = 2, .centreZ = -165};
   Detector detector{.name = "trackml",
                     .layers = {},
                     .field = {.central = static_cast<float>(coil.central)},

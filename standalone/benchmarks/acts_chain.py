@@ -24,12 +24,6 @@ PITCHES = {
 SEED_LAYERS = {7: (8, 10, 12, 14), 8: (2, 4, 6, 8), 9: (2, 4, 6, 8)}
 
 
-def solenoid() -> Any:
-    """The coil of Experiment/TrackML, as a map."""
-    coil = acts.SolenoidBField(radius=1256, length=5300, nCoils=100, bMagCenter=2 * TESLA)
-    return acts.solenoidFieldMap(rlim=(0, 1200), zlim=(-3300, 3300), nbins=(25, 133), field=coil)
-
-
 def add_collisions(sequence: Any, samples: Path, pile_up: int, random: Any) -> None:
     spread = acts.Vector4(0.015, 0.015, 55, 0)
     inputs = [("ttbar.hepmc3", 1), ("minbias.hepmc3", pile_up)]
@@ -146,7 +140,8 @@ def add_tracking(sequence: Any, geometry: Any, field: Any, folder: Path) -> None
 def run(samples: Path, events: int, pile_up: int, folder: Path) -> None:
     """Leaves ACTS's own CSV files and timing.csv in the folder. `samples` holds plain HepMC3 files."""
     detector = examples.GenericDetector(logLevel=acts.logging.ERROR)
-    geometry, field, random = detector.trackingGeometry(), solenoid(), examples.RandomNumbers(seed=1)
+    geometry, random = detector.trackingGeometry(), examples.RandomNumbers(seed=1)
+    field = acts.ConstantBField(acts.Vector3(0, 0, 2 * TESLA))
     sequence = examples.Sequencer(
         events=events, numThreads=1, trackFpes=False, logLevel=acts.logging.FATAL, outputDir=str(folder)
     )

@@ -58,7 +58,7 @@ def challenge_event(runner: Runner, prefix: Path, options: list[str]) -> Iterato
 
 
 def beside_acts(runner: Runner, folder: Path, options: list[str]) -> Iterator[Figure]:
-    times, _ = track(runner, folder, options)
+    times, _ = track(runner, folder, ["--overlay", "uniform_2t", *options])
     for least_pt in (1, 0.5):
         theirs, ours = (
             judge_by_hits(tracks, prefixes_in(folder), least_pt)
