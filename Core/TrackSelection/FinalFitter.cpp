@@ -81,20 +81,21 @@ FittedTracks FinalFitter::fit(Queue& queue, const Hits& hits, const Tracks& trac
   const SiteView sites = siteMemory.view();
   auto capped = queue.zeros<int>(1);
   packListedHits(queue, hits, lists.rows, detector, sites.records);
-  queue.launch(count, ListSites{lists, reader.fit, beam, detector, sites, capped});
-
   Tracks resultMemory;
   const FitColumns<float> result = resetFitColumns(queue, resultMemory, count);
+  queue.launch(count, ListSites{lists, reader.fit, beam, detector, sites, result, capped});
+  reader.fit = result.readOnly();
+
   auto keep = queue.zeros<int>(count);
   auto again = queue.zeros<int>(count);
   auto order = queue.allocate<int>(count);
   int outliers = 0;
   Span<const int> waiting = lineUp(queue, sites.counts, sites.counts, order);
-  for (int round = 0; !waiting.empty(); ++round) {
+  // Empty rounds run too, so that the copies from a device do not depend on the events.
+  for (int round = 0;; ++round) {
     queue.launch(waiting.size(), FitToPerigee{waiting, lists.event, sites, reader.fit, beam, detector,
                                               static_cast<float>(config_.outlierChi2),
                                               std::max(config_.minHits, 3), result, keep, again});
-    reader.fit = result.readOnly();
     if (round >= config_.maxOutliers) {
       break;
     }

@@ -31,8 +31,8 @@ class FinalFitter {
 public:
   explicit FinalFitter(const Detector& detector, const FinalFitConfig& config = {});
 
-  /// Starts from the tracks' states. Without a beam spot, the perigee is about the z axis.
-  /// Throws InputError if a track names a hit that its event lacks.
+  /// Starts from a track's state, or from its hits if its chi2 is bad. Without a beam spot, the perigee is
+  /// about the z axis. Throws InputError if a track names a hit that its event lacks.
   FittedTracks fit(Queue& queue, const Hits& hits, const Tracks& tracks,
                    const BeamSpot* beamSpot = nullptr) const;
 

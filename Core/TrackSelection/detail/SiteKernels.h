@@ -3,7 +3,7 @@
 // A site is a place where a fit stops: a hit, or a layer that the track crosses without one.
 
 #include "Core/TrackSelection/detail/Course.h"
-#include "Core/TrackSelection/detail/ListKernels.h"
+#include "Core/TrackSelection/detail/Start.h"
 
 namespace bt::detail::selection {
 
@@ -46,13 +46,15 @@ struct SiteView {
   Span<int> counts;
 };
 
+/// Also chooses the state to start from.
 struct ListSites {
   static constexpr KernelInfo info{"track_selection", "ListSites", Lanes::one, 1024};
   ListView lists;
-  FitColumns<const float> start;
+  FitColumns<const float> given;
   BeamView beam;
   DetectorView detector;
   SiteView out;
+  FitColumns<float> starts;
   Span<int> cappedCount;
 
   BT_KERNEL void operator()(int track) const {
@@ -70,7 +72,14 @@ struct ListSites {
       return;
     }
 
-    const Course course{start.pointAt(track), beam.lineOf(lists.event[track]), detector};
+    // A search's own fit may have gone astray although its hits are right.
+    constexpr float soundChi2PerHit = 6;
+    const Start start = given.chi2[track] < soundChi2PerHit * static_cast<float>(hits)
+                            ? Start::of(given, track)
+                            : Start::from(out.records.slice(first, hits), out.repeatsLayer.slice(first, hits),
+                                          detector.field);
+    start.store(starts, track);
+    const Course course{start.point, beam.lineOf(lists.event[track]), detector};
     const Span<LayerPoint> crossings = out.crossings.slice(track * mostCrossings, mostCrossings);
     const int room = min(mostSites - hits, mostCrossings);
     const LayerPoint lastHit = placeOf(first + hits - 1);
