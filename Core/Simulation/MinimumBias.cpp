@@ -10,8 +10,9 @@
 namespace bt {
 
 void check(const MinimumBiasConfig& config) {
-  if (!(config.multiplicity >= 0 && config.multiplicity <= 1e5 && config.shape >= 0.1 && config.shape <= 50 &&
-        config.plateau >= 0 && config.plateau <= 10)) {
+  const bool inRange = config.multiplicity >= 0 && config.multiplicity <= 1e5 && config.shape >= 0.1 &&
+                       config.shape <= 50 && config.plateau >= 0 && config.plateau <= 10;
+  if (!inRange) {
     throw InputError(
         "minimum bias needs a multiplicity from 0 to 1e5, a shape from 0.1 to 50 and a plateau from 0 to 10");
   }

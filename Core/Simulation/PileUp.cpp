@@ -84,7 +84,8 @@ private:
 }  // namespace
 
 void check(const PileUpConfig& config) {
-  if (!(config.collisions >= 0 && config.collisions <= 1e4)) {
+  const bool inRange = config.collisions >= 0 && config.collisions <= 1e4;
+  if (!inRange) {
     throw InputError(concat("the pile-up must be from 0 to 10000 collisions, not ", config.collisions));
   }
   if (!config.poisson && config.collisions != std::floor(config.collisions)) {

@@ -44,7 +44,7 @@ SimulatedHits sortHits(Queue& queue, const detail::TrackerView& tracker, int eve
                                        .bucketOffsets = bucketOffsets,
                                        .byBucket = byBucket,
                                        .layer = hits.layer.reset(queue, size),
-                                       .module = hits.module.reset(queue, size),
+                                       .moduleIndex = hits.module.reset(queue, size),
                                        .cluster = hits.cluster.reset(queue, size),
                                        .x = hits.x.reset(queue, size),
                                        .y = hits.y.reset(queue, size),

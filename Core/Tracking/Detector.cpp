@@ -41,9 +41,10 @@ const char* faultOf(const SensorModule& module, const Layer& layer) {
     return "a value is not finite";
   }
   constexpr float axisTolerance = 2e-3F;  // enough for axes written with three decimals
-  if (!(std::abs(dotOf(module.normal, module.normal) - 1) < axisTolerance &&
-        std::abs(dotOf(module.uAxis, module.uAxis) - 1) < axisTolerance &&
-        std::abs(dotOf(module.normal, module.uAxis)) < axisTolerance)) {
+  const bool orthonormal = std::abs(dotOf(module.normal, module.normal) - 1) < axisTolerance &&
+                           std::abs(dotOf(module.uAxis, module.uAxis) - 1) < axisTolerance &&
+                           std::abs(dotOf(module.normal, module.uAxis)) < axisTolerance;
+  if (!orthonormal) {
     return "its normal and its u axis must be unit vectors at right angles";
   }
   if (module.halfWidth <= 0 || module.halfLength <= 0) {
@@ -63,8 +64,9 @@ const char* faultOf(const SensorModule& module, const Layer& layer) {
 
 const char* faultOf(const DeadRegion& region, const Layer& /*layer*/) {
   constexpr float turn = 2 * pi<float> + 1e-3F;
-  if (!(std::abs(region.phiMin) <= turn && std::abs(region.phiMax) <= turn &&
-        region.phiMin - region.phiMax < turn)) {
+  const bool inRange = std::abs(region.phiMin) <= turn && std::abs(region.phiMax) <= turn &&
+                       region.phiMin - region.phiMax < turn;
+  if (!inRange) {
     return "its ends in phi must be from -2 pi to 2 pi, and wrap around once at most";
   }
   return region.qMin <= region.qMax ? nullptr : "it must satisfy q_min <= q_max";
@@ -96,7 +98,8 @@ void checkMap(const RzGrid<Cell>& map, const std::string& name) {
   if (map.cells.empty()) {
     return;
   }
-  if (!(map.zMin < map.zMax && map.rMax > 0 && std::isfinite(map.zMax - map.zMin + map.rMax))) {
+  const bool hasArea = map.zMin < map.zMax && map.rMax > 0 && std::isfinite(map.zMax - map.zMin + map.rMax);
+  if (!hasArea) {
     throw InputError(name + " needs finite bounds with z_min < z_max and r_max > 0");
   }
   if (map.zCells < 1 || map.rCells < 1 || std::int64_t{map.zCells} * map.rCells != std::ssize(map.cells)) {

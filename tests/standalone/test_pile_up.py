@@ -1,4 +1,4 @@
-"""Pile-up and detector files, through the program."""
+"""Pile-up, detector files, and the distance between truth and reconstruction, through the program."""
 
 from typing import Any
 
@@ -73,3 +73,22 @@ def test_track_takes_mkfits_geometry_file(program: Program) -> None:
     program.produce("run", program.write("job.json", job), out="made")
     program.succeed("track", "made/events.bin", "--detector", "made/geometry.bin", "--tracks-csv", "hits.csv")
     assert len((program.folder / "hits.csv").read_text().splitlines()) > 50 * 12
+
+
+def test_tracks_are_the_same_without_the_truth(program: Program) -> None:
+    def tracks_of(job: dict[str, Any], products: list[str], out: str) -> dict[str, bytes]:
+        job["modules"]["store"] = {"type": "Hdf5Writer", "products": ["tracks", *products]}
+        stored = program.produce("run", program.write(f"{out}.json", job), out=out).datasets()
+        assert not any("truth" in name or "particles" in name for name in stored)
+        return {name: values.tobytes() for name, values in stored.items() if "/tracks.tracks/" in name}
+
+    simulated = {"include": ["cms_tracking.json"], "events": 2, "modules": {"collisions": {"collisions": 5}}}
+    with_truth = tracks_of(simulated, ["hits.hits", "collisions.beam_spot"], "with_truth")
+    source = {"type": "Hdf5Source", "file": "with_truth/events.h5", "products": ["hits", "beam_spot"]}
+    blind = {
+        "include": ["track/cms-phase1.json"],
+        "setup": {"detector": {"name": "cms-phase1"}},
+        "modules": {"source": source},
+    }
+    assert len(with_truth["products/tracks.tracks/chi2"]) > 4 * 50
+    assert tracks_of(blind, [], "blind") == with_truth

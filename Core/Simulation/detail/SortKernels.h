@@ -35,7 +35,7 @@ struct WriteHits {
   Span<const LooseHit> hits;
   Span<const int> buckets, bucketOffsets, byBucket;
 
-  Span<int> layer, module;
+  Span<int> layer, moduleIndex;
   Span<std::uint32_t> cluster;
   Span<float> x, y, z, covariance[6];
   Span<int> particle, order;
@@ -52,7 +52,7 @@ struct WriteHits {
     constexpr std::uint32_t fullCharge = 255;  // passes every cut on the charge
     layer[row] = hit.cell % layers.size();
     const TrackerLayer& home = layers[layer[row]];
-    module[row] = hit.plane >= 0 ? hit.plane - home.firstPlane : 0;
+    moduleIndex[row] = hit.plane >= 0 ? hit.plane - home.firstPlane : 0;
     cluster[row] = hit.plane >= 0 ? fullCharge : 0;
     x[row] = hit.x;
     y[row] = hit.y;

@@ -63,7 +63,8 @@ struct PlaneGrid {
   BT_KERNEL Span<const int> near(const Vector3& point) const {
     const double z = (point.z - zMin) / side;
     const double r = sqrt(point.x * point.x + point.y * point.y) / side;
-    if (!(z >= 0 && z < zCells && r < rCells)) {
+    const bool inside = z >= 0 && z < zCells && r < rCells;
+    if (!inside) {
       return {};
     }
     const int ring = (static_cast<int>(z) * rCells + static_cast<int>(r)) * phiCells;
