@@ -1,0 +1,1 @@
+bt_add_test(track_selection bt_track_selection bt_cms bt_simulation bt_analysis)
