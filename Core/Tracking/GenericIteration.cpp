@@ -70,6 +70,7 @@ IterationConfig genericIteration(const Detector& detector) {
   // No one order suits all tracks where layers are deep, or where barrels and discs reach into each other.
   iteration.orderByPath = hasDeepOrInterleavedLayers(detector);
   if (std::ranges::any_of(detector.layers, [](const Layer& layer) { return !layer.modules.empty(); })) {
+    iteration.scorer = "local_likelihood";
     iteration.search.holes = 4;  // tracks slip between modules
     iteration.search.consecutiveHoles = 3;
   }

@@ -18,6 +18,10 @@ Selection sharedHits(float IterationConfig::*fraction) {
       };
 }
 
+void scoreWithLosses(Queue& queue, const IterationConfig&, const ScoreColumns& options, Span<float> score) {
+  queue.launch(options.size, detail::ScoreLinearly{options, 10, 8, score, true});
+}
+
 void keepLongTracks(Queue& queue, const IterationConfig& iteration, const TrackColumns& rows,
                     Span<int> keep) {
   queue.launch(rows.size, detail::KeepLongTracks{rows.hitCount, iteration.search.minHits, keep});
@@ -48,6 +52,8 @@ void addStandardFunctions(Catalogs& catalogs) {
   // Twice the log-likelihood against chance: a hit is worth -2 ln(2 pi sigma_u sigma_v density), about 10 in
   // a busy tracker, and a hole costs -2 ln(inefficiency), about 9 at 1%.
   catalogs.add("likelihood", linearScorer(10, 9));
+  // The same where hits differ in worth, and where 2% of hits are lost and as many particles at each layer.
+  catalogs.add("local_likelihood", TrackScorer{.apply = scoreWithLosses, .weighsChance = true});
   // The 2015 paper's order: by hits, and then by chi2.
   catalogs.add("hits_then_chi2", linearScorer(1000, 0));
   catalogs.add("z_sign", partitionByEta({0}));

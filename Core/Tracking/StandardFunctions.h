@@ -99,6 +99,8 @@ struct TrackScorer {
   std::function<void(Queue&, const IterationConfig&, const ScoreColumns&, Span<float> score)> apply;
   /// Whether whole tracks need scoring again, with `finished` set, after the search and after the fit.
   bool rescores = false;
+  /// Whether a search adds to each hit's chi2 how much likelier than usual it is to be there by chance.
+  bool weighsChance = false;
 };
 
 /// Region i holds the seeds with edges[i - 1] <= eta < edges[i]. At most 15 edges, rising.

@@ -4,8 +4,9 @@ namespace bt {
 
 IterationConfig cmsDefaultIteration(const Detector& tracker) {
   IterationConfig iteration = genericIteration(tracker);
-  iteration.search.scoreWindow = 14;
+  iteration.search.scoreWindow = 16;  // a lost hit, against a chance one, costs up to about 15
   iteration.backward = iteration.search;
+  iteration.search.retrySharedHits = 2;
   return iteration;
 }
 

@@ -86,7 +86,9 @@ IterationConfig iterationFor(const Detector& detector, bool bestHit) {
   IterationConfig iteration = genericIteration(detector);
   iteration.search.bestHit = bestHit;
   iteration.search.minHits = 5;
-  iteration.scorer = bestHit ? "hits_then_chi2" : "likelihood";
+  iteration.scorer = bestHit ? "hits_then_chi2" : "local_likelihood";
+  iteration.sortSeedHits = bestHit;
+  iteration.orderByPath = iteration.backwardSearch = iteration.dropSeedHits = !bestHit;
   iteration.seedCleaner = "shared_hits";
   iteration.preFitFilter = "min_hits";
   iteration.duplicateCleaner = "shared_hits";

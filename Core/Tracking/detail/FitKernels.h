@@ -5,7 +5,8 @@
 
 namespace bt::detail {
 
-/// A first state for a list of hits: the helix through its first, middle and last, at the first.
+/// A first state for a list of hits: the helix through its first, its last and the one between that says
+/// most about the curvature, at the first.
 /// With only two hits, the beam line stands in for the third.
 struct GuessFromHits {
   static constexpr KernelInfo info{"tracking", "GuessFromHits", Lanes::floats, 2048};
@@ -13,22 +14,44 @@ struct GuessFromHits {
   Span<const HitRecord> records;
   FieldView field;
 
+  template <class Real>
+  BT_KERNEL static Real varianceRPhi(const Hit<Real>& hit) {
+    const SymMatrix<Real, 3>& errors = hit.covariance;
+    return dot(hit.y, dot(hit.y, errors(0, 0), -2.0F * hit.x, errors(1, 0)), square(hit.x), errors(1, 1)) /
+           dot(hit.x, hit.x, hit.y, hit.y);
+  }
+
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     using Int = Ints<N>;
     const Int count = items.load(table.hitCount);
-    const auto positionOf = [&](Int k) {
+    const auto hitAt = [&](Int k) {
       const Int entry = select(count > 0, items.load(table.hitBegin) + k, 0);
-      return gatherQuad(records, select(count > 0, gather(table.hits, entry), 0), 0);
+      return gatherHit(records, select(count > 0, gather(table.hits, entry), 0));
     };
-    const Quad<Real> first = positionOf(0);
-    const Quad<Real> middle = positionOf(count >> 1);
-    const Quad<Real> last = positionOf(count - 1);
-    const Real chordX = last.a - first.a;
-    const Real chordY = last.b - first.b;
-    const Real thirdX = select(count > 2, middle.a, 0.0F) - first.a;
-    const Real thirdY = select(count > 2, middle.b, 0.0F) - first.b;
+    const Hit<Real> first = hitAt(0);
+    // The middle of a stereo strip is far off in r phi, so its mono partner serves better.
+    const auto stereo =
+        count > 3 && varianceRPhi(hitAt(count - 1)) > 1.0F + varianceRPhi(hitAt(max(count - 2, 0)));
+    const Int end = select(stereo, count - 2, count - 1);
+    const Hit<Real> last = hitAt(end);
+    Int between = count >> 1;
+    Real leverage{0};
+    for (int k = 1; any(end > k); ++k) {
+      const Hit<Real> hit = hitAt(min(end, k));
+      const auto distanceSquared = [&](const Hit<Real>& to) {
+        return square(hit.x - to.x) + square(hit.y - to.y);
+      };
+      const Real own = distanceSquared(first) * distanceSquared(last) / (varianceRPhi(hit) + 0.25F);
+      between = select(end > k && own > leverage, Int{k}, between);
+      leverage = select(own > leverage, own, leverage);
+    }
+    const Hit<Real> middle = hitAt(between);
+    const Real chordX = last.x - first.x;
+    const Real chordY = last.y - first.y;
+    const Real thirdX = select(count > 2, middle.x, 0.0F) - first.x;
+    const Real thirdY = select(count > 2, middle.y, 0.0F) - first.y;
     const Real chord = sqrt(dot(chordX, chordX, chordY, chordY));
     const Real sides = chord * sqrt(dot(thirdX, thirdX, thirdY, thirdY) *
                                     (square(chordX - thirdX) + square(chordY - thirdY)));
@@ -38,9 +61,9 @@ struct GuessFromHits {
     // The track leaves the first hit half its turn away from the chord.
     const Real sine = clamp(0.5F * curvature * chord, -0.9999F, 0.9999F);
     const Real cosine = sqrt(fma(-sine, sine, 1.0F));
-    const Real bending = bendingIn(field.at(dot(middle.a, middle.a, middle.b, middle.b), middle.c));
-    TrackState<Real> state{{first.a, first.b, first.c, chordX / chord, chordY / chord,
-                            (last.c - first.c) / pathFromTangent(chord / cosine, curvature),
+    const Real bending = bendingIn(field.at(dot(middle.x, middle.x, middle.y, middle.y), middle.z));
+    TrackState<Real> state{{first.x, first.y, first.z, chordX / chord, chordY / chord,
+                            (last.z - first.z) / pathFromTangent(chord / cosine, curvature),
                             select(bending != 0.0F, curvature / bending, 1.0F)}};
     state.point.turn(cosine, -sine);
 
@@ -69,16 +92,24 @@ struct FitHits {
   /// If not empty, an inward fit carries on from the state and chi2 so far, over so many first stops.
   Span<const int> newStops{};
 
-  /// The hits are about to be used again, so what they said before must weigh next to nothing.
+  /// The hits are about to be used again, so what they said before must weigh next to nothing. On long strips
+  /// it has to weigh a little: the first would else draw the track to their middles, too far for a linear
+  /// filter.
   template <class Real>
-  BT_KERNEL static Ldl<Real, 5> forget(const Ldl<Real, 5>& known) {
+  BT_KERNEL static Ldl<Real, 5> forget(const Ldl<Real, 5>& known, MaskOf<Real> strips) {
     constexpr float widening = 1000;
+    constexpr float wideningOnStrips = 20;
     const Vector<float, 5> narrowest{{1, 1, 1e-4F, 1e-4F, 1e-3F}};
     const SymMatrix<Real, 5> covariance = expand(known);
-    Ldl<Real, 5> wide{};
+    Ldl<Real, 5> wide;
     BT_UNROLL
     for (int i = 0; i < 5; ++i) {
-      wide.diagonal(i) = fma(covariance(i, i), widening, narrowest[i]);
+      wide.diagonal(i) =
+          select(strips, known.diagonal(i) * wideningOnStrips, fma(covariance(i, i), widening, narrowest[i]));
+      BT_UNROLL
+      for (int j = 0; j < i; ++j) {
+        wide.lower(i, j) = select(strips, known.lower(i, j), 0.0F);
+      }
     }
     return wide;
   }
@@ -129,15 +160,15 @@ struct FitHits {
     };
 
     TrackState<Real> state = table.states.load(items);
-    if (inwards && afresh) {
-      state.covariance = forget(state.covariance);
-    }
     // The first few hits say little about the momentum, so the material goes by the starting value.
     Real momentum = momentumOf(state.point);
     Real chi2 = afresh ? Real{0} : items.load(table.chi2);
     MaskOf<Real> onCourse{true};
     Hit<Real> nextHit = hitAt(stopAt(0));
     Surface<Real> nextSurface = detector.surfaceOf(nextHit.layer, nextHit.module);
+    if (inwards && afresh) {
+      state.covariance = forget(state.covariance, gatherQuad(detector.layers, nextHit.layer, 0).d > 0.0F);
+    }
     Int stop = stopAt(1);
     Int lastLayer{-1};
     for (int k = 0; any(count > k); ++k) {

@@ -47,6 +47,29 @@ private:
   Int phiBins_, firstCell_, begin_, end_, count_;
 };
 
+/// Hits for each mm^2 of the layer, averaged over phi.
+template <class Real>
+BT_KERNEL Real densityAt(const HitIndexView& index, const LayerGrid<Real>& grid,
+                         const LayerShape<Real>& shape, const Footprint<Real>& footprint) {
+  const IntOf<Real> first = grid.rowStart(grid.qBin(footprint.q, shape));
+  const IntOf<Real> hits = gather(index.cellOffsets, first + grid.phiBins) - gather(index.cellOffsets, first);
+  return convert<float>(max(hits, 1) * grid.qBins) * shape.inverseLength * footprint.inverseRadius *
+         (0.5F / pi<float>);
+}
+
+/// Against chance, a hit is worth -2 ln(2 pi sqrt(det S) density) - chi2, where S is the residual's
+/// covariance. This is by how much the first term falls short of the 10 that scorers give. `density` is in u
+/// and z.
+template <class Real>
+BT_KERNEL Real chancePenalty(const Encounter<Real>& encounter, Real density) {
+  constexpr float usualWorth = 10;
+  const auto sum = [&](int i, int j) {
+    return encounter.covariance(i, j) + encounter.residual.covariance(i, j);
+  };
+  const Real determinant = dot(sum(0, 0), sum(1, 1), -sum(1, 0), sum(1, 0));
+  return usualWorth + log(clamp(determinant * square(2 * pi<float> * density), 1e-8F, 1e8F));
+}
+
 /// Each lane's hits of lowest chi2, in rising order. Ties go to the lower row, so the order in which hits are
 /// offered does not matter.
 template <class Real>

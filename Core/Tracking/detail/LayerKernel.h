@@ -22,6 +22,7 @@ struct SearchLayer {
   SearchLimits limits;
   SearchFeatures features;
   int hitsKept;
+  bool weighsChance;
   FindingsView findings;
   Span<int> flags;
   Span<int> cappedCount, crowdedCount;
@@ -103,7 +104,8 @@ struct SearchLayer {
       visit = {visit.passes && !blind.gap, blind.dead};
     }
 
-    const WindowRuns<Real> runs{{index.grids, ownEvent, layer}, shape, window, crosses};
+    const LayerGrid<Real> grid{index.grids, ownEvent, layer};
+    const WindowRuns<Real> runs{grid, shape, window, crosses};
     const auto crowded = scanHits(index, runs, limits.maxWindowHits, [&](MaskOf<Real> exists, Int record) {
       const Hit<Real> hit = gatherHit(index.records, record);
       const Encounter<Real> encounter = encounterOf(crossing, hit, with.thick);
@@ -134,6 +136,14 @@ struct SearchLayer {
       best.offer(accepted, chi2, hit.row, record);
     });
     items.count(crowdedCount[0], crowded);
+    if (weighsChance && best.depth > 0) {
+      const Hit<Real> hit = gatherHit(index.records, select(best.count > 0, best.record[0], 0));
+      const Real density = densityAt(index, grid, shape, footprint) * footprint.perDepth;
+      const Real penalty = chancePenalty(encounterOf(crossing, hit, with.thick), density);
+      for (int k = 0; k < best.depth; ++k) {
+        best.chi2[k] += penalty;
+      }
+    }
     return visit;
   }
 };

@@ -40,7 +40,8 @@ public:
       queue_.clear(flags_);
       queue_.launch(count_, SearchLayer{candidates_, in_.tracks.event, in_.tracks.seed, routes_, step, sense_,
                                         in_.detector, in_.windows, in_.index, limits_, in_.features,
-                                        hitsKept_, findings_, flags_, in_.cappedCount, in_.crowdedCount});
+                                        hitsKept_, in_.scorer->weighsChance, findings_, flags_,
+                                        in_.cappedCount, in_.crowdedCount});
       const std::vector<int> flags = queue_.download(flags_);
       // When a seed leaves changes no result. It needs scores, which the first step gives.
       const bool retiring = step > 0 && !limits_.bestHit && flags[SearchLayer::endedCount] > count_ / 4;

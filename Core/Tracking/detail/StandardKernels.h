@@ -13,11 +13,15 @@ struct ScoreLinearly {
   ScoreColumns options;
   float perHit, perHole;
   Span<float> score;
+  bool oneTailHole = false;  ///< holes after the last hit count as one: the particle may have ended there
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const Floats<N> penalty =
-        fma(convert<float>(items.load(options.holes)), perHole, items.load(options.chi2));
+    Ints<N> holes = items.load(options.holes);
+    if (oneTailHole) {
+      holes = holes - max(items.load(options.tailHoles) - 1, 0);
+    }
+    const Floats<N> penalty = fma(convert<float>(holes), perHole, items.load(options.chi2));
     items.store(score, fma(convert<float>(items.load(options.hits)), perHit, -penalty));
   }
 };

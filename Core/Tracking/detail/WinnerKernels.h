@@ -43,7 +43,7 @@ struct RetireSeeds {
     }
   }
 
-  /// The stops of a candidate up to its last hit.
+  /// The stops of a candidate. A forward one keeps those after its last hit, as the fit starts from there.
   struct Trail {
     int lastNode, hits, stops;
   };
@@ -52,7 +52,7 @@ struct RetireSeeds {
     const int tally = candidates.tally[winner];
     Trail trail{candidates.node[winner],
                 Tally::hits(tally) + Tally::overlaps(tally) - min(hitsAtStart, int{Tally::mostAtStart}), 0};
-    while (trail.lastNode >= 0 && history.stop[trail.lastNode] < 0) {
+    while (!newStops.empty() && trail.lastNode >= 0 && history.stop[trail.lastNode] < 0) {
       trail.lastNode = history.previous[trail.lastNode];
     }
     for (int node = trail.lastNode; !tracks.stops.empty() && node >= 0; node = history.previous[node]) {

@@ -106,12 +106,13 @@ TEST(Finder, RotatingAnEventFindsTheSameTracks) {
 }
 
 TEST(Finder, WindowsHoldEveryHitThatPassesTheCut) {
-  const Sample sample = simulate(mkFitToy(), {.gun = everywhere, .simulation = {.noiseHits = 500}});
-  IterationConfig wide = mkFitToyIteration();
-  for (int layer = 0; layer < 28; ++layer) {
-    wide.windows.push_back({.layer = layer, .minPhi = 0.3F, .minQ = 100});
+  Sample sample = simulate(mkFitToy(), {.gun = everywhere, .simulation = {.noiseHits = 500}});
+  const Tracks tracks = find(sample, mkFitToyIteration()).tracks;
+  for (Layer& layer : sample.detector.layers) {  // this only widens the windows
+    layer.sigmaRPhi = 5;
+    (layer.kind == LayerKind::barrel ? layer.sigmaZ : layer.sigmaR) = 20;
   }
-  EXPECT_EQ(valuesOf(find(sample, wide).tracks.hit), valuesOf(find(sample, mkFitToyIteration()).tracks.hit));
+  EXPECT_EQ(valuesOf(find(sample, mkFitToyIteration()).tracks.hit), valuesOf(tracks.hit));
 }
 
 TEST(Finder, GoesToEachHitsOwnDepthInThickLayers) {

@@ -8,6 +8,8 @@
 #include <complex>
 #include <random>
 
+#include "Core/Tracking/detail/DetectorTables.h"
+
 namespace bt::detail {
 namespace {
 
@@ -190,6 +192,66 @@ TEST_F(Kalman, UpdateKeepsItsDigitsWhenTheHitIsAMillionTimesFinerThanTheState) {
   update(state, Residual<float>{{{5, 0}}, {{1e-4F, 0, 1}}});
   EXPECT_TRUE(isSound(state));
   EXPECT_NEAR(state.covariance.diagonal(0), 1e-4, 2e-6);
+}
+
+TEST_F(Kalman, AStepEndsOnATiltedPlaneAndCrossesItAtItsOwnAngle) {
+  const FieldView field{{.central = 3.8F}};
+  for (int trial = 0; trial < trials; ++trial) {
+    TrackState<float> state{randomPoint(), randomCovariance()};
+    HelixPoint<float> end = state.point;
+    advance(end, bendingIn(3.8F), uniform(20, 100));
+    // A plane whose normal dips 0.5 less than the track, and a strip's middle 12 mm up its slope.
+    const float dip = std::atan(end.cotTheta) - 0.5F;
+    const Surface<float> plane{
+        true,         0.02F, 0, false, true, true, std::cos(dip) * end.cosPhi, std::cos(dip) * end.sinPhi,
+        std::sin(dip)};
+    const Hit<float> hit{end.x - 12 * std::sin(dip) * end.cosPhi, end.y - 12 * std::sin(dip) * end.sinPhi,
+                         end.z + 12 * std::cos(dip)};
+    float momentum = momentumOf(state.point);
+    predict(state, stepToHit(state.point, hit, plane, field), plane, {}, momentum, 1);
+    ASSERT_NEAR(std::hypot(state.point.x - end.x, state.point.y - end.y), 0, 0.02);
+    const float beta = momentum / std::hypot(momentum, 0.13957F);
+    const float width = scatteringWidth(momentum, beta, 0.02F / std::cos(0.5F));
+    ASSERT_NEAR(std::sqrt(effectOf(plane, state.point, momentum, 1).angleVariance), width, 1e-3 * width);
+  }
+}
+
+TEST_F(Kalman, AStepInAFieldMapFollowsTheLorentzForce) {
+  // Bz = 2 - g z and Br = g r / 2 have no divergence, and the map interpolates them exactly.
+  constexpr double gradient = 5e-4;
+  Detector detector{.fieldMap = {.zMin = -2000, .zMax = 2000, .rMax = 1000, .zCells = 40, .rCells = 50}};
+  for (int cell = 0; cell < 2000; ++cell) {
+    const int row = cell / 50;
+    detector.fieldMap.cells.push_back({static_cast<float>(2 - gradient * (100 * row - 1950)),
+                                       static_cast<float>(gradient / 2 * (20 * (cell % 50) + 10))});
+  }
+  const DetectorTables tables{detector};
+  for (int trial = 0; trial < 200; ++trial) {
+    TrackState<float> state{randomPoint(), randomCovariance()};
+    state.point.qOverPt = uniform(-1, 1);
+    Plane position{state.point.x, state.point.y};
+    Plane pt = directionOf(state.point) / std::abs(double{state.point.qOverPt});
+    double z = state.point.z;
+    double pz = state.point.cotTheta * std::abs(pt);
+    const double force = std::copysign(constants::bending, state.point.qOverPt);
+    for (int step = 0; step < 10000; ++step) {
+      const double time = 0.01 / std::abs(pt);
+      const Plane radial = gradient / 2 * position;
+      position += time * pt;
+      z += time * pz;
+      const double lift = time * force * (std::conj(pt) * radial).imag();
+      pt += time * force * Plane{0, 1} * (pz * radial - (2 - gradient * z) * pt);
+      pz += lift;
+    }
+    const Hit<float> hit{static_cast<float>(position.real()), static_cast<float>(position.imag()),
+                         static_cast<float>(z)};
+    const Surface<float> surface{true, 0, 0};
+    float momentum = momentumOf(state.point);
+    predict(state, stepToHit(state.point, hit, surface, tables.host().field), surface, {}, momentum, 1);
+    // Without the radial field, these would be off by up to 0.01 and 0.02.
+    ASSERT_NEAR(std::arg(directionOf(state.point) / pt), 0, 2e-4);
+    ASSERT_NEAR(state.point.cotTheta, pz / std::abs(pt), 5e-4);
+  }
 }
 
 TEST(Material, MinimumIonisationInSiliconIsThePublishedValue) {
