@@ -1,6 +1,6 @@
 """Makes the tracking benchmarks' proton collisions with Pythia 8: ttbar.hepmc3.gz and minbias.hepmc3.gz.
 
-Run this file with a Python that has the module pythia8. The seeds are fixed, so one version of Pythia always
+Run this file with a Python that has the module pythia8. With one --seed, one version of Pythia always
 gives the same files. Only what a tracker can see is written: final particles, and the hadrons and leptons
 that decay away from the collision.
 """
@@ -24,8 +24,8 @@ COMMON = [
     "Print:quiet = on",
 ]
 PROCESSES = {
-    "ttbar": ["Top:gg2ttbar = on", "Top:qqbar2ttbar = on", "Random:seed = 1"],
-    "minbias": ["SoftQCD:inelastic = on", "Random:seed = 2"],
+    "ttbar": ["Top:gg2ttbar = on", "Top:qqbar2ttbar = on"],
+    "minbias": ["SoftQCD:inelastic = on"],
 }
 SHORTEST_FLIGHT = 1e-2  # mm of c tau; what lives less gives its place in the record to its daughters
 
@@ -57,9 +57,10 @@ def event_lines(number: int, record: Any) -> Iterator[str]:
     yield from (f"E {number} {vertices} {particles}", "U GEV MM", *lines)
 
 
-def generate(process: str, events: int, path: Path) -> None:
+def generate(process: str, events: int, seed: int, path: Path) -> None:
     pythia = importlib.import_module("pythia8").Pythia(os.environ["PYTHIA8DATA"], False)
-    if not all(pythia.readString(setting) for setting in COMMON + PROCESSES[process]) or not pythia.init():
+    settings = [*COMMON, *PROCESSES[process], f"Random:seed = {seed}"]
+    if not all(pythia.readString(setting) for setting in settings) or not pythia.init():
         sys.exit(f"Pythia could not be set up for {process}")
     unfinished = path.with_suffix(".part")
     with io.TextIOWrapper(gzip.GzipFile(unfinished, "wb", compresslevel=3, mtime=0), newline="\n") as file:
@@ -77,11 +78,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--ttbar", type=int, default=50, help="events")
     parser.add_argument("--minbias", type=int, default=2000, help="events")
+    parser.add_argument("--seed", type=int, default=1, help="of ttbar; minimum bias takes the next")
     arguments = parser.parse_args()
     os.environ.setdefault("PYTHIA8DATA", str(Path(sys.prefix, "share", "Pythia8", "xmldoc")))
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    for process in PROCESSES:
-        generate(process, getattr(arguments, process), arguments.folder / f"{process}.hepmc3.gz")
+    for seed, process in enumerate(PROCESSES, arguments.seed):
+        generate(process, getattr(arguments, process), seed, arguments.folder / f"{process}.hepmc3.gz")
 
 
 if __name__ == "__main__":
