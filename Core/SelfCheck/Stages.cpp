@@ -1,6 +1,7 @@
 #include "Core/SelfCheck/Stages.h"
 
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/SelectionStages.h"
 #include "Core/SelfCheck/detail/SimulationStages.h"
 #include "Core/SelfCheck/detail/TrackingStages.h"
 
@@ -12,6 +13,9 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
     stages.push_back(std::move(stage));
   }
   for (Stage& stage : detail::simulationStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
+  for (Stage& stage : detail::selectionStages(events, particlesPerEvent)) {
     stages.push_back(std::move(stage));
   }
   return stages;
