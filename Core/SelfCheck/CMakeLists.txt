@@ -1,1 +1,1 @@
-bt_add_library(selfcheck PUBLIC bt_data PRIVATE bt_simulation bt_track_selection bt_tracking)
+bt_add_library(selfcheck PUBLIC bt_data PRIVATE bt_seeding bt_simulation bt_track_selection bt_tracking)

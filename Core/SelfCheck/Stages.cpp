@@ -1,6 +1,7 @@
 #include "Core/SelfCheck/Stages.h"
 
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/SeedingStage.h"
 #include "Core/SelfCheck/detail/SelectionStages.h"
 #include "Core/SelfCheck/detail/SimulationStages.h"
 #include "Core/SelfCheck/detail/TrackingStages.h"
@@ -18,6 +19,7 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   for (Stage& stage : detail::selectionStages(events, particlesPerEvent)) {
     stages.push_back(std::move(stage));
   }
+  stages.push_back(detail::seedingStage(events, particlesPerEvent));
   return stages;
 }
 
