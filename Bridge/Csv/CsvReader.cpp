@@ -70,9 +70,8 @@ std::optional<T> parse(std::string_view field) {
     field.remove_prefix(1);
   }
   T value{};
-  const char* end = field.data() + field.size();
-  const auto [stop, error] = std::from_chars(field.data(), end, value);
-  return error == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
+  const auto [stop, error] = std::from_chars(field.data(), field.data() + field.size(), value);
+  return error == std::errc{} && stop == field.data() + field.size() ? std::optional{value} : std::nullopt;
 }
 
 /// Beyond 2^53 a real has lost digits, and two identifiers could have become one.
