@@ -83,7 +83,7 @@ struct ListSites {
     const Span<LayerPoint> crossings = out.crossings.slice(track * mostCrossings, mostCrossings);
     const int room = min(mostSites - hits, mostCrossings);
     const LayerPoint lastHit = placeOf(first + hits - 1);
-    float paths[mostCrossings];
+    float paths[mostCrossings]{};
     int found = 0;
     course.forEachCrossing(layers, [&](const LayerPoint& crossing, float path) {
       if (!course.comesBefore(crossing, lastHit)) {
