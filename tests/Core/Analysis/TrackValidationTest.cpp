@@ -117,6 +117,67 @@ TEST_F(SmallEvent, GivenHitsEarnNothingButCountAgainstAnotherParticle) {
   EXPECT_EQ(matchTracks(with({{0, 1, 2}}), 0, {.minHits = 3, .minNewHits = 0}).tracks[0].particle, 0);
 }
 
+TEST_F(SmallEvent, TheAcceptanceChoosesParticles) {
+  particles.x = {0, 30, 100, 0};
+  particles.pdgId = {-310, 211, 211, 211};
+  particles.parent = {-1, 2, 0, 7};
+  BeamSpot beam;
+  beam.offsets = {0, 1};
+  beam.x = {50};
+  beam.z = {-1000};
+  beam.dxdz = {0.05F};
+  beam.y = {0};
+  beam.dydz = {0};
+  const auto accepted = [&](const TrackAcceptance& acceptance, const BeamSpot* spot = nullptr) {
+    TracksAndTruth input = with({});
+    input.beamSpot = spot;
+    std::vector<int> rows{0, 1, 2, 3};
+    std::erase_if(rows, [&](int particle) { return !acceptance.accepts(input, 0, particle); });
+    return rows;
+  };
+  EXPECT_EQ(accepted({}), (std::vector{0, 1, 2, 3}));
+  EXPECT_EQ(accepted({.minPt = 2}), std::vector{2});
+  EXPECT_EQ(accepted({.maxEta = 1}), (std::vector{0, 1, 2}));
+  EXPECT_EQ(accepted({.minRadius = 20, .maxRadius = 35}), std::vector{1});
+  EXPECT_EQ(accepted({.maxRadius = 35}, &beam), std::vector{2});
+  EXPECT_EQ(accepted({.parents = {310}}), std::vector{2});
+}
+
+TEST_F(SmallEvent, RatesKeepToTheAcceptanceAndAreSharedAmongAlgorithms) {
+  const TrackValidationConfig config{
+      .rules = {.minLayers = 1, .minHits = 3, .minNewHits = 0, .completeness = 0},
+      .acceptance = {.minPt = 0.9, .maxEta = 1}};
+  tracks = tracksWith({{{0, 1, 2, 40}, {4, 5, 6}, {10, 11, 12}, {20, 21, 42}, {43, 44, 45}, {30, 31, 32}}});
+  tracks.algorithm = {4, 5, 5, 5, 5, 4};
+  tracks.qOverPt = {1, 1, 1, 1, 2, 1};
+  TrackValidation part{field, config};
+  part.add({tracks, hits, truth, particles});
+  TrackValidation twice{field, config};
+  twice.load(part.save());
+  twice.merge(part);
+
+  const TrackCounts& counts = part.counts();
+  EXPECT_EQ(std::tuple(counts.findable, counts.found, counts.tracks, counts.outOfRange),
+            std::tuple(3, 2, 5, 1));
+  const auto shareOf = [&](int algorithm) {
+    const AlgorithmCounts& share = twice.byAlgorithm().at(algorithm);
+    return std::tuple(share.found, share.tracks, share.fake, share.duplicate);
+  };
+  EXPECT_EQ(shareOf(4), std::tuple(2, 4, 0, 0));
+  EXPECT_EQ(shareOf(5), std::tuple(2, 6, 2, 2));
+  EXPECT_EQ(part.pulls(TrackerPart::endcap, 0).total().entries, 0);
+
+  const TrackTruth labels = labelTracks({tracks, hits, truth, particles}, 0.75);
+  EXPECT_TRUE(std::ranges::equal(labels.particle.host(), std::vector{0, 0, 1, -1, -1, 3}));
+}
+
+TEST_F(SmallEvent, AParticlesHitsMayShareLayers) {
+  hits.layer = std::vector(50, 0);
+  EXPECT_FALSE(matchTracks(with({}), 0).particles[0].findable);
+  EXPECT_TRUE(matchTracks(with({}), 0, {.minLayers = 1, .minParticleHits = 10}).particles[0].findable);
+  EXPECT_FALSE(matchTracks(with({}), 0, {.minLayers = 1, .minParticleHits = 11}).particles[0].findable);
+}
+
 TEST_F(SmallEvent, RatesAreThoseCountedByHand) {
   const TrackValidation validation = validate(mixed);
   const auto named = validation.namedRates();
