@@ -65,7 +65,7 @@ std::vector<int> crossedLayers(const Detector& detector, const std::vector<int>&
                            : (layer.zMin + depth * (layer.zMax - layer.zMin) - z0) / cotTheta;
     const float q = barrel ? z0 + r * cotTheta : r;
     const bool inside = barrel ? q >= layer.zMin && q <= layer.zMax : q >= layer.rMin && q <= layer.rMax;
-    if (inside && !(q > layer.gapMin && q < layer.gapMax)) {
+    if (inside && (q <= layer.gapMin || q >= layer.gapMax)) {
       crossings.emplace_back(r, index);
     }
   }

@@ -59,14 +59,17 @@ struct CrossStrips {
     const float onMono = -mono.centre.along(normal) / slope;
     const float onStereo = -stereo.centre.along(monoNormal) / stereo.direction.along(monoNormal);
     constexpr float beyondEnd = 6;  // mm: a slanted track seems to cross that far out
-    if (!(abs(onMono) < mono.halfLength + beyondEnd && abs(onStereo) < stereo.halfLength + beyondEnd)) {
+    const bool within =
+        abs(onMono) < mono.halfLength + beyondEnd && abs(onStereo) < stereo.halfLength + beyondEnd;
+    if (!within) {
       return false;
     }
     const Arrow here = mono.centre.moved(mono.direction, onMono);
     const Arrow gap = stereo.centre.moved(stereo.direction, onStereo).moved(here, -1);
     const Arrow facing = mono.direction.cross(stereo.direction);
     const float sineSquared = facing.along(facing);
-    if (!(sineSquared > 1e-4F && square(gap.along(facing)) < square(widestGap) * sineSquared)) {
+    const bool paired = sineSquared > 1e-4F && square(gap.along(facing)) < square(widestGap) * sineSquared;
+    if (!paired) {
       return false;
     }
 
