@@ -45,8 +45,8 @@ def test_the_tracks_are_the_same_without_truth(program: Program) -> None:
 def test_the_digest_does_not_depend_on_how_the_job_is_run(program: Program) -> None:
     expected = program.produce("run", JOB, *SMALL, "--threads", 1).summary["digest"]
     for options in [
-        ("--threads", 4),
-        ("--batch-size", 2),
+        ("--threads", "4"),
+        ("--batch-size", "2"),
         ("--backend", "scalar"),
         ("--backend", "emulated"),
     ]:
