@@ -1,1 +1,2 @@
-bt_add_library(selfcheck PUBLIC bt_data PRIVATE bt_simulation bt_tracking bt_generator bt_shower bt_decay bt_lep)
+bt_add_library(selfcheck PUBLIC bt_data
+               PRIVATE bt_decay bt_generator bt_lep bt_seeding bt_shower bt_simulation bt_track_selection bt_tracking)

@@ -2,6 +2,9 @@
 
 #include "Core/SelfCheck/detail/GeneratorStages.h"
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/SeedingStage.h"
+#include "Core/SelfCheck/detail/SelectionStages.h"
+#include "Core/SelfCheck/detail/SimulationStages.h"
 #include "Core/SelfCheck/detail/TrackingStages.h"
 
 namespace bt {
@@ -11,6 +14,13 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   for (Stage& stage : detail::trackingStages(events, particlesPerEvent)) {
     stages.push_back(std::move(stage));
   }
+  for (Stage& stage : detail::simulationStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
+  for (Stage& stage : detail::selectionStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
+  stages.push_back(detail::seedingStage(events, particlesPerEvent));
   constexpr int particlesPerCollision = 4;  // those of the hard process
   for (Stage& stage : detail::generatorStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));

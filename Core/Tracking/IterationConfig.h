@@ -26,6 +26,16 @@ struct SearchLimits {
   /// them. 0 for never.
   int retrySharedHits = 0;
   float retryLoss = 15;  ///< retryMaxLoss, our addition: the most score that a track gives up to stop sharing
+  /// chi2CutOverlap: a second hit on a layer, from another module, is taken if its chi2 after the first is
+  /// below this. 0 for never.
+  float overlapChi2 = 10;
+  float overlapMinPt = 0;    ///< pTCutOverlap: softer candidates take no second hit
+  int maxClusterSize = 257;  ///< maxClusterSize: hits outside pixel layers with so many rows are not taken
+  /// minChargePerCM, our addition: where layers measure charge, hits with less than this along the track are
+  /// not taken.
+  float minCharge = 0;
+  /// maxHitsPerWindow, our addition: the most hits that a candidate tries on a layer.
+  int maxWindowHits = 1024;
 };
 
 inline constexpr int maxCandidatesPerSeed = 32;
@@ -39,6 +49,11 @@ struct RegionPlan {
   /// that comes later.
   int pickup = 0;
   std::string scorer;  ///< m_track_scorer_name; empty for the iteration's
+  /// m_bkw_fit_last, a position in the plan. With a backward search, the fit leaves out the hits on earlier
+  /// layers, which are searched again.
+  int lastFitted = 0;
+  /// m_bkw_search_pickup, a position in the plan. The backward search tries only earlier layers.
+  int backwardPickup = maxLayersPerPlan;
 };
 
 /// Bounds on half the search window, in phi and in q (z in a barrel, r in an endcap): an entry of
@@ -49,25 +64,58 @@ struct LayerWindow {
   float maxPhi = 0.3F;  ///< m_select_max_dphi
   float minQ = 0;       ///< m_select_min_dq, here in mm
   float maxQ = 200;     ///< m_select_max_dq, here in mm
+  /// m_winpars_fwd and m_winpars_bkw, as in the file (cm): none, or (s, a, b, c) each for phi, q and the chi2
+  /// cut. An empty one falls back on the other.
+  std::vector<float> forward{}, backward{};
+};
+
+/// Half axes of the ellipse within which a seed cleaner takes two seeds for one.
+struct SeedDistance {
+  float angle = 0;  ///< sc_drmax_*, in eta and phi
+  float z = 0;      ///< sc_dzmax_*, as in the file (cm)
+};
+
+/// For cleaners that compare directions. The defaults are mkFit's.
+struct CleaningCuts {
+  float hardPt = 2;                        ///< sc_ptthr_hpt
+  SeedDistance barrelHard{0.01F, 0.005F};  ///< sc_*_bh
+  SeedDistance endcapHard{0.02F, 0.02F};   ///< sc_*_eh
+  SeedDistance barrelSoft{0.01F, 0.005F};  ///< sc_*_bl
+  SeedDistance endcapSoft{0.03F, 0.03F};   ///< sc_*_el
+  /// dc_drth_central, dc_drth_obarrel and dc_drth_forward: tracks closer than this in direction are
+  /// duplicates.
+  float central = 0.001F, outerBarrel = 0.001F, forward = 0.001F;
 };
 
 /// Everything that steers one pass of track finding. An empty function name chooses none.
 struct IterationConfig {
   int algorithm = 0;  ///< m_track_algorithm: selects seeds, and a bit of the hit masks; 0 takes every seed
 
-  std::string seedCleaner;         ///< m_seed_cleaner_name
-  std::string seedPartitioner;     ///< m_seed_partitioner_name; needed with more than one region
-  std::string scorer = "default";  ///< m_default_track_scorer_name
-  std::string preFitFilter;        ///< m_pre_bkfit_filter_name
-  std::string postFitFilter;       ///< m_post_bkfit_filter_name
-  std::string duplicateCleaner;    ///< m_duplicate_cleaner_name
+  std::string seedCleaner;            ///< m_seed_cleaner_name
+  std::string seedPartitioner;        ///< m_seed_partitioner_name; needed with more than one region
+  std::string scorer = "likelihood";  ///< m_default_track_scorer_name
+  std::string preFitFilter;           ///< m_pre_bkfit_filter_name
+  std::string postFitFilter;          ///< m_post_bkfit_filter_name
+  std::string duplicateCleaner;       ///< m_duplicate_cleaner_name
 
   float seedSharedFraction = 0.7F;   ///< sc_fracSharedHits, our addition, for seed cleaners
   float trackSharedFraction = 0.5F;  ///< dc_fracSharedHits, for duplicate cleaners
+  CleaningCuts cleaning;
 
+  bool sortSeedHits = false;    ///< m_requires_seed_hit_sorting: by layer number
+  bool backwardSearch = false;  ///< m_backward_search
+  bool dropSeedHits = false;    ///< m_backward_drop_seed_hits: the backward search looks for them again
+  int fewestHitsKept = 0;       ///< m_backward_fit_min_hits: seed hits are dropped only down to so many hits
+  /// m_order_layers_by_path, our addition: each seed visits the layers of its plan in the order in which its
+  /// helix meets them.
+  bool orderByPath = false;
+
+  SearchLimits backward;             ///< m_backward_params
   SearchLimits search;               ///< m_params
   std::vector<RegionPlan> regions;   ///< m_steering_params
   std::vector<LayerWindow> windows;  ///< m_layer_configs; a layer that is not listed has the defaults
+
+  std::string unusedKeys;  ///< those of a file that have no effect, as JSON, kept for saving it again
 };
 
 /// Throws InputError, naming the key and the cause, for settings that cannot be used with this detector.
@@ -82,6 +130,8 @@ struct NamedDetector {
   static constexpr const char* kind = "detector";
   std::function<Detector()> detector;
   std::function<IterationConfig()> defaultIteration;
+  /// Stands in for `detector` where the experiment lists its sensors in a file, whose path this takes.
+  std::function<Detector(const std::string&)> fromSensorFile{};
 };
 
 }  // namespace bt

@@ -6,6 +6,7 @@
 
 #include "Core/Base/Catalog.h"
 #include "Core/Compute/Queue.h"
+#include "Core/Data/BeamSpot.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Tracks.h"
 #include "Core/Tracking/IterationConfig.h"
@@ -33,13 +34,22 @@ struct FinderCounts {
   std::int64_t duplicates = 0;
 
   std::int64_t invalidHits = 0;    ///< left out: not finite, or on a layer that the detector lacks
+  std::int64_t outsideHits = 0;    ///< beyond their layer's bounds, where a search may overlook them
   std::int64_t cappedWindows = 0;  ///< search windows that a layer's upper bound made smaller
-  std::int64_t rerouted = 0;       ///< tracks that gave up shared hits for others
+  std::int64_t crowdedWindows =
+      0;                      ///< those with more than maxHitsPerWindow hits, of which some were skipped
+  std::int64_t rerouted = 0;  ///< tracks that gave up shared hits for others
 };
 
 struct FoundTracks {
   Tracks tracks;
   FinderCounts counts;
+};
+
+/// What a finder can use beside hits and seeds. Each may be null.
+struct FinderExtras {
+  const HitMask* mask = nullptr;       ///< hits that the search must not add
+  const BeamSpot* beamSpot = nullptr;  ///< for the standard functions
 };
 
 /// The parts of TrackFinder::find, in order.
@@ -57,7 +67,8 @@ public:
   ~TrackFinder();
 
   /// Thread-safe. Throws InputError for an event with more than maxSeedsPerEvent seeds.
-  FoundTracks find(Queue& queue, const Hits& hits, const Seeds& seeds, const Observer& observer = {}) const;
+  FoundTracks find(Queue& queue, const Hits& hits, const Seeds& seeds, const FinderExtras& extras = {},
+                   const Observer& observer = {}) const;
 
 private:
   std::unique_ptr<const detail::FinderSetup> setup_;

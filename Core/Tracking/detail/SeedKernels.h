@@ -2,8 +2,8 @@
 
 // From the Seeds product to the start of the search.
 
+#include "Core/Tracking/detail/RouteKernels.h"
 #include "Core/Tracking/detail/TrackTable.h"
-#include "Core/Tracking/detail/Window.h"
 
 namespace bt::detail {
 
@@ -36,9 +36,28 @@ struct LinkHits {
     table.seed[row] = row;
     table.hitBegin[row] = begin;
     table.hitCount[row] = valid ? count : 0;
-    table.holes[row] = 0;
+    table.holes[row] = table.tailHoles[row] = table.overlaps[row] = table.seedHits[row] = 0;
     table.score[row] = 0;
     table.keep[row] = valid ? 1 : 0;
+  }
+};
+
+/// By layer number, for seeds that come with their hits in any order.
+struct SortSeedHits {
+  static constexpr KernelInfo info{"tracking", "SortSeedHits", Lanes::one, 2048};
+  TrackView seeds;
+  Span<const HitRecord> records;
+
+  BT_KERNEL void operator()(int row) const {
+    const Span<int> hits = seeds.hits.slice(seeds.hitBegin[row], seeds.hitCount[row]);
+    for (int k = 1; k < hits.size(); ++k) {
+      const int hit = hits[k];
+      int place = k;
+      for (; place > 0 && records[hits[place - 1]].layer > records[hit].layer; --place) {
+        hits[place] = hits[place - 1];
+      }
+      hits[place] = hit;
+    }
   }
 };
 
@@ -55,7 +74,7 @@ struct LoadSeeds {
   SeedColumns<const float> seeds;
   Span<const int> seedAlgorithm;
   int algorithm;
-  SolenoidField field;
+  FieldView field;
   TrackView table;
   Span<int> otherCount, invalidCount;
 
@@ -103,6 +122,9 @@ struct LoadSeeds {
     const auto ours = MaskOf<Real>{algorithm == 0} || meantFor == 0 || meantFor == algorithm;
     table.states.store(items, state);
     items.store(table.chi2, chi2);
+    items.store(table.seedHits, items.load(table.hitCount));
+    items.store(table.seedQOverPt, point.qOverPt);
+    items.store(table.seedCotTheta, point.cotTheta);
     // Seeds rank by their hits, then by chi2.
     items.store(table.score,
                 fma(convert<float>(items.load(table.hitCount)), 100.0F, -clamp(chi2, 0.0F, 99.0F)));
@@ -150,26 +172,29 @@ struct PickEvery {
   BT_KERNEL void operator()(int item) const { values[item] = from[item * stride]; }
 };
 
-/// Gives each row of the track table its seed, its first step, and room for its hits.
+/// Gives each row of the track table its seed, its part of the plan, and room for its hits.
 struct PlaceSeeds {
   static constexpr KernelInfo info{"tracking", "PlaceSeeds", Lanes::one, 2048};
   TrackView seeds;
   Span<const int> source, region;
   Span<const HitRecord> records;
   Span<const int> stepAfterLayer;  ///< by region, then layer
+  Span<const int> planLengths;
   int layers;
-  int longestPlan;
+  int mostStopsAdded;
   TrackView tracks;
-  Span<int> firstStep;
-  Span<float> qOverPt;
+  Span<int> firstStep, endStep;
   Span<int> room;
 
   BT_KERNEL void operator()(int track) const {
     const int seed = source[track];
     const int lastHit = seeds.hits[seeds.hitBegin[seed] + seeds.hitCount[seed] - 1];
     firstStep[track] = stepAfterLayer[region[seed] * layers + records[lastHit].layer];
-    qOverPt[track] = seeds.states.at(seed).point.qOverPt;
-    room[track] = seeds.hitCount[seed] + longestPlan;
+    tracks.seedQOverPt[track] = seeds.seedQOverPt[seed];
+    tracks.seedCotTheta[track] = seeds.seedCotTheta[seed];
+    tracks.seedHits[track] = seeds.hitCount[seed];
+    room[track] = seeds.hitCount[seed] + mostStopsAdded;
+    endStep[track] = planLengths[region[seed]];
     tracks.event[track] = seeds.event[seed];
     tracks.seed[track] = seed;
     tracks.keep[track] = 1;
