@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import framework, tracking
+from . import framework, pileup, tracking
 from .figures import Figure
 from .runner import BenchmarkError, Runner
 
@@ -17,6 +17,7 @@ TITLES = {
     "lanes": "SIMD lanes",
     "paper": "The set-up of the 2015 paper",
     "pulls": "Pulls of the five track parameters",
+    "pileup": "From hits to selected tracks, with pile-up",
     "threads": "Threads",
     "overhead": "Framework cost",
     "memory": "Memory",
@@ -38,6 +39,7 @@ def parse_arguments() -> argparse.Namespace:
         "--events", type=existing, help="events with seeds in mkfit-toy; simulated if not given"
     )
     parser.add_argument("--score", type=existing, help="the script that scores tracks")
+    parser.add_argument("--samples", type=existing, help="the folder that lhc_samples.py has filled")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
     parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
@@ -67,6 +69,7 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "lanes": lambda: tracking.lanes(runner, events),
         "paper": lambda: tracking.paper_setup(runner),
         "pulls": lambda: tracking.pulls(runner),
+        "pileup": lambda: pileup.chain(runner, arguments.samples),
         "threads": lambda: framework.threads(runner, events),
         "overhead": lambda: framework.overhead(runner),
         "memory": lambda: framework.memory(runner),

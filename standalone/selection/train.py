@@ -132,8 +132,9 @@ def print_working_points(scores: NDArray[np.float64], real: NDArray[np.bool_]) -
     print("threshold  real tracks kept  fakes among those kept")
     for threshold in range(-3, 4):
         kept = scores >= threshold
-        efficiency = np.sum(kept & real) / max(np.sum(real), 1)
-        print(f"{threshold:>9}  {efficiency:>16.2%}  {np.sum(kept & ~real) / max(np.sum(kept), 1):>22.2%}")
+        efficiency = int(np.sum(kept & real)) / max(int(np.sum(real)), 1)
+        fakes = int(np.sum(kept & ~real)) / max(int(np.sum(kept)), 1)
+        print(f"{threshold:>9}  {efficiency:>16.2%}  {fakes:>22.2%}")
 
 
 def parse_arguments() -> argparse.Namespace:
