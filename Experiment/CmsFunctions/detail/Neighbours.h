@@ -90,9 +90,10 @@ struct HitUsers {
     for (int k = 0; k < hits.size(); ++k) {
       for (int link = first[hits[k]]; link != 0; link = links[link - 1].next) {
         const int other = links[link - 1].row;
-        if (other != row && other != latest && visit(latest = other)) {
+        if (other != row && other != latest && visit(other)) {
           return true;
         }
+        latest = other != row ? other : latest;
       }
     }
     return false;

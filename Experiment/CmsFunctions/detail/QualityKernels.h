@@ -94,7 +94,7 @@ struct FilterTracks {
     const bool forward = dip > 1.11F;
     if (rule == Quality::pixelLessForward) {
       return (hard || soft) && reducedHits >= (soft && !forward ? 3 : 4) &&
-             !(pattern.layers <= 4 && hard && impact > 0.5F);
+             (pattern.layers > 4 || !hard || impact <= 0.5F);
     }
     const bool displaced = impact > 1;
     return pattern.layers >= (soft && forward && displaced ? 6 : hard || (dip > 0.8F && displaced) ? 5 : 4);
@@ -112,7 +112,7 @@ struct FilterTracks {
     }
     const bool skipsOuterPixels =
         last != lastPixel && lastPixel >= 0 && lastPixel != 3 && lastPixel != 20 && lastPixel != 47;
-    return !(skipsOuterPixels && pattern.layers <= 6 && displaced);
+    return !skipsOuterPixels || pattern.layers > 6 || !displaced;
   }
 };
 

@@ -167,7 +167,7 @@ TEST_F(DuplicateCleaners, WithPriorityForPixels) {
       "phase2:clean_duplicates_sharedhits_pixelpriority",
       [&](const Row& better, const Row& worse) {
         return pixelSeeded(better, worse) &&
-               !(hasPixels(better) && hasPixels(worse) && pixelsIn(Pair{better, worse}.common) == 0);
+               (!hasPixels(better) || !hasPixels(worse) || pixelsIn(Pair{better, worse}.common) > 0);
       },
       [&](const Row& one, const Row& other) {
         return hasPixels(one) == hasPixels(other) ? scoresHigher(one, other) : hasPixels(one);

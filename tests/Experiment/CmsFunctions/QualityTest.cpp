@@ -98,9 +98,9 @@ TEST_F(TrackFilters, PixelLessBackward) {
     const bool soft = row.pt() < 1 / 1.11;
     switch (allLayersOf(row)) {
       case 4:
-        return soft && !(displaced && dip(row) > 0.8);
+        return soft && (!displaced || dip(row) <= 0.8);
       case 5:
-        return !(soft && displaced && dip(row) > 1.11);
+        return !soft || !displaced || dip(row) <= 1.11;
       default:
         return allLayersOf(row) > 5;
     }
