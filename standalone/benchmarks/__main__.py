@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import framework, generator, tracking
+from . import framework, generator, pileup, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -20,6 +20,7 @@ TITLES = {
     "lanes": "SIMD lanes",
     "paper": "The set-up of the 2015 paper",
     "pulls": "Pulls of the five track parameters",
+    "pileup": "From hits to selected tracks, with pile-up",
     "threads": "Threads",
     "overhead": "Framework cost",
     "memory": "Memory",
@@ -48,6 +49,7 @@ def parse_arguments() -> argparse.Namespace:
         "--events", type=existing, help="events with seeds in mkfit-toy; simulated if not given"
     )
     parser.add_argument("--score", type=existing, help="the script that scores tracks")
+    parser.add_argument("--samples", type=existing, help="the folder that lhc_samples.py has filled")
     parser.add_argument("--lep-peers", type=existing, help="a conda environment with Pythia, Rivet and g++")
     parser.add_argument("--lep-reference", type=existing, help="a folder with LEP's data and their score.py")
     parser.add_argument("--instruction-set", default="x86-64-v3")
@@ -86,6 +88,7 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "lanes": lambda: tracking.lanes(runner, events()),
         "paper": lambda: tracking.paper_setup(runner),
         "pulls": lambda: tracking.pulls(runner),
+        "pileup": lambda: pileup.chain(runner, arguments.samples),
         "threads": lambda: framework.threads(runner, events()),
         "overhead": lambda: framework.overhead(runner),
         "memory": lambda: framework.memory(runner),
