@@ -26,7 +26,8 @@ PtEta kinematicsOf(const Particles& particles, int row) {
 }
 
 bool TrackAcceptance::covers(double pt, double eta) const {
-  return !(pt < minPt || (maxEta && abs(eta) > *maxEta));  // what is not known is not left out
+  const bool outside = pt < minPt || (maxEta && abs(eta) > *maxEta);
+  return !outside;  // what is not known is not left out
 }
 
 bool TrackAcceptance::accepts(const TracksAndTruth& input, int event, int particle) const {

@@ -72,6 +72,7 @@ FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config
                             " regions, but m_steering_params has ", config.regions.size()));
   }
   std::vector<LayerTraits> layers;
+  layers.reserve(detector.layers.size());
   for (const Layer& layer : detector.layers) {
     layers.push_back({layer.kind == LayerKind::barrel, layer.pixel, layer.stereo, layer.subdetector});
   }
