@@ -71,6 +71,7 @@ TEST_F(Selector, RandomTreesScoreAsAWalkThroughThemDoes) {
     growTree(model.trees.emplace_back(), tree % (BoostedTrees::maxDepth + 1), features, random);
   }
   std::vector<float> scores;
+  scores.reserve(features.size());
   for (int row = 0; row < features.size(); ++row) {
     scores.push_back(walk(model, features, row));
   }

@@ -15,7 +15,9 @@
 namespace bt::test {
 namespace {
 
-const std::vector<int> allTen{0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+std::vector<int> allTen() {
+  return {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
+}
 
 /// Seeds of `count` hits from each particle's hit number `first` on.
 void seedFrom(Sample& sample, int first, int count) {
@@ -83,7 +85,7 @@ TEST_P(OneTrack, WideClustersAreSkippedWithoutAHoleAndWeakOnesWithOne) {
   setValue(sample_.hits.cluster, 5, 7U << 8U);  // eight rows
   setValue(sample_.hits.cluster, 7, 1);         // 1620 for each cm
   sample_.detector.layers[7].measuresCharge = true;
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
   iteration_.search.maxClusterSize = 8;
   EXPECT_EQ(hits(), (std::vector{0, 1, 2, 3, 4, 6, 7, 8, 9}));
   EXPECT_EQ(holes(), 0);
@@ -97,7 +99,7 @@ TEST_P(OneTrack, OneLayersWindowCanBeClosedAndItsFitsOpenItAgain) {
   EXPECT_EQ(hits(), (std::vector{0, 1, 2, 3, 4, 5, 7, 8, 9}));
   EXPECT_GT(found().counts.cappedWindows, 0);
   iteration_.windows[0].backward = {0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0};  // 1 cm GeV / pT, counted twice
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
   iteration_.search.chi2 = 1e-3F;
   iteration_.windows = {{.layer = 4, .forward = {0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 15}}};
   EXPECT_EQ(hits(), (std::vector{0, 1, 2, 3, 4}));
@@ -127,12 +129,12 @@ TEST_P(OneTrack, AHitOutsideItsLayerIsCounted) {
 TEST_P(OneTrack, SeedHitsMayComeInAnyOrder) {
   sample_.seeds.hit = {3, 0, 2, 1};
   iteration_.sortSeedHits = true;
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
 }
 
 TEST_P(OneTrack, TheBackwardSearchKeepsToItsPickupAndItsOwnLimits) {
   searchBackwardsFrom(5);
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
   EXPECT_EQ(hits({2}), (std::vector{0, 1, 3, 4, 5, 6, 7, 8, 9}));
   EXPECT_EQ(holes({2}), 1);
   iteration_.backward.holes = 0;
@@ -157,7 +159,7 @@ TEST_P(OneTrack, TheStateIsAtTheFirstHitHoweverFarTheBackwardSearchWent) {
 TEST_P(OneTrack, DroppedHitsAreLookedForAgain) {
   searchBackwardsFrom(0);
   iteration_.dropSeedHits = true;
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
   EXPECT_EQ(found().tracks.seedHits.host()[0], 0);
   EXPECT_EQ(hits({0, 2}), (std::vector{1, 3, 4, 5, 6, 7, 8, 9}));
   iteration_.fewestHitsKept = 8;
@@ -170,11 +172,11 @@ TEST_P(OneTrack, DroppedHitsAreLookedForAgain) {
 TEST_P(OneTrack, APlanInTheWrongOrderIsFollowedByPath) {
   iteration_.regions[0].layers = {0, 9, 7, 8, 1, 5, 6, 4, 2, 3};
   iteration_.orderByPath = true;
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
 }
 
 TEST_P(OneTrack, APileOfHitsIsSkippedAndCounted) {
-  std::vector<int> rows = allTen;
+  std::vector<int> rows = allTen();
   rows.resize(5000, 6);
   const auto repeat = [&]<class T>(Column<T>& column) {
     std::vector<T> values(rows.size());
@@ -189,7 +191,7 @@ TEST_P(OneTrack, APileOfHitsIsSkippedAndCounted) {
   EXPECT_EQ(hits(), (std::vector{0, 1, 2, 3, 4, 5, 7, 8, 9}));
   EXPECT_GT(found().counts.crowdedWindows, 0);
   iteration_.search.maxWindowHits = 5000;
-  EXPECT_EQ(hits(), allTen);
+  EXPECT_EQ(hits(), allTen());
 }
 
 INSTANTIATE_TEST_SUITE_P(Steps, OneTrack, testing::Values("cpu", "scalar", "emulated"));
