@@ -2,6 +2,7 @@
 
 #include "Core/Data/BeamSpot.h"
 #include "Core/Data/EventInfo.h"
+#include "Core/Data/HardInfo.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
@@ -47,6 +48,19 @@ void EventInfo::describe(Layout& layout) {
   layout.list("variations", variationOffsets);
   layout.column("weight", variation);
   layout.names("variation", variationNames);
+}
+
+void HardInfo::describe(Layout& layout) {
+  layout.column("process", process);
+  layout.column("weight_unit", weightUnit, "pb");
+  layout.column("trials", trials);
+  layout.column("factorisation_scale", factorisationScale, "GeV");
+  layout.column("renormalisation_scale", renormalisationScale, "GeV");
+  layout.column("alpha_s", alphaS);
+  layout.column("alpha_em", alphaEm);
+  layout.column("pdf_id", pdfId);
+  layout.list("spins", spinOffsets);
+  layout.column("spin", spin);
 }
 
 void Hits::describe(Layout& layout) {

@@ -1,0 +1,1 @@
+bt_add_library(process PUBLIC bt_base)
