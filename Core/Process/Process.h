@@ -6,6 +6,9 @@
 
 namespace bt {
 
+/// Incoming and outgoing. An amplitude may reach its own limit sooner.
+inline constexpr int mostProcessLegs = 12;
+
 /// One assignment of flavours that has its group's squared matrix element.
 struct Subprocess {
   /// Leg by leg as in the group's `pdgIds`. The first two come in.
@@ -21,6 +24,7 @@ struct SubprocessGroup {
   /// have the same kind of particle on each leg.
   std::vector<int> pdgIds;
   /// Each distinct pair of an ordered initial state and an unordered final state occurs once in a process.
+  /// The first member is `pdgIds` itself.
   std::vector<Subprocess> members;
 };
 
@@ -33,7 +37,8 @@ struct Process {
 /// that many flavours. Throws InputError with the cause if there are none, or if they are not supported.
 Process parseProcess(std::string_view text, int flavours = 5);
 
-/// The PDG codes of a process without p or j, in the order given. Throws like parseProcess.
+/// The PDG codes of a process without p or j, in the order given. Any of them may come in. Throws like
+/// parseProcess.
 std::vector<int> parseSubprocess(std::string_view text);
 
 /// Such as "u u~ > e+ e- g".

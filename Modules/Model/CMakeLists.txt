@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(model LINK bt_model_json)

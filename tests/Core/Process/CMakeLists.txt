@@ -1,0 +1,1 @@
+bt_add_test(process bt_process)
