@@ -8,42 +8,16 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <memory>
 #include <system_error>
+#include <utility>
 
 namespace bt {
 namespace {
 
-constexpr std::size_t mostBytes = std::size_t{1} << 30;
+constexpr std::int64_t mostBytes = std::int64_t{1} << 30;
+constexpr std::size_t blockBytes = std::size_t{1} << 18;
+constexpr std::size_t longestLine = std::size_t{1} << 22;
 constexpr std::size_t mostQuoted = 40;
-
-/// zlib passes a file that is not compressed through as it is.
-std::string contentsOf(const std::string& path) {
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{gzopen(path.c_str(), "rbe"), &gzclose};
-  if (!file) {
-    const int reason = errno;
-    throw InputError(concat(path, ": cannot be opened: ", std::generic_category().message(reason)));
-  }
-  std::vector<char> block(std::size_t{1} << 18);
-  gzbuffer(file.get(), block.size() / 4);
-  std::string text;
-  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
-    text.append(block.data(), count);
-    if (text.size() > mostBytes) {
-      throw InputError(concat(path, ": holds more than ", mostBytes >> 20, " MiB of text"));
-    }
-  }
-  const int reason = errno;
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) {
-    throw InputError(concat(path, ": cannot be read: ", std::generic_category().message(reason)));
-  }
-  if (status != Z_OK) {
-    throw InputError(concat(path, ": its gzip data ", status == Z_BUF_ERROR ? "end early" : "are damaged"));
-  }
-  return text;
-}
 
 bool isBlank(char letter) {
   return letter == ' ' || letter == '\t';
@@ -86,27 +60,39 @@ std::optional<std::int64_t> parseWhole(std::string_view field) {
 
 }  // namespace
 
-CsvReader::CsvReader(const std::string& path) : path_{path}, text_{contentsOf(path)}, rest_{text_} {
+// zlib passes a file that is not compressed through as it is.
+CsvReader::CsvReader(const std::string& path, Heading heading)
+    : path_{path}, file_{gzopen(path.c_str(), "rbe"), &gzclose}, heading_{heading} {
+  if (!file_) {
+    const int reason = errno;
+    throw InputError(concat(path, ": cannot be opened: ", std::generic_category().message(reason)));
+  }
+  gzbuffer(file_.get(), blockBytes / 4);
+  readBlock();
   if (constexpr std::string_view mark = "\xef\xbb\xbf"; rest_.starts_with(mark)) {
     rest_.remove_prefix(mark.size());
   }
-  const std::optional<std::string_view> heading = nextLine();
-  if (!heading) {
-    throw InputError(concat(path, ": is empty; its first line must name the columns"));
+  const bool required = heading == Heading::required;
+  const std::optional<std::string_view> line = nextLine();
+  if (!line) {
+    throw InputError(concat(path, ": is empty", required ? "; its first line must name the columns" : ""));
   }
-  if (heading->find('\0') != std::string_view::npos) {
+  if (line->find('\0') != std::string_view::npos) {
     fail("this is not text in UTF-8, plain or compressed by gzip");
   }
-  if (const std::size_t first = heading->find_first_of(",;"); first != std::string_view::npos) {
-    separator_ = (*heading)[first];
+  if (const std::size_t first = line->find_first_of(",;"); first != std::string_view::npos) {
+    separator_ = (*line)[first];
   } else {
-    separator_ = '\t';
+    separator_ = required || line->find('\t') != std::string_view::npos ? '\t' : ' ';
   }
-  split(*heading);
+  split(*line);
+  rowWaits_ =
+      !required && std::ranges::any_of(fields_, [](auto field) { return parse<double>(field).has_value(); });
   for (const std::string_view field : fields_) {
-    std::string& name = names_.emplace_back(field);
+    std::string name = rowWaits_ ? concat("column ", names_.size() + 1) : std::string{field};
     std::ranges::transform(name, name.begin(),
                            [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+    names_.push_back(std::move(name));
   }
 }
 
@@ -127,13 +113,16 @@ int CsvReader::column(std::string_view name) const {
 }
 
 bool CsvReader::next() {
+  if (std::exchange(rowWaits_, false)) {
+    return true;
+  }
   const std::optional<std::string_view> line = nextLine();
   if (!line) {
     return false;
   }
   split(*line);
   if (fields_.size() != names_.size()) {
-    fail("this row has ", fields_.size(), " fields, but the heading has ", names_.size());
+    fail("this row has ", fields_.size(), " fields, but the first has ", names_.size());
   }
   return true;
 }
@@ -165,10 +154,43 @@ std::uint64_t CsvReader::identifier(int column) const {
   return static_cast<std::uint64_t>(*value);
 }
 
+/// Adds to what is left of the text. False at the end of the file.
+bool CsvReader::readBlock() {
+  const std::size_t kept = rest_.size();
+  if (kept > longestLine) {
+    ++line_;
+    fail("this line is longer than ", longestLine >> 20, " MiB");
+  }
+  text_.erase(0, text_.size() - kept);
+  text_.resize(kept + blockBytes);
+  const int count = gzread(file_.get(), &text_[kept], blockBytes);
+  const int reason = errno;
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) {
+    throw InputError(concat(path_, ": cannot be read: ", std::generic_category().message(reason)));
+  }
+  if (status != Z_OK) {
+    throw InputError(concat(path_, ": its gzip data ", status == Z_BUF_ERROR ? "end early" : "are damaged"));
+  }
+  if (heading_ == Heading::required && gztell(file_.get()) > mostBytes) {
+    throw InputError(concat(path_, ": holds more than ", mostBytes >> 20, " MiB of text"));
+  }
+  text_.resize(kept + count);
+  rest_ = text_;
+  return count > 0;
+}
+
 std::optional<std::string_view> CsvReader::nextLine() {
-  while (!rest_.empty()) {
-    const auto end =
-        std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
+  const auto lineEnd = [this] {
+    return std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
+  };
+  while (!rest_.empty() || readBlock()) {
+    auto end = lineEnd();
+    // A carriage return at the end of a block may have its line feed in the next.
+    for (bool more = true; more && rest_.end() - end < 2; end = lineEnd()) {
+      more = readBlock();
+    }
     const std::string_view line{rest_.begin(), end};
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
@@ -193,6 +215,9 @@ void CsvReader::split(std::string_view line) {
     }
   }
   fields_.push_back(unquoted(trimmed(line.substr(start))));
+  if (separator_ == ' ') {
+    std::erase(fields_, "");
+  }
 }
 
 void CsvReader::failField(int column, const std::string& wanted) const {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "Core/Base/Error.h"
+
+struct gzFile_s;
 
 namespace bt {
 
@@ -15,11 +18,16 @@ namespace bt {
 /// blanks, blank lines and lines that start with # are skipped. Every fault is an InputError with its line.
 class CsvReader {
 public:
-  explicit CsvReader(const std::string& path);
+  /// Where the heading is optional, columns go by their place. A first line that holds a number is
+  /// then a row, blanks may part the fields too, and the file may be longer than 1 GiB.
+  enum class Heading { required, optional };
+
+  explicit CsvReader(const std::string& path, Heading heading = Heading::required);
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
 
-  /// Names are in lower case; the file's may be in any.
+  /// Names are in lower case; the file's may be in any. Without a heading they are "column 1" and so on.
+  const std::vector<std::string>& names() const { return names_; }
   int column(std::string_view name) const;
   std::optional<int> columnIfPresent(std::string_view name) const;
 
@@ -33,6 +41,7 @@ public:
   /// All 64 bits. A negative number stands for its two's complement.
   std::uint64_t identifier(int column) const;
 
+  std::int64_t line() const { return line_; }
   /// Throws InputError at the present line.
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
@@ -40,12 +49,16 @@ public:
   }
 
 private:
+  bool readBlock();
   std::optional<std::string_view> nextLine();
   void split(std::string_view line);
   [[noreturn]] void failField(int column, const std::string& wanted) const;
 
   std::string path_, text_;
-  std::string_view rest_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string_view rest_;  // what is left of text_
+  Heading heading_;
+  bool rowWaits_ = false;
   std::int64_t line_ = 0;
   char separator_ = ',';
   std::vector<std::string> names_;

@@ -61,6 +61,30 @@ TEST_F(CsvTable, WhatIsWrittenReadsBackExactly) {
   EXPECT_EQ(rowsIn(folder / "written.csv"), rows);
 }
 
+TEST_F(CsvTable, LinesAreCountedWhereverABlockEnds) {
+  constexpr int rows = 60000;
+  std::string body;
+  for (int row = 0; row < rows; ++row) {
+    body += "1,2\r\n";
+  }
+  for (std::size_t shift = 0; shift < 5; ++shift) {
+    EXPECT_THAT(refusal("id,x" + std::string(shift, ' ') + "\r\n" + body + "1,y"),
+                HasSubstr(concat("table.csv:", rows + 2, ": x: expected")));
+  }
+  EXPECT_THAT(refusal("id,x\n" + std::string(5 << 20, '1')), HasSubstr("table.csv:2: this line is longer"));
+}
+
+TEST_F(CsvTable, AHeadingMayBeOptional) {
+  for (const char* text : {"1,2\n3,4\n", "a;b\n1;2\n3;4", "# a b\n  1   2\n 3 4 \n", "a b\n1 2\n3 4\n"}) {
+    CsvReader table{folder.write("table.csv", text), CsvReader::Heading::optional};
+    std::vector<double> values;
+    while (table.next()) {
+      values.insert(values.end(), {table.real(0), table.real(1)});
+    }
+    EXPECT_THAT(values, testing::ElementsAre(1, 2, 3, 4)) << text;
+  }
+}
+
 TEST_F(CsvTable, FaultsNameTheirLine) {
   EXPECT_THAT(refusal(""), HasSubstr("table.csv: is empty"));
   EXPECT_THAT(refusal("1,2\n"), HasSubstr("table.csv:1: there is no column 'id'"));
