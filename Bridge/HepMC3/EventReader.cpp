@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "Bridge/HepMC3/detail/Format.h"
-#include "Bridge/HepMC3/detail/LineReader.h"
+#include "Bridge/TextStream/LineReader.h"
 #include "Core/Base/Error.h"
 
 namespace bt::hepmc3 {
@@ -54,7 +54,7 @@ std::vector<std::string> numbersBelow(std::size_t count) {
 }  // namespace
 
 EventReader::EventReader(const std::string& path, std::function<bool()> cancelled)
-    : path_{path}, lines_{std::make_unique<detail::LineReader>(path, std::move(cancelled))} {}
+    : path_{path}, lines_{std::make_unique<stream::LineReader>(path, std::move(cancelled))} {}
 
 EventReader::~EventReader() = default;
 
@@ -69,7 +69,7 @@ EventText EventReader::read(int count, std::size_t bytes) {
     }
   } catch (const InputError&) {
     fault_ = std::current_exception();
-  } catch (const detail::Cancelled&) {
+  } catch (const stream::Cancelled&) {
     cancelled_ = true;
   }
   if (fault_ && block.events.empty()) {

@@ -8,11 +8,11 @@
 
 #include "Bridge/HepMC3/EventText.h"
 
-namespace bt::hepmc3 {
-
-namespace detail {
+namespace bt::stream {
 class LineReader;
 }
+
+namespace bt::hepmc3 {
 
 /// Cuts a file or pipe, plain or gzip, into events. This part of reading has to go in order; parseEvents does
 /// the rest on any thread.
@@ -35,7 +35,7 @@ private:
   [[noreturn]] void failTruncated() const;
 
   std::string path_;
-  std::unique_ptr<detail::LineReader> lines_;
+  std::unique_ptr<stream::LineReader> lines_;
   std::optional<std::string_view> pending_;  // the line that ended the latest event
   std::optional<WeightNames> weights_;
   bool inListing_ = false, seenListing_ = false, cancelled_ = false;

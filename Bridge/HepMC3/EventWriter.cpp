@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "Bridge/HepMC3/detail/Descriptor.h"
 #include "Bridge/HepMC3/detail/Format.h"
-#include "Bridge/HepMC3/detail/Gzip.h"
+#include "Bridge/TextStream/Descriptor.h"
+#include "Bridge/TextStream/Gzip.h"
 #include "Core/Base/Error.h"
 
 namespace bt::hepmc3 {
@@ -47,19 +47,19 @@ std::string openingLines() {
 /// Never compressed, so that its bytes are the same with any version of zlib.
 std::string footer(const FileOptions& options) {
   const std::string text = concat(detail::endLine, "\n\n");
-  return options.gzip ? detail::gzipMember(text, detail::Packing::stored) : text;
+  return options.gzip ? stream::gzipMember(text, stream::Packing::stored) : text;
 }
 
 /// Takes the header off the start of a file of ours, and returns its text.
 std::string takeHeader(std::string_view& bytes) {
-  if (!detail::isGzip(bytes)) {
+  if (!stream::isGzip(bytes)) {
     const std::size_t last = std::min(bytes.find("\nE "), bytes.find(concat("\n", detail::endLine)));
     std::string header{bytes.substr(0, last + 1)};
     bytes.remove_prefix(header.size());
     return header;
   }
   std::string header(chunkBytes, '\0');
-  detail::Inflater inflater;
+  stream::Inflater inflater;
   header.resize(inflater.inflate(bytes, header));
   return inflater.isBetweenMembers() ? header : "";
 }
@@ -67,12 +67,12 @@ std::string takeHeader(std::string_view& bytes) {
 }  // namespace
 
 std::string encodeBlock(std::string text, const FileOptions& options) {
-  return options.gzip ? detail::gzipMember(text, detail::Packing::huffman) : std::move(text);
+  return options.gzip ? stream::gzipMember(text, stream::Packing::huffman) : std::move(text);
 }
 
 EventWriter::EventWriter(const std::string& path, FileOptions options, std::function<bool()> cancelled)
     : options_{std::move(options)},
-      file_{std::make_unique<detail::Descriptor>(path, detail::Descriptor::Mode::write,
+      file_{std::make_unique<stream::Descriptor>(path, stream::Descriptor::Mode::write,
                                                  std::move(cancelled))} {}
 
 EventWriter::~EventWriter() = default;

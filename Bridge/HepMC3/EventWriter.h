@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-namespace bt::hepmc3 {
-
-namespace detail {
+namespace bt::stream {
 class Descriptor;
 }
+
+namespace bt::hepmc3 {
 
 /// What all parts of a file have in common.
 struct FileOptions {
@@ -40,7 +40,7 @@ private:
   void start(const std::string& weightsLine);
 
   FileOptions options_;
-  std::unique_ptr<detail::Descriptor> file_;
+  std::unique_ptr<stream::Descriptor> file_;
   std::string weightsLine_;  // empty until the header is written
 };
 

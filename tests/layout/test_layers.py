@@ -21,7 +21,7 @@ THIRD_PARTY = {
     r"(oneapi/)?tbb/": ("Bridge/Framework/", "standalone/"),
     r"boost/": ("standalone/",),
     r"nlohmann/": ("Bridge/",),
-    r"zlib": ("Bridge/Csv/", "Bridge/HepMC3/"),
+    r"zlib": ("Bridge/Csv/", "Bridge/TextStream/"),
     r"hdf5|H5": ("Bridge/Hdf5/",),
 }
 

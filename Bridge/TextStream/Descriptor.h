@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace bt::hepmc3::detail {
+namespace bt::stream {
 
 /// Thrown out of a wait for the other end of a pipe.
 struct Cancelled {};
@@ -40,4 +40,4 @@ private:
   int number_ = -1;
 };
 
-}  // namespace bt::hepmc3::detail
+}  // namespace bt::stream

@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "Bridge/HepMC3/detail/Descriptor.h"
-#include "Bridge/HepMC3/detail/Gzip.h"
+#include "Bridge/TextStream/Descriptor.h"
+#include "Bridge/TextStream/Gzip.h"
 
-namespace bt::hepmc3::detail {
+namespace bt::stream {
 
 /// The lines of a file or pipe, which may be compressed by gzip whatever its name.
 class LineReader {
@@ -37,4 +37,4 @@ private:
   std::int64_t number_ = 0;
 };
 
-}  // namespace bt::hepmc3::detail
+}  // namespace bt::stream

@@ -9,7 +9,7 @@
 
 struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's
 
-namespace bt::hepmc3::detail {
+namespace bt::stream {
 
 inline bool isGzip(std::string_view start) {
   return start.starts_with("\x1f\x8b");
@@ -35,4 +35,4 @@ private:
   bool betweenMembers_ = true;
 };
 
-}  // namespace bt::hepmc3::detail
+}  // namespace bt::stream

@@ -1,4 +1,4 @@
-#include "Bridge/HepMC3/detail/LineReader.h"
+#include "Bridge/TextStream/LineReader.h"
 
 #include <algorithm>
 #include <cstring>
@@ -6,7 +6,7 @@
 
 #include "Core/Base/Error.h"
 
-namespace bt::hepmc3::detail {
+namespace bt::stream {
 namespace {
 
 constexpr std::size_t bufferBytes = std::size_t{256} << 10;
@@ -123,4 +123,4 @@ std::size_t LineReader::readText(std::span<char> into) {
   return 0;
 }
 
-}  // namespace bt::hepmc3::detail
+}  // namespace bt::stream

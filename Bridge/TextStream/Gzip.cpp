@@ -1,4 +1,4 @@
-#include "Bridge/HepMC3/detail/Gzip.h"
+#include "Bridge/TextStream/Gzip.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -8,7 +8,7 @@
 
 #include "Core/Base/Error.h"
 
-namespace bt::hepmc3::detail {
+namespace bt::stream {
 namespace {
 
 constexpr int gzipWindow = 16 + MAX_WBITS;
@@ -81,4 +81,4 @@ std::size_t Inflater::inflate(std::string_view& input, std::span<char> output) {
   return output.size() - room.size();
 }
 
-}  // namespace bt::hepmc3::detail
+}  // namespace bt::stream

@@ -1,4 +1,4 @@
-#include "Bridge/HepMC3/detail/Descriptor.h"
+#include "Bridge/TextStream/Descriptor.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -11,7 +11,7 @@
 
 #include "Core/Base/Error.h"
 
-namespace bt::hepmc3::detail {
+namespace bt::stream {
 namespace {
 
 constexpr int millisecondsPerWait = 50;
@@ -102,4 +102,4 @@ void Descriptor::close() {
   }
 }
 
-}  // namespace bt::hepmc3::detail
+}  // namespace bt::stream
