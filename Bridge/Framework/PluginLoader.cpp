@@ -7,6 +7,7 @@
 #include "Core/Base/SharedLibrary.h"
 #include "Core/Data/BeamSpot.h"
 #include "Core/Data/EventInfo.h"
+#include "Core/Data/HardInfo.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
@@ -20,6 +21,7 @@ Catalogs shippedCatalogs() {
   Registry registry{catalogs};
   registry.addProduct<Particles>();
   registry.addProduct<EventInfo>();
+  registry.addProduct<HardInfo>();
   registry.addProduct<Hits>();
   registry.addProduct<HitMask>();
   registry.addProduct<HitTruth>();

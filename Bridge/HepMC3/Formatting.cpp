@@ -69,8 +69,8 @@ double energyOf(double px, double py, double pz, double mass) {
 
 class Formatter {
 public:
-  Formatter(const Particles& particles, const EventInfo* info)
-      : particles_{particles}, info_{info}, text_{bytesPerParticle * particles.size()} {}
+  Formatter(const Particles& particles, const EventInfo* info, const HardInfo* hard)
+      : particles_{particles}, info_{info}, hard_{hard}, text_{bytesPerParticle * particles.size()} {}
 
   void addEvent(int event, std::uint64_t number) {
     first_ = offsets_[event];
@@ -80,6 +80,9 @@ public:
     const auto shortNumber = static_cast<std::int32_t>(fits ? number : number % (std::uint64_t{1} << 31));
     text_.add("E ", shortNumber, " ", vertexCount, " ", rows_, "\nU GEV MM\n");
     addInfo(event);
+    if (hard_ != nullptr) {
+      addHardInfo(event);
+    }
     if (returnsToOrigin()) {
       text_.add("A 0 cycles 1\n");
     }
@@ -166,6 +169,26 @@ private:
     }
   }
 
+  void addHardInfo(int event) {
+    text_.add("A 0 signal_process_id ", hard_->process.host()[event], "\n");
+    if (const double alphaS = hard_->alphaS.host()[event]; alphaS > 0) {
+      text_.add("A 0 alphaQCD ", alphaS, "\n");
+    }
+    if (const double alphaEm = hard_->alphaEm.host()[event]; alphaEm > 0) {
+      text_.add("A 0 alphaQED ", alphaEm, "\n");
+    }
+    if (rows_ < 4 || std::minmax({parent_[first_ + 2], parent_[first_ + 3]}) != std::pair{0, 1} ||
+        pz_[first_] == 0 || pz_[first_ + 1] == 0) {
+      return;
+    }
+    // The beams' partons, their momentum fractions and the scale. The densities are not known.
+    const int one = first_ + 2 + parent_[first_ + 2], other = first_ + 3 - parent_[first_ + 2];
+    const int set = hard_->pdfId.host()[event];
+    text_.add("A 0 GenPdfInfo ", pdgId_[one], " ", pdgId_[other], " ", pz_[one] / pz_[first_], " ",
+              pz_[other] / pz_[first_ + 1], " ", hard_->factorisationScale.host()[event], " 0 0 ", set, " ",
+              set, "\n");
+  }
+
   void addFlows(std::string_view name, std::span<const int> tags) {
     for (int row = 0; row < rows_; ++row) {
       if (tags[first_ + row] != 0) {
@@ -227,6 +250,7 @@ private:
 
   const Particles& particles_;
   const EventInfo* info_;
+  const HardInfo* hard_;
   std::span<const int> offsets_ = particles_.offsets.host();
   std::span<const int> pdgId_ = particles_.pdgId.host(), status_ = particles_.status.host();
   std::span<const int> parent_ = particles_.parent.host(), endVertex_ = particles_.endVertex.host();
@@ -244,11 +268,14 @@ private:
 }  // namespace
 
 std::string formatEvents(std::span<const std::uint64_t> numbers, const Particles& particles,
-                         const EventInfo* info) {
+                         const EventInfo* info, const HardInfo* hard) {
   if (info != nullptr && info->size() != particles.events()) {
     throw InputError("EventInfo must have one row for each event");
   }
-  Formatter formatter{particles, info};
+  if (hard != nullptr && hard->size() != particles.events()) {
+    throw InputError("HardInfo must have one row for each event");
+  }
+  Formatter formatter{particles, info, hard};
   for (int event = 0; event < particles.events(); ++event) {
     try {
       formatter.addEvent(event, numbers[event]);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "Core/Data/EventInfo.h"
+#include "Core/Data/HardInfo.h"
 #include "Core/Data/Particles.h"
 
 namespace bt::hepmc3 {
@@ -12,6 +13,6 @@ namespace bt::hepmc3 {
 /// The lines of these events, with the shortest digits that read back exactly. Without `info`, weights are 1
 /// and the cross section is 0. Throws InputError for a value that is not finite or a history that is broken.
 std::string formatEvents(std::span<const std::uint64_t> numbers, const Particles& particles,
-                         const EventInfo* info);
+                         const EventInfo* info, const HardInfo* hard = nullptr);
 
 }  // namespace bt::hepmc3

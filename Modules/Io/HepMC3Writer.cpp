@@ -2,7 +2,9 @@
 #include "Bridge/HepMC3/EventWriter.h"
 #include "Bridge/HepMC3/Formatting.h"
 #include "Modules/Io/EventOrigin.h"
+#include "Modules/Io/FilterWarning.h"
 #include "Modules/Io/IoModules.h"
+#include "Modules/Io/StoredJob.h"
 
 namespace bt {
 namespace {
@@ -29,18 +31,16 @@ public:
         options_{.gzip = config.gzip || name_.ends_with(".gz"), .version = version(), .job = ""},
         particles_{ports.reads<Particles>("particles")},
         info_{ports.readsIfPresent<EventInfo>("info")},
+        hard_{ports.readsIfPresent<HardInfo>("hard_info")},
         origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
 
   std::string fileName() const override { return name_; }
 
   std::string encode(Batch& batch) const override {
-    if (batch.isFiltered()) {
-      batch.warn("the file states the cross section before the filters; see 'Cross sections' in formats.md",
-                 batch.size());
-    }
+    warnIfFiltered(batch);
     const auto numbers = originalNumbers(batch.get(origin_), batch.eventNumbers());
-    return hepmc3::encodeBlock(hepmc3::formatEvents(numbers, batch.get(particles_), batch.get(info_)),
-                               options_);
+    return hepmc3::encodeBlock(
+        hepmc3::formatEvents(numbers, batch.get(particles_), batch.get(info_), batch.get(hard_)), options_);
   }
 
   std::unique_ptr<PartFile> openPart(const std::string& path) const override {
@@ -80,23 +80,15 @@ private:
     hepmc3::EventWriter file_;
   };
 
-  /// Only what decides the events is kept of the job, so the text is the same however they were run.
   hepmc3::FileOptions optionsWith(const std::string& provenance) const {
-    const Json all = parseJson(provenance, {});
-    Json job = Json::object();
-    for (const char* key : {"format", "seed", "plugins", "setup", "modules", "provenance"}) {
-      job[key] = all.at(key);
-    }
-    job["modules"].erase(label_);
-    hepmc3::FileOptions options = options_;
-    options.job = job.dump();
-    return options;
+    return {options_.gzip, options_.version, storedJob(provenance, label_)};
   }
 
   std::string label_, name_;
   hepmc3::FileOptions options_;
   Input<Particles> particles_;
   OptionalInput<EventInfo> info_;
+  OptionalInput<HardInfo> hard_;
   OptionalInput<EventOrigin> origin_;
 };
 

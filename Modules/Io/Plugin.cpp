@@ -9,6 +9,7 @@ BUNCHTRAIN_PLUGIN(registry) {
   bt::addHdf5Writer(registry);
   bt::addHepMC3Source(registry);
   bt::addHepMC3Writer(registry);
+  bt::addLheModules(registry);
   bt::addMkFitSource(registry);
   bt::addMkFitWriter(registry);
   bt::addTrackCsvWriter(registry);

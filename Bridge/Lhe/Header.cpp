@@ -1,0 +1,160 @@
+#include "Bridge/Lhe/Header.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "Bridge/Lhe/detail/Fields.h"
+#include "Bridge/Lhe/detail/Markup.h"
+#include "Core/Base/Error.h"
+
+namespace bt::lhe {
+namespace {
+
+using detail::escaped;
+using detail::Fields;
+using detail::Tag;
+
+/// With the fewest digits that read back exactly.
+std::string exact(double value) {
+  if (!std::isfinite(value)) {
+    throw InputError("a beam's energy or a cross section is not finite");
+  }
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
+}
+
+std::string formatAttributes(const Attributes& attributes) {
+  std::string text;
+  for (const auto& [name, value] : attributes) {
+    text += concat(" ", name, "=\"", escaped(value), "\"");
+  }
+  return text;
+}
+
+std::string formatWeights(const std::vector<Weight>& weights) {
+  std::string text = "<initrwgt>\n";
+  for (auto weight = weights.begin(); weight != weights.end();) {
+    const Attributes& group = weight->group;
+    text += group.empty() ? "" : concat("<weightgroup", formatAttributes(group), ">\n");
+    for (; weight != weights.end() && weight->group == group; ++weight) {
+      text += concat("<weight id=\"", escaped(weight->id), "\"", formatAttributes(weight->attributes), ">",
+                     escaped(weight->description.empty() ? weight->id : weight->description), "</weight>\n");
+    }
+    text += group.empty() ? "" : "</weightgroup>\n";
+  }
+  return text + "</initrwgt>\n";
+}
+
+Weight weightOf(const Tag& tag, const Attributes& group) {
+  Weight weight{.description = detail::unescaped(detail::trimmed(tag.textAfter)),
+                .attributes = tag.attributes(),
+                .group = group};
+  const std::string key = tag.name == "weight" ? "id" : "name";
+  weight.id = detail::valueOf(weight.attributes, key);
+  std::erase_if(weight.attributes, [&](const auto& pair) { return pair.first == key || pair.first == "id"; });
+  return weight;
+}
+
+/// Readers insist on a name or a type.
+Attributes groupOf(const Tag& tag) {
+  Attributes group = tag.attributes();
+  const auto names = [](const auto& pair) { return pair.first == "name" || pair.first == "type"; };
+  return std::ranges::any_of(group, names) ? group : Attributes{};
+}
+
+void parseInit(detail::NumberLines& lines, Run& run) {
+  Fields fields = lines.next("the line of the beams");
+  for (Beam& beam : run.beams) {
+    beam.pdgId = fields.integer("a beam's PDG code");
+  }
+  for (Beam& beam : run.beams) {
+    beam.energy = fields.real("a beam's energy");
+  }
+  for (Beam& beam : run.beams) {
+    beam.pdfGroup = fields.integer("a PDF group");
+  }
+  for (Beam& beam : run.beams) {
+    beam.pdfSet = fields.integer("a PDF set");
+  }
+  run.strategy = fields.integer("the weighting strategy");
+  const int count = fields.integer("the number of processes");
+  fields.expectEnd();
+  if (run.strategy == 0 || std::abs(run.strategy) > 4) {
+    throw InputError(concat("the weighting strategy is ", run.strategy, ", not 1 to 4 or -1 to -4"));
+  }
+  if (count < 0 || count > mostProcesses) {
+    throw InputError(concat("the number of processes is ", count, ", not 0 to ", mostProcesses));
+  }
+  run.processes.resize(count);
+  for (Process& process : run.processes) {
+    fields = lines.next("the line of a process");
+    process.crossSection = fields.real("a cross section");
+    process.error = fields.real("the cross section's error");
+    process.maxWeight = fields.real("the largest weight");
+    process.id = fields.integer("the number of a process");
+    fields.expectEnd();
+  }
+  if (lines.numbersFollow(4)) {
+    throw InputError(concat("there are more than the ", count, " processes that were announced"));
+  }
+}
+
+}  // namespace
+
+std::string formatHeader(const Run& run, std::string_view job) {
+  return concat(
+      "<header>\n",
+      job.empty() ? "" : concat("<bunchtrain_job>\n", detail::escapedText(job), "\n</bunchtrain_job>\n"),
+      run.slha.empty() ? "" : concat("<slha>\n", detail::escapedText(run.slha), "\n</slha>\n"),
+      run.weights.empty() ? "" : formatWeights(run.weights), "</header>\n");
+}
+
+std::string formatInit(const Run& run, std::string_view version) {
+  const auto& [a, b] = run.beams;
+  std::string text = concat("<init>\n", a.pdgId, " ", b.pdgId, " ", exact(a.energy), " ", exact(b.energy),
+                            " ", a.pdfGroup, " ", b.pdfGroup, " ", a.pdfSet, " ", b.pdfSet, " ", run.strategy,
+                            " ", run.processes.size(), "\n");
+  for (const Process& process : run.processes) {
+    text += concat(exact(process.crossSection), " ", exact(process.error), " ", exact(process.maxWeight), " ",
+                   process.id, "\n");
+  }
+  if (!version.empty()) {
+    text += concat("<generator name=\"bunchtrain\" version=\"", escaped(version), "\"></generator>\n");
+  }
+  return text + "</init>\n";
+}
+
+void parseHeader(std::string_view text, Run& run) {
+  Attributes group;  // the latest that was opened, since some files close them in the wrong order
+  while (const auto tag = detail::takeTag(text)) {
+    if (tag->name == "weightgroup") {
+      group = groupOf(*tag);
+    } else if (tag->name == "/weightgroup") {
+      group.clear();
+    } else if ((tag->name == "weight" || tag->name == "weightinfo") && run.weights.size() <= mostWeights) {
+      run.weights.push_back(weightOf(*tag, group));
+    } else if (tag->name == "slha") {
+      run.slha = detail::unescaped(detail::trimmed(text.substr(0, text.find("</slha"))));
+    }
+  }
+}
+
+Run parseRun(std::string_view text, const std::string& file) {
+  Run run;
+  parseHeader(text, run);
+  std::string_view block = text.substr(text.size());
+  std::string_view rest = text;
+  while (const auto tag = detail::takeTag(rest)) {
+    block = tag->name == "init" ? rest : block;
+  }
+  detail::NumberLines lines{block, 1 + std::count(text.data(), block.data(), '\n')};
+  try {
+    parseInit(lines, run);
+  } catch (const InputError& error) {
+    throw InputError(concat(file, ":", lines.number(), ": in <init>: ", error.what()));
+  }
+  return run;
+}
+
+}  // namespace bt::lhe
