@@ -3,18 +3,24 @@
 #include <memory>
 
 #include "Core/Compute/Queue.h"
+#include "Core/Pdf/Partons.h"
 
 namespace bt {
 
 struct PdfGrid;
 
-/// The partons of a table of densities, by row: PDG codes -5 to 5, with the gluon in the place of 0.
-constexpr int partonRows = 11;
-BT_KERNEL constexpr int partonRow(int pdgId) { return pdgId == 21 ? 5 : pdgId + 5; }
+namespace detail {
+class AlphaSTables;
+class DensityTables;
+struct AlphaSView;
+struct DensityView;
+}  // namespace detail
 
 /// One member of a set of parton densities, with its alpha_s. Const, and shared by threads.
+/// Densities are 0 unless 0 < x <= 1 and Q^2 is finite and not negative.
 class Pdf {
 public:
+  /// Throws InputError if the grid breaks a rule of PdfGrid.h.
   explicit Pdf(const PdfGrid& grid);
   Pdf(Pdf&&) noexcept;
   ~Pdf();
@@ -23,17 +29,22 @@ public:
   void densities(Queue& queue, Span<const double> x, Span<const double> q2, Span<double> xf) const;
   void alphaS(Queue& queue, Span<const double> q2, Span<double> values) const;
 
-  /// The same on the host, one at a time.
+  /// The same on the host, one at a time. A parton without a row gives 0.
   double density(int pdgId, double x, double q2) const;
   double alphaS(double q2) const;
 
+  /// For other packages' kernels: see detail/DensityLanes.h and detail/AlphaSLanes.h.
+  detail::DensityView densityView(Queue& queue) const;
+  detail::AlphaSView alphaSView(Queue& queue) const;
+
 private:
   friend class PdfAtScale;
-  struct Tables;
-  std::unique_ptr<const Tables> tables_;
+  std::shared_ptr<const detail::DensityTables> densities_;
+  std::unique_ptr<const detail::AlphaSTables> alphaS_;
 };
 
-/// The densities at one scale, which are quicker to interpolate.
+/// The densities at one scale, which are quicker to interpolate and have the bits of Pdf's. It may outlive
+/// the Pdf.
 class PdfAtScale {
 public:
   PdfAtScale(const Pdf& pdf, double q2);

@@ -1,0 +1,1 @@
+bt_add_library(lhapdf PUBLIC bt_pdf)

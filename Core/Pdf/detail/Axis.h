@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "Core/Compute/Column.h"
+#include "Core/Pdf/detail/AxisLanes.h"
+
+namespace bt::detail {
+
+/// The column on the queue's device, or on the host if there is no queue.
+template <class T>
+Span<const T> spanOf(const Column<T>& column, Queue* queue) {
+  return queue != nullptr ? column.on(*queue) : Span<const T>{column.host().data(), column.size()};
+}
+
+/// The tables behind an AxisView.
+class Axis {
+public:
+  /// Throws InputError, with `name`, unless the knots are positive and none falls or repeats at the end.
+  Axis(std::string_view name, const std::vector<double>& knots, bool cubic, bool logarithmic);
+
+  AxisView view(Queue* queue) const;
+
+private:
+  AxisView constants_;
+  Column<Packed<double>> intervals_;
+  Column<double> ends_;
+  Column<int> firstIntervals_;
+};
+
+}  // namespace bt::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+// Interpolation along one axis as LHAPDF 6 does it (Buckley et al., arXiv:1412.7420): a cubic Hermite
+// polynomial whose slope at a knot is the mean of the slopes of the two intervals there, or that of the one
+// interval at the end of a block. That is linear in the values at four knots, so their weights are found once
+// for all partons, and the tables hold only the values.
+
+#include "Core/Compute/Math.h"
+#include "Core/Compute/Records.h"
+
+namespace bt::detail {
+
+struct AxisView {
+  /// Of each interval, in the axis's coordinate: its start, its width, and half that width over the widths
+  /// of the intervals before and after it. Such a ratio is 0 where no slope is taken from that side.
+  Span<const Packed<double>> intervals;
+  Span<const double> ends;         ///< the knot that ends each interval; infinite for the last
+  Span<const int> firstIntervals;  ///< where the search starts, for equal cells of the logarithm
+  double first = 0, last = 0;      ///< knots
+  double logFirst = 0, cellsPerLog = 0;
+  bool logarithmic = true;
+};
+
+template <class Real>
+struct AxisPoint {
+  IntOf<Real> interval;
+  Real fraction, ratioBefore, ratioAfter;
+};
+
+/// The value must lie between the first and the last knot. One on a knot belongs to the interval above.
+template <RealLane Real>
+BT_KERNEL AxisPoint<Real> locate(const AxisView& axis, Real value) {
+  using Int = IntOf<Real>;
+  const Real logarithm = logPlus(value, Real{0});
+  Int interval = gather(axis.firstIntervals, convert<int>((logarithm - axis.logFirst) * axis.cellsPerLog));
+  // Knots are compared as they are, since the logarithm could round a value across a threshold. The first
+  // step is unconditional because a branch on it would be unpredictable.
+  auto beyond = value >= gather(axis.ends, interval);
+  do {
+    interval = interval + convert<int>(oneIf<Real>(beyond));
+    beyond = value >= gather(axis.ends, interval);
+  } while (any(beyond));
+  const Quad<Real> record = gatherPacked(axis.intervals, interval);
+  return {interval, ((axis.logarithmic ? logarithm : value) - record.a) / record.b, record.c, record.d};
+}
+
+/// For the knot before the interval, its two ends, and the knot after it.
+template <RealLane Real>
+BT_KERNEL Quad<Real> knotWeights(const AxisPoint<Real>& point) {
+  const Real t = point.fraction;
+  const Real rest = Real{1} - t;
+  const Real startSlope = t * rest * rest;
+  const Real endSlope = -(t * t * rest);
+  Real rise = t * t * fma(t, Real{-2}, Real{3});
+  rise = fma(startSlope, select(point.ratioBefore > 0.0, Real{0.5}, Real{1}), rise);
+  rise = fma(endSlope, select(point.ratioAfter > 0.0, Real{0.5}, Real{1}), rise);
+  const Real before = startSlope * point.ratioBefore;
+  const Real after = endSlope * point.ratioAfter;
+  return {-before, Real{1} - rise + before, rise - after, after};
+}
+
+template <RealLane Real>
+BT_KERNEL Real weightedSum(const Quad<Real>& weights, const Quad<Real>& values) {
+  return fma(weights.d, values.d, fma(weights.c, values.c, fma(weights.b, values.b, weights.a * values.a)));
+}
+
+}  // namespace bt::detail

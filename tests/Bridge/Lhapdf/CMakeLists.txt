@@ -1,0 +1,1 @@
+bt_add_test(lhapdf bt_lhapdf bt_format_test_support)
