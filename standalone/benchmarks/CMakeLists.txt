@@ -1,2 +1,5 @@
 add_executable(bench_tracking BenchTracking.cpp)
 target_link_libraries(bench_tracking PRIVATE bt_mkfit bt_toy Boost::program_options TBB::tbb)
+
+add_executable(me-speed MatrixElementSpeed.cpp)
+target_link_libraries(me-speed PRIVATE bt_amplitude)

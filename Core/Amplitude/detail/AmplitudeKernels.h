@@ -1,0 +1,84 @@
+#pragma once
+
+#include "Core/Amplitude/detail/Interpreter.h"
+
+namespace bt::amplitude {
+
+/// Launched for one item, which takes all points, a vector at a time. They thus share one piece of scratch
+/// memory, which stays in the core's cache.
+struct RunOnCore {
+  static constexpr KernelInfo info{"amplitude", "RunOnCore", Lanes::doubles};
+  static constexpr int widestVector = 8;
+  Interpreter interpreter;
+  Span<double> scratch;  ///< `widestVector` doubles for each slot
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> /*item*/) const {
+    static_assert(N <= widestVector);
+    for (int first = 0; first < interpreter.count; first += N) {
+      interpreter.run(Items<N>{first, min(N, interpreter.count - first)}, Slots<N, N>{scratch.data()});
+    }
+  }
+};
+
+/// Each item is a thread that takes every `threads`-th point. The threads of a warp interleave their slots.
+struct RunOnDevice {
+  static constexpr KernelInfo info{"amplitude", "RunOnDevice", Lanes::one};
+  static constexpr int warp = 32;
+  Interpreter interpreter;
+  Span<double> scratch;  ///< `slots` doubles for each thread of whole warps
+  int slots = 0;
+  int threads = 0;
+
+  BT_KERNEL void operator()(int thread) const {
+    const Slots<1, warp> own{&scratch[thread / warp * warp * slots + thread % warp]};
+    for (int point = thread; point < interpreter.count; point += threads) {
+      interpreter.run(Items<1>{point, 1}, own);
+    }
+  }
+};
+
+/// Draws a colour flow from its weight, and then the fermions' helicities from theirs in that flow.
+struct DrawLabels {
+  static constexpr KernelInfo info{"amplitude", "DrawLabels", Lanes::one};
+  Span<const double> weights;  ///< [(flow * spinStates + state) * count + point]
+  int count = 0;
+  int flows = 0;
+  int spinStates = 0;
+  int legs = 0;
+  Span<const int> flowTags;    ///< [(flow * legs + leg) * 2]: colour, then anticolour
+  Span<const int> helicities;  ///< [state * legs + leg]
+  Span<const double> forFlow, forSpins;
+  Span<int> colour, anticolour, helicity;
+  int stride = 0;
+
+  BT_KERNEL void operator()(int point) const {
+    const int flow = draw(point, 0, flows * spinStates, forFlow[point]) / spinStates;
+    const int state = draw(point, flow * spinStates, spinStates, forSpins[point]);
+    for (int leg = 0; leg < legs; ++leg) {
+      colour[leg * stride + point] = flowTags[(flow * legs + leg) * 2];
+      anticolour[leg * stride + point] = flowTags[(flow * legs + leg) * 2 + 1];
+      helicity[leg * stride + point] = helicities[state * legs + leg];
+    }
+  }
+
+private:
+  /// One of `rows` rows, counted from `first`. It has some weight, unless none has.
+  BT_KERNEL int draw(int point, int first, int rows, double uniform) const {
+    double total = 0;
+    for (int row = 0; row < rows; ++row) {
+      total += weights[(first + row) * count + point];
+    }
+    const double threshold = uniform * total;
+    double below = 0;
+    int chosen = 0;
+    for (int row = 0; row < rows && below <= threshold; ++row) {
+      const double weight = weights[(first + row) * count + point];
+      chosen = weight > 0 ? row : chosen;
+      below += weight;
+    }
+    return chosen;
+  }
+};
+
+}  // namespace bt::amplitude

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "Core/Amplitude/MatrixElement.h"
+#include "Core/Amplitude/detail/ColourBasis.h"
+#include "Core/Compute/Column.h"
+
+namespace bt::amplitude {
+
+enum class Results {
+  colourSum,    ///< one row: the squared matrix element
+  flowWeights,  ///< a row for each leading flow and, within that, for each of the fermions' spin states
+  amplitudes,   ///< for tests: the slots of each primitive, for each choice of massless quarks' helicities
+};
+
+struct ProgramOptions {
+  Results results = Results::colourSum;
+  bool sampled = false;        ///< bit i of a point's term picks the polarisation of gluon i
+  int longitudinalGluon = -1;  ///< for tests: this gluon has its momentum in place of a polarisation
+};
+
+/// A straight line of steps that takes a point's momenta to some rows of results.
+class Program {
+public:
+  Program(const StandardModel& model, const Legs& legs, const ColourBasis& basis,
+          const ProgramOptions& options);
+
+  int rows() const { return rows_; }
+  int slots() const { return slots_; }
+  double cost() const { return cost_; }
+  /// For flow weights, the helicities of each spin state: [state * legs + leg].
+  const Column<int>& helicities() const { return helicities_; }
+
+  /// Fills results[row * momenta.count + point].
+  void run(Queue& queue, const PointMomenta& momenta, Span<const int> terms, Span<double> results) const;
+
+private:
+  Column<Instruction> instructions_;
+  Column<ColourEntry> colour_;
+  Column<int> helicities_;
+  Resonances resonances_;
+  int rows_ = 0;
+  int slots_ = 0;
+  double cost_ = 0;
+};
+
+/// The rows of an array with the point as its fastest index, from that point on. Empty stays empty.
+template <class T>
+Span<T> fromPoint(Span<T> values, int first) {
+  return values.empty() ? values : values.slice(first, values.size() - first);
+}
+
+}  // namespace bt::amplitude

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+
+#include "Core/Compute/FourVector.h"
+#include "Core/Compute/Lane.h"
+
+namespace bt::amplitude {
+
+template <class Real>
+struct Complex {
+  Real re, im;
+
+  BT_KERNEL friend Complex operator*(const Complex& a, const Complex& b) {
+    return {fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re)};
+  }
+  BT_KERNEL friend Complex operator*(Real factor, const Complex& a) { return {factor * a.re, factor * a.im}; }
+};
+
+template <class Real>
+struct WeylSpinor {
+  Complex<Real> up, down;
+
+  BT_KERNEL friend WeylSpinor operator*(Real factor, const WeylSpinor& a) {
+    return {factor * a.up, factor * a.down};
+  }
+};
+
+/// A position in the scratch memory of N points, whose slots are `Stride` doubles apart.
+template <int N, int Stride>
+class Slots {
+public:
+  using Real = Doubles<N>;
+  using Vector = FourVector<Real>;
+  using Spinor = WeylSpinor<Real>;
+
+  BT_KERNEL explicit Slots(double* start) : start_{start} {}
+  BT_KERNEL Slots operator+(std::ptrdiff_t slots) const { return Slots{start_ + slots * Stride}; }
+
+  BT_KERNEL Real operator[](std::ptrdiff_t slot) const {
+    if constexpr (N == 1) {
+      return start_[slot * Stride];
+    } else {
+      return Real::load(start_ + slot * Stride);
+    }
+  }
+  BT_KERNEL void set(std::ptrdiff_t slot, Real value) const {
+    if constexpr (N == 1) {
+      start_[slot * Stride] = value;
+    } else {
+      value.store(start_ + slot * Stride);
+    }
+  }
+
+  BT_KERNEL Complex<Real> complex() const { return {(*this)[0], (*this)[1]}; }
+  BT_KERNEL Spinor spinor() const { return {complex(), (*this + 2).complex()}; }
+  BT_KERNEL Vector vector() const { return {(*this)[0], {(*this)[1], (*this)[2], (*this)[3]}}; }
+
+  BT_KERNEL void set(const Complex<Real>& value) const {
+    set(0, value.re);
+    set(1, value.im);
+  }
+  BT_KERNEL void set(const Spinor& value) const {
+    set(value.up);
+    (*this + 2).set(value.down);
+  }
+  BT_KERNEL void set(const Vector& value) const {
+    set(0, value.e);
+    set(1, value.p.x);
+    set(2, value.p.y);
+    set(3, value.p.z);
+  }
+
+private:
+  double* start_;
+};
+
+/// Calls visit(current, offset) for each spin state of a block of vectors or spinors. The offsets are the
+/// subsets of `bits` in rising order, so those of a vertex's inputs add up to the offset of its result.
+template <class Place, class Visit>
+BT_KERNEL void forEachState(Place block, std::ptrdiff_t bits, Visit visit) {
+  std::ptrdiff_t offset = 0;
+  do {
+    visit(block, offset);
+    block = block + 4;
+    offset = (offset - bits) & bits;
+  } while (offset != 0);
+}
+
+}  // namespace bt::amplitude
