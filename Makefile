@@ -11,6 +11,9 @@ CMAKE_ARGS ?=
 MKFIT ?=
 EVENTS ?= $(wildcard ../shared/reference/tracking/toy_dense.bin)
 SCORE ?= $(wildcard $(dir $(EVENTS))score.py)
+# The same for CMS's layers.
+CMS_MKFIT ?=
+CMS_EVENTS ?= $(wildcard $(dir $(EVENTS))cms_like.bin)
 # For the generator's: a conda environment with Pythia and Rivet, and LEP's data. Empty leaves either out.
 LEP_PEERS ?= $(OWN_LEP_PEERS)
 LEP_REFERENCE ?= $(wildcard ../shared/reference/lep)
@@ -104,6 +107,9 @@ ifeq ($(MKFIT),)
 else
 	$(MAKE) bench BENCH_ARGS='--only peer --check $(BENCH_ARGS)'
 endif
+ifneq ($(CMS_MKFIT),)
+	$(MAKE) bench BENCH_ARGS='--only cms --check $(BENCH_ARGS)'
+endif
 	@if $(HAS_LEP_PEERS) && test -n '$(LEP_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only rivet tune records generator --check $(BENCH_ARGS)'; \
 	else echo "The comparison with Pythia and Rivet is left out; it needs LEP_PEERS and LEP_REFERENCE."; fi
@@ -137,6 +143,7 @@ bench: $(VENV) lep-peers
 	cmake --build $(BUILD)-bench
 	$(PYTHON) -m standalone.benchmarks --build $(BUILD)-bench $(if $(MKFIT),--mkfit '$(MKFIT)') \
 	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') \
+	  $(if $(CMS_MKFIT),--cms-mkfit '$(CMS_MKFIT)') $(if $(CMS_EVENTS),--cms-events '$(CMS_EVENTS)') \
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import framework, generator, pileup, tracking
+from . import cms, framework, generator, pileup, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -21,6 +21,7 @@ TITLES = {
     "paper": "The set-up of the 2015 paper",
     "pulls": "Pulls of the five track parameters",
     "pileup": "From hits to selected tracks, with pile-up",
+    "cms": "Beside mkFit in CMS's layers, one thread",
     "threads": "Threads",
     "overhead": "Framework cost",
     "memory": "Memory",
@@ -31,7 +32,12 @@ TITLES = {
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
 }
-NEEDS = {"peer": ["mkfit"], "tune": ["lep_reference"], "rivet": ["lep_peers", "lep_reference"]}
+NEEDS = {
+    "peer": ["mkfit"],
+    "cms": ["cms_mkfit", "cms_events"],
+    "tune": ["lep_reference"],
+    "rivet": ["lep_peers", "lep_reference"],
+}
 
 
 def existing(name: str) -> Path:
@@ -49,6 +55,8 @@ def parse_arguments() -> argparse.Namespace:
         "--events", type=existing, help="events with seeds in mkfit-toy; simulated if not given"
     )
     parser.add_argument("--score", type=existing, help="the script that scores tracks")
+    parser.add_argument("--cms-mkfit", type=existing, help="the peer's program for CMS's geometry")
+    parser.add_argument("--cms-events", type=existing, help="events with seeds in cms-phase1")
     parser.add_argument("--samples", type=existing, help="the folder that lhc_samples.py has filled")
     parser.add_argument("--lep-peers", type=existing, help="a conda environment with Pythia, Rivet and g++")
     parser.add_argument("--lep-reference", type=existing, help="a folder with LEP's data and their score.py")
@@ -62,6 +70,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--rounds and --scale must be positive")
     if arguments.mkfit and not (arguments.events and arguments.score):
         parser.error("--mkfit needs --events and --score (for make: EVENTS and SCORE)")
+    if arguments.cms_mkfit and not arguments.score:
+        parser.error("--cms-mkfit needs --score (for make: SCORE)")
     for name in arguments.only or []:
         if missing := missing_for(name, arguments):
             parser.error(f"the group '{name}' needs {missing}")
@@ -89,6 +99,9 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "paper": lambda: tracking.paper_setup(runner),
         "pulls": lambda: tracking.pulls(runner),
         "pileup": lambda: pileup.chain(runner, arguments.samples),
+        "cms": lambda: cms.beside_peer(
+            runner, arguments.cms_events, arguments.cms_mkfit, arguments.score, arguments.samples
+        ),
         "threads": lambda: framework.threads(runner, events()),
         "overhead": lambda: framework.overhead(runner),
         "memory": lambda: framework.memory(runner),

@@ -16,6 +16,9 @@ class Figure:
     def missed(self) -> bool:
         return not self.at_least <= self.value <= self.at_most
 
+    def without_bar(self) -> "Figure":
+        return Figure(self.name, self.value, self.unit)
+
     def __str__(self) -> str:
         digits = 0 if isinstance(self.value, int) else 3 if self.value < 1 else 2
         line = f"  {self.name:<48}{self.value:>9.{digits}f} {self.unit:<8}"

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from .runner import BenchmarkError, Times, execute
 
-EVENT_LINE = re.compile(r"^peer_event seeds=(\d+) search_s=\S+ build_s=(\S+) fit_s=(\S+)", re.MULTILINE)
+EVENT_LINE = re.compile(r"^peer_event seeds=(\d+) search_s=(\S+) build_s=(\S+) fit_s=(\S+)", re.MULTILINE)
+TOY_GEOMETRY = "CylCowWLids"
+CMS_GEOMETRY = "CMS-2017"
 
 
 def events_in(file: Path) -> int:
@@ -23,10 +25,11 @@ def events_in(file: Path) -> int:
 class MkFit:
     program: Path
     events: Path
-    best_hit: bool
+    best_hit: bool = False
+    geometry: str = TOY_GEOMETRY
 
     def command(self, *input_options: str) -> list[str | Path]:
-        source: list[str | Path] = ["--geom", "CylCowWLids", "--input-file", self.events, *input_options]
+        source: list[str | Path] = ["--geom", self.geometry, "--input-file", self.events, *input_options]
         search = ["--seed-input", "cmssw", "--build-bh" if self.best_hit else "--build-ce", "--backward-fit"]
         return [self.program, *source, *search, "--num-thr", "1", "--silent"]
 
@@ -39,11 +42,12 @@ class MkFit:
             raise BenchmarkError(
                 f"{self.program} printed {len(rows)} peer_event lines for {passes * count} events"
             )
-        seeds, build, fit = (
+        seeds, *seconds = (
             sum(min(row[column] for row in rows[event::count]) for event in range(count))
-            for column in range(3)
+            for column in range(4)
         )
-        return {"seeds": seeds, "build": 1e6 * build / seeds, "fit": 1e6 * fit / seeds}
+        steps = zip(("search", "build", "fit"), seconds, strict=True)
+        return {"seeds": seeds, **{step: 1e6 * time / seeds for step, time in steps}}
 
     def write_tracks(self, csv: Path) -> None:
         execute(self.command(), {"MKFIT_TRACKS_CSV": str(csv)})

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .figures import Figure
-from .runner import Runner
+from .runner import Runner, Times
 
 RECONSTRUCTION = {"SeedFinder", "TrackFinder", "FinalFit", "TrackSelector", "HitMasker", "TrackMerger"}
 PARAMETERS = ("u", "z", "phi", "cot_theta", "q_over_pt")
@@ -30,6 +30,19 @@ def seconds_in(summary: dict[str, Any], types: set[str]) -> float:
     return float(sum(module["cpu_s"] for module in summary["modules"].values() if module["type"] in types))
 
 
+def per_track(summary: dict[str, Any]) -> Times:
+    """Microseconds for each track that is selected in the end. The fits of all the others count too."""
+    scale = 1e6 / max(summary["modules"]["tracks"]["results"]["tracks"], 1)
+    return {
+        "final fit": scale * seconds_in(summary, {"FinalFit"}),
+        "hits to tracks": scale * seconds_in(summary, RECONSTRUCTION),
+    }
+
+
+def time_per_track(runner: Runner, samples: Path | None) -> Times:
+    return per_track(run_chain(runner, samples, phase=1, collisions=65, events=10))
+
+
 def rates(name: str, summary: dict[str, Any], efficiency: float, fakes: float) -> Iterator[Figure]:
     results = summary["modules"]["validation"]["results"]
     daughters = summary["modules"]["k0s_validation"]["results"]
@@ -40,8 +53,11 @@ def rates(name: str, summary: dict[str, Any], efficiency: float, fakes: float) -
     for part in ("barrel", "endcap", "tilted"):
         if results[part]["tracks"] > 0:
             pulls = [results[part][parameter] for parameter in PARAMETERS]
-            misfit = max(abs(pull["pull_core_width"] - 1) for pull in pulls)
-            yield Figure(f"{name}: {part} pulls, |width - 1|", misfit, "", at_most=0.1)
+            plain, core = (
+                max(abs(pull[width] - 1) for pull in pulls) for width in ("pull_width", "pull_core_width")
+            )
+            yield Figure(f"{name}: {part} pulls, |width - 1|", plain, "", at_most=0.1)
+            yield Figure(f"{name}: {part}, the same within 5", core, "")
             yield Figure(
                 f"{name}: {part} pulls beyond 5", 100 * max(p["pull_tail_share"] for p in pulls), "%"
             )
@@ -49,11 +65,10 @@ def rates(name: str, summary: dict[str, Any], efficiency: float, fakes: float) -
 
 def chain(runner: Runner, samples: Path | None) -> Iterator[Figure]:
     """`samples` holds the files of lhc_samples.py; without it the collisions are parametrised."""
-    summary = run_chain(runner, samples, phase=1, collisions=65, events=30)
+    summary = run_chain(runner, samples, phase=1, collisions=65, events=50)
     yield from rates("Phase 1, 65", summary, efficiency=92, fakes=3)
-    per_track = 1e6 / max(summary["modules"]["tracks"]["results"]["tracks"], 1)
-    yield Figure("Phase 1, 65: final fit", seconds_in(summary, {"FinalFit"}) * per_track, "us/track")
-    yield Figure("Phase 1, 65: hits to tracks", seconds_in(summary, RECONSTRUCTION) * per_track, "us/track")
+    for name, time in per_track(summary).items():
+        yield Figure(f"Phase 1, 65: {name}", time, "us/track")
 
     for collisions in (20, 65, 140, 200):
         name = f"Phase 2, {collisions}"

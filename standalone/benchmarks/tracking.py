@@ -73,9 +73,7 @@ def beside_peer(runner: Runner, events: Path, program: Path, scorer: Path) -> It
                 Figure(f"{kind}: {step}, speed over mkFit", theirs[step] / ours[step], "x", at_least=bar),
             ]
         # The bars are for the clone engine's job; best hit is there for comparison.
-        yield from (
-            Figure(figure.name, figure.value, figure.unit) if best_hit else figure for figure in figures
-        )
+        yield from (figure.without_bar() if best_hit else figure for figure in figures)
 
 
 def lanes(runner: Runner, events: Path) -> Iterator[Figure]:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from standalone.benchmarks import cms
 from standalone.benchmarks.figures import Figure
 from standalone.benchmarks.lep_peers import warnings_in
 from standalone.benchmarks.lep_reference import LepReference
 from standalone.benchmarks.mkfit import MkFit
-from standalone.benchmarks.runner import BenchmarkError
+from standalone.benchmarks.runner import BenchmarkError, Runner
 
 
 def test_every_group_without_the_peer_runs_and_the_papers_bars_are_met(root: Path, build: Path) -> None:
@@ -48,13 +49,37 @@ def test_each_events_fastest_pass_of_the_peer_counts(tmp_path: Path) -> None:
     script = tmp_path / "peer"
     script.write_text(
         "#!/bin/sh\n"
-        "echo peer_event seeds=100 search_s=0 build_s=0.009 fit_s=0.0001\n"
-        "echo peer_event seeds=300 search_s=0 build_s=0.003 fit_s=0.0009\n"
-        "echo peer_event seeds=100 search_s=0 build_s=0.001 fit_s=0.0009\n"
-        "echo peer_event seeds=300 search_s=0 build_s=0.009 fit_s=0.0007\n"
+        "echo peer_event seeds=100 search_s=0.008 build_s=0.009 fit_s=0.0001\n"
+        "echo peer_event seeds=300 search_s=0.0015 build_s=0.003 fit_s=0.0009\n"
+        "echo peer_event seeds=100 search_s=0.0005 build_s=0.001 fit_s=0.0009\n"
+        "echo peer_event seeds=300 search_s=0.008 build_s=0.009 fit_s=0.0007\n"
     )
     script.chmod(0o755)
     peer = MkFit(script, events, best_hit=False)
-    assert peer.times(passes=2) == pytest.approx({"seeds": 400, "build": 10, "fit": 2})
+    assert peer.times(passes=2) == pytest.approx({"seeds": 400, "search": 5, "build": 10, "fit": 2})
     with pytest.raises(BenchmarkError, match="4 peer_event lines for 6 events"):
         peer.times(passes=3)
+
+
+def test_the_cms_group_scores_both_programs_and_divides_by_the_peers_times(
+    build: Path, reference: Path, tmp_path: Path
+) -> None:
+    peer = tmp_path / "peer"
+    peer.write_text(
+        "#!/bin/sh\n"
+        'test "$2" = CMS-2017 || exit 1\n'
+        'test -z "$MKFIT_TRACKS_CSV" || echo event,track,layer,hit > "$MKFIT_TRACKS_CSV"\n'
+        "for seeds in 4555 4590 4555 4590 4555 4590; do\n"
+        "  echo peer_event seeds=$seeds search_s=${seeds}e-4 build_s=${seeds}e-3 fit_s=${seeds}e-3\n"
+        "done\n"
+    )
+    peer.chmod(0o755)
+    runner = Runner(build, tmp_path, rounds=1, scale=0.01, instruction_set="auto")
+    figures = list(cms.beside_peer(runner, reference / "cms_like.bin", peer, reference / "score.py", None))
+    values = {figure.name: figure.value for figure in figures}
+    assert values["mkFit: seeded efficiency"] == 0
+    assert values["whole pass, speed over mkFit"] == pytest.approx(2000 / values["whole pass"])
+    assert figures[-1].value == pytest.approx(values["65 collisions: hits to tracks"] / 100)
+    rates = [figure for figure in figures if figure.unit == "%"]
+    assert len(rates) == 6
+    assert not any(figure.missed for figure in rates)
