@@ -12,6 +12,9 @@ Json assembleJob(const CommandLine& line) {
   Json job;
   if (line.command == "track") {
     job = trackJob(line);
+  } else if (line.command == "me") {
+    applySetting(job,
+                 "modules.points.type=EmptySource");  // only the settings are used, but a job needs a module
   } else {
     applyFile(job, line.operands.front());
   }

@@ -5,7 +5,7 @@
 
 namespace bt {
 
-/// The job that a `run`, `config` or `track` command describes, with all its options applied.
+/// The job that a `run`, `config`, `track` or `me` command describes, with all its options applied.
 Json assembleJob(const CommandLine& line);
 
 }  // namespace bt

@@ -54,6 +54,13 @@ std::vector<CommandSpec> commandSpecs() {
   const OptionSpecs vary{{"vary", "a.b=V1,V2,...", "one axis of the grid; may be repeated"}};
   const OptionSpecs iteration{{"detector", "NAME|FILE", "its default iteration is the start"},
                               {"set", "a.b=VALUE", "set one key, after all files; may be repeated"}};
+  const OptionSpecs matrixElement{
+      {"points", "FILE", "a table with E, px, py, pz of each particle in a row"},
+      {"overlay", "FILE|JSON", "patch the settings, such as setup.model; may be repeated"},
+      {"set", "a.b=VALUE", "set one key, after all overlays; may be repeated"},
+      {"backend", "B", "auto, cpu, scalar, cuda or emulated"},
+      {"device", "N", "which GPU"},
+  };
   const OptionSpecs config{{"origins", nullptr, "say who set each value"},
                            {"graph", nullptr, "build the modules and show their graph"}};
   const OptionSpecs selfCheck{{"device", "N", "which GPU"},
@@ -72,6 +79,12 @@ std::vector<CommandSpec> commandSpecs() {
        1,
        1,
        {vary, job, plugin, out}},
+      {"me",
+       "PROCESS --points FILE",
+       "print a subprocess's squared matrix element at each point",
+       1,
+       1,
+       {matrixElement}},
       {"merge", "DIR... --out DIR", "join the outputs of shards", 1, std::string::npos, {out}},
       {"config", "JOB.json", "print a job with all defaults", 1, 1, {config, job, plugin}},
       {"iteration",

@@ -15,6 +15,7 @@
 #include "CommandLine.h"
 #include "Core/SelfCheck/SelfCheck.h"
 #include "IterationCommand.h"
+#include "MatrixElementCommand.h"
 #include "Signals.h"
 #include "Terminal.h"
 
@@ -151,6 +152,8 @@ int runCommand(const CommandLine& line, Terminal& terminal) {
     return selfCheck(line);
   } else if (line.command == "merge") {
     printSummary(mergeOutputs(line.operands, line.value("out")), std::cout);
+  } else if (line.command == "me") {
+    printMatrixElements(line, std::cout);
   } else if (line.command == "config") {
     printConfig(line);
   } else if (line.command == "iteration") {

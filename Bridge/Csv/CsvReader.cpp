@@ -195,7 +195,7 @@ std::optional<std::string_view> CsvReader::nextLine() {
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     ++line_;
-    if (const std::string_view words = trimmed(line); !words.empty() && words.front() != '#') {
+    if (line.find_first_not_of(",; \t") != std::string_view::npos && trimmed(line).front() != '#') {
       return line;
     }
   }

@@ -15,7 +15,7 @@ namespace bt {
 
 /// The rows of a table of numbers whose first line names its columns. The file may be compressed by gzip,
 /// whatever its name. Fields are parted by commas, semicolons or tabs, and may be quoted. A byte order mark,
-/// blanks, blank lines and lines that start with # are skipped. Every fault is an InputError with its line.
+/// blanks, empty rows and lines that start with # are skipped. Every fault is an InputError with its line.
 class CsvReader {
 public:
   /// Where the heading is optional, columns go by their place. A first line that holds a number is

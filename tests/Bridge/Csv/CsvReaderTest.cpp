@@ -43,7 +43,7 @@ TEST_F(CsvTable, EverySpellingGivesTheSameRows) {
        {"id,x\n18446744073709551615,-1.5\n7,0.002\n",
         "\xef\xbb\xbfx,id\r\n-1.5,18446744073709551615\r\n2E-3,7", "id,x\r-1,-1.5\r7.0,+.002\r",
         "# note\n\n,ID , \"X\",name\n0, -1 ,\"-1.5\",\"a,b\"\n \n# more\n1,7,2e-3,\n\n",
-        "id;x\n-1;-1.5\n7;0.002\n", "\tid\tx\n0\t-1\t-1.5\n1\t7\t0.002\n"}) {
+        "id;x\n-1;-1.5\n7;0.002\n;\n", "\tid\tx\n0\t-1\t-1.5\n1\t7\t0.002\n"}) {
     EXPECT_EQ(read(text), expected) << text;
   }
 }

@@ -1,1 +1,1 @@
-bt_add_test(process bt_process)
+bt_add_test(process bt_amplitude bt_process)
