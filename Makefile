@@ -17,6 +17,9 @@ CMS_EVENTS ?= $(wildcard $(dir $(EVENTS))cms_like.bin)
 # For the generator's: a conda environment with Pythia and Rivet, and LEP's data. Empty leaves either out.
 LEP_PEERS ?= $(OWN_LEP_PEERS)
 LEP_REFERENCE ?= $(wildcard ../shared/reference/lep)
+# For the hard process's: a conda environment with MadGraph, and its points and parton densities.
+MADGRAPH ?= $(OWN_MADGRAPH)
+ME_REFERENCE ?= $(wildcard ../shared/reference/me)
 BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
@@ -30,6 +33,7 @@ PYTHON := .venv/bin/python
 VENV := .venv/requirements.txt
 INSTALL_PACKAGES := @external/install-packages.sh
 OWN_LEP_PEERS := $(BUILD)-lep-peers
+OWN_MADGRAPH := $(BUILD)-madgraph
 CXX_FOLDERS := Core Experiment Bridge Modules standalone examples tests
 
 # $(call configure,preset,folder,arguments)
@@ -41,7 +45,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench tune lep-peers lint configure-tests
+        gpu-check bench tune lep-peers madgraph lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -101,7 +105,7 @@ test-tsan: $(VENV)
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
 
-test-peer: lep-peers
+test-peer: lep-peers madgraph
 ifeq ($(MKFIT),)
 	@echo "The comparison with mkFit is left out; give MKFIT=path to run it."
 else
@@ -113,9 +117,18 @@ endif
 	@if $(HAS_LEP_PEERS) && test -n '$(LEP_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only rivet tune records generator --check $(BENCH_ARGS)'; \
 	else echo "The comparison with Pythia and Rivet is left out; it needs LEP_PEERS and LEP_REFERENCE."; fi
+	@if $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
+	  $(MAKE) bench BENCH_ARGS='--only amplitudes unweighted --check $(BENCH_ARGS)'; \
+	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi
 
 # An environment that the user names must exist. Ours does not where micromamba is missing.
 HAS_LEP_PEERS = $(if $(filter $(OWN_LEP_PEERS),$(LEP_PEERS)),test -d,test -n) '$(LEP_PEERS)'
+HAS_MADGRAPH = $(if $(filter $(OWN_MADGRAPH),$(MADGRAPH)),test -d,test -n) '$(MADGRAPH)'
+
+madgraph:
+ifeq ($(MADGRAPH),$(OWN_MADGRAPH))
+	@external/install-madgraph.sh $(MADGRAPH)
+endif
 
 lep-peers:
 ifeq ($(LEP_PEERS),$(OWN_LEP_PEERS))
@@ -137,7 +150,7 @@ GPU_ARCHITECTURE ?= $(shell nvidia-smi --query-gpu=compute_cap --format=csv,nohe
                       | grep -m1 -E '^[0-9]+\.[0-9]+$$' | tr -d .)
 
 # The bars are stated for AVX2, whatever else this machine has. The generator is also timed with AVX-512.
-bench: $(VENV) lep-peers
+bench: $(VENV) lep-peers madgraph
 	$(INSTALL_PACKAGES) build
 	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS='x86-64-v3;x86-64-v4')
 	cmake --build $(BUILD)-bench
@@ -145,6 +158,7 @@ bench: $(VENV) lep-peers
 	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') \
 	  $(if $(CMS_MKFIT),--cms-mkfit '$(CMS_MKFIT)') $(if $(CMS_EVENTS),--cms-events '$(CMS_EVENTS)') \
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
+	  $$($(HAS_MADGRAPH) && echo --madgraph='$(MADGRAPH)') $(if $(ME_REFERENCE),--me-reference '$(ME_REFERENCE)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests

@@ -21,10 +21,12 @@ if ! command -v micromamba >/dev/null; then
   exit 0
 fi
 echo "Installing $madgraph into $folder"
-options=(--yes --quiet --prefix "$folder" --override-channels --channel conda-forge)
+channel=(--override-channels --channel conda-forge)
 action=create
 [[ -d $folder/conda-meta ]] && action=install
-micromamba "$action" "${options[@]}" "${tree_level_needs[@]}"
-# Its other dependencies serve loops, showers and plots.
-micromamba install "${options[@]}" --no-deps "$madgraph"
+micromamba "$action" --yes --quiet --prefix "$folder" "${channel[@]}" "${tree_level_needs[@]}"
+# Installing the package's file leaves out its other dependencies, which serve loops, showers and plots.
+package=$(micromamba search --json "${channel[@]}" "$madgraph=py311*" |
+  "$folder/bin/python" -c 'import json, sys; print(json.load(sys.stdin)["result"]["pkgs"][0]["url"])')
+micromamba install --yes --quiet --prefix "$folder" "$package"
 echo "$madgraph ${tree_level_needs[*]}" >"$record"

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import cms, framework, generator, pileup, tracking
+from . import cms, framework, generator, hard_process, pileup, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
+from .madgraph import MadGraph
 from .runner import BenchmarkError, Runner
 
 TITLES = {
@@ -31,12 +32,15 @@ TITLES = {
     "records": "Conservation, and fixed order",
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
+    "amplitudes": "Summed matrix elements, one thread",
+    "unweighted": "Unweighted events beside MadEvent, one thread",
 }
 NEEDS = {
     "peer": ["mkfit"],
     "cms": ["cms_mkfit", "cms_events"],
     "tune": ["lep_reference"],
     "rivet": ["lep_peers", "lep_reference"],
+    "unweighted": ["madgraph", "me_reference"],
 }
 
 
@@ -60,6 +64,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--samples", type=existing, help="the folder that lhc_samples.py has filled")
     parser.add_argument("--lep-peers", type=existing, help="a conda environment with Pythia, Rivet and g++")
     parser.add_argument("--lep-reference", type=existing, help="a folder with LEP's data and their score.py")
+    parser.add_argument("--madgraph", type=existing, help="a conda environment with MadGraph and LHAPDF")
+    parser.add_argument("--madgraph-work", type=Path, help="keeps MadGraph's code; by default BUILD/madgraph")
+    parser.add_argument("--me-reference", type=existing, help="a folder with MadGraph's points and CT14lo")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
     parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
@@ -89,6 +96,11 @@ def machine() -> str:
     return f"{model[1] if model else os.uname().machine}, {cores} cores, load {os.getloadavg()[0]:.1f}"
 
 
+def madgraph_of(arguments: argparse.Namespace) -> MadGraph:
+    work = arguments.madgraph_work or arguments.build / "madgraph"
+    return MadGraph(arguments.madgraph, arguments.me_reference, work.absolute())
+
+
 def measure(arguments: argparse.Namespace, runner: Runner) -> int:
     """Prints the figures as they come, and returns how many miss their bars."""
     events = cache(lambda: arguments.events or tracking.simulate_events(runner))
@@ -113,6 +125,10 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "rivet": lambda: generator.rivet(
             runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)
         ),
+        "amplitudes": lambda: hard_process.matrix_elements(
+            runner, None if missing_for("unweighted", arguments) else madgraph_of(arguments)
+        ),
+        "unweighted": lambda: hard_process.unweighted(runner, madgraph_of(arguments)),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")

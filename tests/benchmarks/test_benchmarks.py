@@ -5,13 +5,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from standalone.benchmarks import cms
 from standalone.benchmarks.figures import Figure
 from standalone.benchmarks.lep_peers import warnings_in
 from standalone.benchmarks.lep_reference import LepReference
+from standalone.benchmarks.madgraph import with_settings
 from standalone.benchmarks.mkfit import MkFit
+from standalone.benchmarks.parton_events import PartonEvents, read_events, shape_chi2
 from standalone.benchmarks.runner import BenchmarkError, Runner
 
 
@@ -41,6 +44,29 @@ def test_histograms_of_other_events_differ_in_most_bins(reference: Path) -> None
     pythia, herwig = (lep.folder / "samples" / f"{name}_200.yoda" for name in ("pythia", "herwig"))
     assert lep.differing_bins(pythia, pythia) == 0
     assert lep.differing_bins(pythia, herwig) > len(lep.bins) / 2
+
+
+def test_a_run_card_gets_each_setting_once() -> None:
+    card = "# 1 = mmll\n 0.0 = mmll ! least\n -1.0\t= mmllmax\n"
+    expected = "# 1 = mmll\n 66 = mmll ! least\n -1.0\t= mmllmax\n 0.4 = drjj\n"
+    assert with_settings(card, {"mmll": 66, "drjj": 0.4}) == expected
+
+
+def test_madevents_events_show_their_cuts(reference: Path) -> None:
+    events = read_events(reference.parent / "me" / "zjet_200.lhe.gz")
+    assert len(events.weights) == 200
+    assert events.cross_section == pytest.approx(230.04, abs=0.01)
+    assert 30 < min(events.observables["hardest jet's pT"]) < 31
+    assert np.median(events.observables["pair's mass"]) == pytest.approx(91.2, abs=0.5)
+
+
+def test_a_small_shift_shows_in_the_shapes() -> None:
+    draw = np.random.default_rng(1)
+    first, same, shifted = (
+        PartonEvents(1, 0, draw.uniform(1, 3, 20_000), {"x": draw.normal(mean, 1, 20_000)})
+        for mean in (0, 0, 0.1)
+    )
+    assert 0.3 < shape_chi2(first, same, "x") < 2.5 < shape_chi2(first, shifted, "x")
 
 
 def test_each_events_fastest_pass_of_the_peer_counts(tmp_path: Path) -> None:
