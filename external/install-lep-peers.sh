@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: install-lep-peers.sh FOLDER
 # Installs the generator's peers, Pythia and Rivet, from conda-forge, with the compiler that suits them.
+# Pythia reads LHEH5 through HighFive.
 set -euo pipefail
 
 if (($# != 1)); then
@@ -8,7 +9,7 @@ if (($# != 1)); then
   exit 2
 fi
 folder=$(realpath -m "$1")
-packages=(pythia8=8.312 rivet=4.1.4 gxx)
+packages=(pythia8=8.312 rivet=4.1.4 highfive=2.10 gxx)
 record=$folder/bunchtrain-packages.txt
 
 if [[ -f $record && $(<"$record") == "${packages[*]}" ]]; then

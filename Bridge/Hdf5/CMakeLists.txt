@@ -1,1 +1,1 @@
-bt_add_library(hdf5 PUBLIC bt_data PRIVATE HDF5::HDF5)
+bt_add_library(hdf5 PUBLIC bt_data bt_lhe PRIVATE HDF5::HDF5)

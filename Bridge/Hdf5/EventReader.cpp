@@ -5,6 +5,7 @@
 
 #include "Bridge/Hdf5/detail/Attributes.h"
 #include "Bridge/Hdf5/detail/Contents.h"
+#include "Bridge/Hdf5/detail/Opening.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
 
@@ -12,19 +13,9 @@ namespace bt::hdf5 {
 namespace {
 
 using detail::Dataset;
+using detail::reading;
 using detail::StoredProduct;
 using detail::StoredTable;
-
-/// Runs `action` under the library's lock, and names the file in any fault of it.
-template <class Action>
-auto reading(const std::string& path, Action action) {
-  const detail::Lock lock;
-  try {
-    return action();
-  } catch (const InputError& error) {
-    throw InputError(concat(path, ": ", error.what()));
-  }
-}
 
 const StoredProduct& productNamed(const detail::Contents& contents, const std::string& name) {
   std::vector<std::string> names;

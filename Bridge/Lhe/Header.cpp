@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <sstream>
 
 #include "Bridge/Lhe/detail/Fields.h"
 #include "Bridge/Lhe/detail/Markup.h"
@@ -61,6 +62,20 @@ Attributes groupOf(const Tag& tag) {
   Attributes group = tag.attributes();
   const auto names = [](const auto& pair) { return pair.first == "name" || pair.first == "type"; };
   return std::ranges::any_of(group, names) ? group : Attributes{};
+}
+
+/// SLHA wants a blank before each line of numbers, which reading by lines has taken off.
+std::string slhaOf(std::string_view text) {
+  std::istringstream lines{detail::unescaped(text)};
+  std::string slha;
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::string_view kept = detail::trimmed(line); !kept.empty()) {
+      slha.append(slha.empty() ? "" : "\n")
+          .append(kept.find_first_of("+-0123456789") == 0 ? " " : "")
+          .append(kept);
+    }
+  }
+  return slha;
 }
 
 void parseInit(detail::NumberLines& lines, Run& run) {
@@ -135,7 +150,7 @@ void parseHeader(std::string_view text, Run& run) {
     } else if ((tag->name == "weight" || tag->name == "weightinfo") && run.weights.size() <= mostWeights) {
       run.weights.push_back(weightOf(*tag, group));
     } else if (tag->name == "slha") {
-      run.slha = detail::unescaped(detail::trimmed(text.substr(0, text.find("</slha"))));
+      run.slha = slhaOf(text.substr(0, text.find("</slha")));
     }
   }
 }

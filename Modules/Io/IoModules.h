@@ -9,6 +9,7 @@ void addHdf5Writer(Registry& registry);
 void addHepMC3Source(Registry& registry);
 void addHepMC3Writer(Registry& registry);
 void addLheModules(Registry& registry);
+void addLheh5Modules(Registry& registry);
 void addMkFitSource(Registry& registry);
 void addMkFitWriter(Registry& registry);
 void addTrackCsvWriter(Registry& registry);

@@ -10,6 +10,7 @@ BUNCHTRAIN_PLUGIN(registry) {
   bt::addHepMC3Source(registry);
   bt::addHepMC3Writer(registry);
   bt::addLheModules(registry);
+  bt::addLheh5Modules(registry);
   bt::addMkFitSource(registry);
   bt::addMkFitWriter(registry);
   bt::addTrackCsvWriter(registry);

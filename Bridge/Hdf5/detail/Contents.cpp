@@ -1,51 +1,18 @@
 #include "Bridge/Hdf5/detail/Contents.h"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <filesystem>
-#include <fstream>
 #include <limits>
 #include <sstream>
 #include <string_view>
-#include <system_error>
 
 #include "Bridge/Hdf5/detail/Attributes.h"
+#include "Bridge/Hdf5/detail/Opening.h"
 #include "Core/Base/Error.h"
 
 namespace bt::hdf5::detail {
 namespace {
 
 constexpr hsize_t maxMembers = 4096;
-
-/// Tells the common mistakes apart, which the library does not.
-void checkIsHdf5(const std::string& path) {
-  std::error_code failure;
-  if (!std::filesystem::is_regular_file(path, failure)) {
-    throw InputError(failure ? "cannot be opened: " + failure.message() : "is not a regular file");
-  }
-  std::ifstream stream{path, std::ios::binary};
-  if (!stream) {
-    throw InputError("cannot be opened: " + std::generic_category().message(errno));
-  }
-  std::array<char, 4> start{};
-  stream.read(start.data(), start.size());
-  if (std::string_view{start.data(), 2} == "\xEF\xBE") {
-    throw InputError("not an HDF5 file; it is an mkFit event file, which MkFitSource reads");
-  }
-  if (H5Fis_hdf5(path.c_str()) <= 0) {
-    throw InputError("not an HDF5 file");
-  }
-}
-
-Handle openFile(const std::string& path) {
-  checkIsHdf5(path);
-  try {
-    return Handle{H5Fopen(path.c_str(), H5F_ACC_RDONLY, fileAccess())};
-  } catch (const InputError& error) {
-    throw InputError(concat("is damaged, truncated or still being written; ", error.what()));
-  }
-}
 
 void checkFormat(hid_t file) {
   if (textOf(file, "format") != formatName) {
@@ -54,14 +21,6 @@ void checkFormat(hid_t file) {
   }
   if (const int version = integerOf(file, "format_version").value_or(0); version != formatVersion) {
     throw InputError(concat("format version ", version, " is unknown; this program reads ", formatVersion));
-  }
-}
-
-void checkIsHere(hid_t group, const std::string& name) {
-  H5L_info_t link{};
-  checked(H5Lget_info(group, name.c_str(), &link, H5P_DEFAULT));
-  if (link.type != H5L_TYPE_HARD) {
-    throw InputError(concat("'", name, "' is a link, and links are not followed"));
   }
 }
 

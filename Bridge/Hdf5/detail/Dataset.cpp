@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Bridge/Hdf5/detail/Attributes.h"
+#include "Bridge/Hdf5/detail/Opening.h"
 #include "Core/Base/Error.h"
 
 namespace bt::hdf5::detail {
@@ -46,10 +47,8 @@ std::int64_t sizeOf(hid_t file, hid_t dataset) {
   hsize_t rows = 0;
   checked(H5Sget_simple_extent_dims(space, &rows, nullptr));
 
+  checkRowsAreHere(dataset);
   const Handle creation{H5Dget_create_plist(dataset)};
-  if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0) {
-    throw InputError("its rows are kept in other files");
-  }
   hsize_t room = 0;
   checked(H5Fget_filesize(file, &room));
   for (int filter = 0; filter < H5Pget_nfilters(creation); ++filter) {

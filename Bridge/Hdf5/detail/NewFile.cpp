@@ -5,36 +5,39 @@
 
 namespace bt::hdf5::detail {
 
-NewFile::NewFile(const std::string& path, const std::string& provenance, std::int64_t expectedEvents)
-    : disk_{path} {
+Handle createFile(const std::string& path, Disk& disk) {
   const Handle access = fileAccess();
-  disk_.attachTo(access);
+  disk.attachTo(access);
   // The structures of HDF5 1.10 all have checksums.
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
   const Handle creation{H5Pcreate(H5P_FILE_CREATE)};
   checked(H5Pset_obj_track_times(creation, false));
-  file_ = Handle{H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access)};
+  return Handle{H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access)};
+}
+
+Handle createGroup(hid_t file, const std::string& path) {
+  const Handle creation{H5Pcreate(H5P_GROUP_CREATE)};
+  checked(H5Pset_obj_track_times(creation, false));
+  return Handle{H5Gcreate2(file, path.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT)};
+}
+
+NewFile::NewFile(const std::string& path, const std::string& provenance, std::int64_t expectedEvents)
+    : disk_{path}, file_{createFile(path, disk_)} {
   setText(file_, "format", formatName);
   setInteger(file_, "format_version", formatVersion);
   if (!provenance.empty()) {
     setText(file_, "provenance", provenance);
   }
-  createGroup(productsPath);
+  createGroup(file_, productsPath);
   contents_.eventNumbers = Dataset::create(file_, eventsPath, ElementType::uint64, "", expectedEvents);
   disk_.check();
-}
-
-Handle NewFile::createGroup(const std::string& path) {
-  const Handle creation{H5Pcreate(H5P_GROUP_CREATE)};
-  checked(H5Pset_obj_track_times(creation, false));
-  return Handle{H5Gcreate2(file_, path.c_str(), H5P_DEFAULT, creation, H5P_DEFAULT)};
 }
 
 StoredProduct& NewFile::addProduct(const ProductLabel& label, const NameLists& names) {
   if (label.name.find('/') != std::string::npos) {
     throw InputError(concat("the product '", label.name, "' cannot be stored, since its name has a '/'"));
   }
-  const Handle group = createGroup(groupPath(label, ""));
+  const Handle group = createGroup(file_, groupPath(label, ""));
   setText(group, "type", label.typeName);
   setInteger(group, "version", label.version);
   for (const auto& [list, values] : names) {
@@ -55,7 +58,7 @@ StoredTable& NewFile::addTable(StoredProduct& product, const std::string& name,
                                std::int64_t expectedParents) {
   const std::string path = groupPath(product.label, name);
   if (!name.empty()) {
-    createGroup(path);
+    createGroup(file_, path);
   }
   Dataset offsets =
       Dataset::create(file_, concat(path, "/", offsetsName), ElementType::int64, "", expectedParents + 1);

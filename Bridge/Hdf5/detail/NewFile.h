@@ -9,6 +9,10 @@
 
 namespace bt::hdf5::detail {
 
+/// These store no times, so that the same job gives the same bytes.
+Handle createFile(const std::string& path, Disk& disk);
+Handle createGroup(hid_t file, const std::string& path);
+
 /// A file that is being written, and its datasets.
 class NewFile {
 public:
@@ -27,8 +31,6 @@ public:
   void close();
 
 private:
-  Handle createGroup(const std::string& path);
-
   Disk disk_;
   Handle file_;
   Contents contents_;

@@ -164,8 +164,10 @@ std::optional<Tag> takeTag(std::string_view& text) {
 std::size_t findTag(std::string_view text, std::string_view name) {
   for (std::size_t at = text.find('<'); at != npos; at = text.find('<', at + 1)) {
     const std::size_t after = at + 1 + name.size();
+    // Attributes may follow on the next line, but a closing tag that ends its line is cut short.
     if (text.substr(at + 1).starts_with(name) &&
-        (after == text.size() || text[after] == '>' || blanks.find(text[after]) != npos)) {
+        (after == text.size() ? !name.starts_with('/')
+                              : text[after] == '>' || blanks.find(text[after]) != npos)) {
       return at;
     }
   }

@@ -1,0 +1,1 @@
+bt_add_test(lhe bt_lhe bt_hdf5 bt_text_stream bt_format_test_support)
