@@ -1,0 +1,12 @@
+#pragma once
+
+#include "Bridge/Framework/Setup.h"
+#include "Bridge/HardProcessJson/HardProcessKeys.h"
+#include "Core/HardProcess/PartonGenerator.h"
+
+namespace bt {
+
+/// Builds the generator with the job's model. Adapts it on the job's device and threads, or loads its state.
+PartonGenerator makePartonGenerator(const HardProcessKeys& keys, Setup& setup);
+
+}  // namespace bt

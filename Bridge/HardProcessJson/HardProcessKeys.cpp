@@ -1,0 +1,148 @@
+#include "Bridge/HardProcessJson/HardProcessKeys.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "Core/Base/Error.h"
+
+namespace bt {
+namespace {
+
+constexpr double highestEnergy = 1e6;
+
+void describeCuts(Schema& schema, PartonCuts& cuts) {
+  const auto energy = [&](const char* key, double& value, const char* help) {
+    schema.field(key, value, help).unit("GeV").range(0, highestEnergy);
+  };
+  const auto rapidity = [&](const char* key, double& value, const char* help) {
+    schema.field(key, value, help).above(0).atMost(PartonCuts::anyRapidity);
+  };
+  energy("jet_pt", cuts.jetPt, "Least pT of each massless parton");
+  rapidity("jet_rapidity", cuts.jetRapidity, "Largest |y| of each massless parton; 100 for any");
+  schema.field("jet_delta_r", cuts.jetDeltaR, "Least delta R between two of them").range(0, 20);
+  energy("jet_pair_mass", cuts.jetPairMass, "Least mass of two of them");
+  energy("lepton_pt", cuts.leptonPt, "Least pT of each charged lepton");
+  rapidity("lepton_rapidity", cuts.leptonRapidity, "Largest |y| of each charged lepton");
+  schema.field("lepton_jet_delta_r", cuts.leptonJetDeltaR, "Least delta R between a charged lepton and a jet")
+      .range(0, 20);
+  energy("lepton_pair_mass_min", cuts.leptonPairMassMin, "Least mass of two charged leptons");
+  energy("lepton_pair_mass_max", cuts.leptonPairMassMax, "Largest mass of two charged leptons");
+  energy("missing_pt", cuts.missingPt, "Least pT of the neutrinos together, if there are any");
+  energy("top_pt", cuts.topPt, "Least pT of each top");
+  rapidity("top_rapidity", cuts.topRapidity, "Largest |y| of each top");
+}
+
+void describeBias(Schema& schema, Bias& bias) {
+  using Variable = Bias::Variable;
+  schema.choice("variable", bias.variable,
+                {{"none", Variable::none},
+                 {"leading_jet_pt", Variable::leadingJetPt},
+                 {"ht", Variable::ht},
+                 {"mass", Variable::mass}},
+                "ht is the sum of transverse masses, and mass that of the final state");
+  schema.field("power", bias.power, "Of 1 + variable / reference").range(-10, 10);
+  schema.field("reference", bias.reference, "Where the bias sets in").unit("GeV").range(1, highestEnergy);
+}
+
+void describeAdaptation(Schema& schema, AdaptationConfig& config) {
+  constexpr double most = 1e12;
+  schema.field("training_trials", config.trainingTrials, "That shape the grids; 0 to suit the process")
+      .range(0, most);
+  schema.field("precision", config.precision, "Relative error of the cross section to reach").range(1e-5, 1);
+  schema.field("most_trials", config.mostTrials, "After which the integration stops; 0 to suit the process")
+      .range(0, most);
+  schema.field("overweight_share", config.overweightShare, "Of the cross section, above the maximum weight")
+      .range(0, 0.5);
+}
+
+}  // namespace
+
+void HardProcessKeys::describeSettings(Schema& schema) {
+  schema.field("process", integrand.process, "Such as 'p p > e+ e- j j'");
+  schema.field("flavours", integrand.flavours, "How many quark flavours p and j hold").range(1, 5);
+  schema.field("sqrt_s", integrand.sqrtS, "Energy of the collision").unit("GeV").range(1, highestEnergy);
+  schema.field("pdf_checksum", pdfChecksum_, "A record of the densities; the program sets it");
+  schema.field("scale", scale_, "Both scales: an energy, or ht_prime/2, ht/2 or mass");
+  schema.field("renormalisation_factor", integrand.scale.renormalisationFactor, "On that scale")
+      .range(0.01, 100);
+  schema.field("factorisation_factor", integrand.scale.factorisationFactor, "On that scale").range(0.01, 100);
+  schema.object("cuts", "On the final particles",
+                [this](Schema& cuts) { describeCuts(cuts, integrand.cuts); });
+  schema.object("bias", "Makes more events in a tail, with smaller weights",
+                [this](Schema& bias) { describeBias(bias, integrand.bias); });
+  schema.choice(
+      "helicities", integrand.helicities,
+      {{"auto", HelicityMode::automatic}, {"sum", HelicityMode::summed}, {"sample", HelicityMode::sampled}},
+      "auto samples them where that should be faster");
+  schema.object("adaptation", "How long the set-up works",
+                [this](Schema& keys) { describeAdaptation(keys, adaptation); });
+}
+
+void HardProcessKeys::describe(Schema& schema) {
+  describeSettings(schema);
+  schema.field("pdf", pdf_, "An LHAPDF 6 set by name or path; '/N' after it picks a member");
+  schema.field("unweighted", unweighted, "If false, every trial that passes the cuts is an event");
+  schema.field("scale_variations", scaleVariations, "A further weight for each pair of factors [mu_R, mu_F]")
+      .range(0.01, 100);
+  schema.field("pdf_variations", pdfVariations, "A further weight for each of these members").atLeast(0);
+  schema.field("all_pdf_variations", allPdfVariations, "A further weight for every member");
+  schema.field("load_state", loadState, "A saved state, in place of the adaptation");
+  schema.field("save_state", saveState, "Where to save the adapted state");
+  schema.check([this] {
+    readScale();
+    if (hasHadronBeams(integrand)) {
+      readPdf();
+    } else if (allPdfVariations || !pdfVariations.empty()) {
+      throw InputError("lepton beams have no parton densities to vary");
+    } else {
+      pdfChecksum_.clear();
+    }
+  });
+}
+
+void HardProcessKeys::readScale() {
+  using Kind = ScaleChoice::Kind;
+  ScaleChoice& scale = integrand.scale;
+  const bool isName = scale_.isString() && !scale_.asString().empty() &&
+                      std::isalpha(static_cast<unsigned char>(scale_.asString().front())) != 0;
+  Schema schema;
+  scale.kind = Kind::fixed;
+  if (isName) {
+    schema.choice("scale", scale.kind,
+                  {{"ht_prime/2", Kind::halfHtPrime}, {"ht/2", Kind::halfHt}, {"mass", Kind::mass}}, "");
+  } else {
+    schema.field("scale", scale.value, "").unit("GeV").range(1, highestEnergy);
+  }
+  schema.read(Json::object({{"scale", scale_}}));
+  scale_ = schema.write().at("scale");
+}
+
+void HardProcessKeys::readPdf() {
+  // A path counts from the file that gives it, like any other; what is not there is taken as a name.
+  const std::filesystem::path path = pdf_.asPath();
+  const std::string& text = pdf_.asString();
+  std::error_code missing;
+  const bool isPath =
+      std::filesystem::exists(path, missing) ||
+      (text.find('/') != std::string::npos && std::filesystem::exists(path.parent_path(), missing));
+  const std::string name = isPath ? path.string() : text;
+  pdfSet = std::make_shared<const PdfSet>(name);
+  pdfGrid = std::make_shared<const PdfGrid>(pdfSet->read(pdfSet->defaultMember()));
+  constexpr int proton = 2212;
+  if (pdfGrid->particle != proton) {
+    throw InputError(
+        concat("the set ", pdfSet->name(), " is of particle ", pdfGrid->particle, ", not of the proton"));
+  }
+  pdf_ = name;
+  pdfChecksum_ = concat(std::hex, fingerprint(*pdfGrid));
+}
+
+Json HardProcessKeys::settings() const {
+  HardProcessKeys copy = *this;
+  copy.integrand.process = parseProcess(integrand.process, integrand.flavours).name;
+  Schema schema;
+  copy.describeSettings(schema);
+  return schema.write();
+}
+
+}  // namespace bt

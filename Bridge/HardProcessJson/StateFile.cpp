@@ -1,0 +1,81 @@
+#include "Bridge/HardProcessJson/StateFile.h"
+
+#include <random>
+
+#include "Bridge/Framework/Schema.h"
+#include "Bridge/Framework/detail/Files.h"
+#include "Bridge/Framework/detail/Provenance.h"
+#include "Core/Base/Error.h"
+
+namespace bt {
+namespace {
+
+constexpr const char* fileKind = "bunchtrain adapted state";
+constexpr int fileFormat = 1;
+
+void describeState(Schema& schema, AdaptedState& state) {
+  const auto field = [&](const char* key, auto& value) { schema.field(key, value, "").required(); };
+  field("cross_section_pb", state.crossSection);
+  field("error_pb", state.error);
+  field("group_cross_sections_pb", state.groupCrossSections);
+  field("maximum_pb", state.maximum);
+  field("mean_rate_pb", state.meanRate);
+  field("acceptance", state.acceptance);
+  field("passed_share", state.passedShare);
+  field("training_trials", state.trainingTrials);
+  field("integration_trials", state.integrationTrials);
+  field("not_finite", state.notFinite);
+  field("reached_precision", state.reachedPrecision);
+  field("group_shares", state.density.groupShares);
+  schema
+      .list("groups", state.density.groups, "",
+            [](Schema& keys, SamplingDensity::Group& group) {
+              keys.field("channels", group.channels, "").required();
+              keys.field("terms", group.terms, "").required();
+              keys.field("grids", group.grids, "").required();
+            })
+      .required();
+}
+
+}  // namespace
+
+void saveAdaptedState(const std::string& path, const AdaptedState& state, const Json& settings) {
+  AdaptedState copy = state;
+  Schema schema;
+  describeState(schema, copy);
+  const Json file = Json::object(
+      {{"kind", fileKind}, {"format", fileFormat}, {"settings", settings}, {"state", schema.write()}});
+  // Several shards may save the same state at once.
+  const std::filesystem::path unfinished = concat(path, ".", std::random_device{}(), ".part");
+  std::error_code failed;
+  std::filesystem::create_directories(unfinished.parent_path(), failed);
+  try {
+    detail::writeFile(unfinished, file.dump() + "\n");
+    detail::moveIntoPlace(unfinished, path);
+  } catch (const Error&) {
+    std::filesystem::remove(unfinished, failed);
+    throw;
+  }
+}
+
+AdaptedState loadAdaptedState(const std::string& path, const Json& settings) {
+  const Json file = readJsonFile(path);
+  if (!file.isObject() || file.find("kind") == nullptr || file.at("kind") != Json{fileKind}) {
+    throw InputError(concat(path, ": this is no adapted state"));
+  }
+  if (const Json& format = file.at("format"); format.asInt() != fileFormat) {
+    format.fail(concat("the file has format ", format.asInt(), ", and this version reads ", fileFormat));
+  }
+  if (const std::string difference = detail::firstDifference(file.at("settings"), settings);
+      !difference.empty()) {
+    throw InputError(
+        concat(path, ": the state was adapted with other settings than this job's (", difference, ")"));
+  }
+  AdaptedState state;
+  Schema schema;
+  describeState(schema, state);
+  schema.read(file.at("state"), "state");
+  return state;
+}
+
+}  // namespace bt

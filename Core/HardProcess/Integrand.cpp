@@ -1,0 +1,87 @@
+#include "Core/HardProcess/Integrand.h"
+
+#include <algorithm>
+
+#include "Core/HardProcess/detail/ProcessModel.h"
+#include "Core/HardProcess/detail/WeightKernels.h"
+
+namespace bt {
+
+bool hasHadronBeams(const IntegrandConfig& config) {
+  return detail::finalStateOf(parseProcess(config.process, config.flavours), config).hadronBeams;
+}
+
+Integrand::Integrand(const IntegrandConfig& config, std::shared_ptr<const Pdf> pdf)
+    : model_{std::make_unique<detail::ProcessModel>(config, std::move(pdf))} {}
+
+Integrand::Integrand(Integrand&&) noexcept = default;
+Integrand::~Integrand() = default;
+
+int Integrand::dimension() const {
+  return model_->space.dimension();
+}
+
+const Process& Integrand::process() const {
+  return model_->process;
+}
+
+const PhaseSpace& Integrand::phaseSpace() const {
+  return model_->space;
+}
+
+bool Integrand::samplesHelicities() const {
+  return model_->sampled;
+}
+
+const std::vector<int>& Integrand::terms() const {
+  return model_->terms;
+}
+
+double Integrand::cost() const {
+  return model_->cost;
+}
+
+int Integrand::pointsPerCall(Backend backend) const {
+  // On the host: enough to fill the lanes of most groups, and no more, for the cache's sake.
+  const bool onDevice = backend == Backend::cuda || backend == Backend::emulated;
+  return onDevice ? 1 << 18 : std::clamp(64 * model_->groups(), 512, 8192);
+}
+
+Evaluation Integrand::evaluate(Queue& queue, const DensityTables& density,
+                               Span<const double> hypercube) const {
+  const detail::ProcessModel& model = *model_;
+  const int count = hypercube.size() / dimension();
+  Evaluation made{
+      queue.zeros<double>(count), queue.zeros<double>(count), model.space.map(queue, density, hypercube), {}};
+  const PhaseSpacePoints& points = made.points;
+  made.squared = queue.allocate<double>(points.kept);
+  if (points.kept == 0) {
+    return made;
+  }
+  const detail::ScaleTerms terms = model.scaleTerms(queue, points);
+  const Span<const Packed<int>> initialStates = model.initialStates.on(queue);
+  for (int group = 0; group < model.groups(); ++group) {
+    const PointMomenta momenta = model.momentaOf(points, group);
+    if (momenta.count == 0) {
+      continue;
+    }
+    const MatrixElement& amplitude = model.amplitudes[group];
+    const int first = points.groupOffsets[group];
+    const Span<double> squared = made.squared.span().slice(first, momenta.count);
+    if (model.sampled) {
+      amplitude.sampled(queue, momenta, model.termsOf(points, group), squared);
+    } else {
+      amplitude.summed(queue, momenta, squared);
+    }
+    const int firstState = model.initialOffsets[group];
+    queue.launch(
+        momenta.count,
+        detail::FinishWeights{first, points.kept, amplitude.strongOrder(), square(model.config.sqrtS),
+                              initialStates.slice(firstState, model.initialOffsets[group + 1] - firstState),
+                              points.order, points.fractions, terms.densities, terms.alphaS, terms.bias,
+                              made.squared, points.weights, made.weights, made.rates});
+  }
+  return made;
+}
+
+}  // namespace bt

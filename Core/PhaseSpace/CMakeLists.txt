@@ -1,0 +1,2 @@
+bt_add_library(phase_space PUBLIC bt_compute)
+bt_add_kernels(bt_phase_space phase_space)

@@ -1,0 +1,94 @@
+#pragma once
+
+// One-dimensional maps from the unit interval. `slope` is that of the inverse: the density of flat numbers.
+
+#include "Core/Compute/Math.h"
+
+namespace bt::detail {
+
+template <class Real>
+struct Preimage {
+  Real point, slope;
+};
+
+/// Flat in log(value + offset), from `low` to `high`.
+template <class Real>
+struct LogMap {
+  Real offset, start, range;
+
+  BT_KERNEL LogMap(Real low, Real high, Real shift)
+      : offset{shift}, start{low + shift}, range{log((high + shift) / start)} {}
+
+  BT_KERNEL Real at(Real point) const { return fma(start, exp(point * range), -offset); }
+  BT_KERNEL Preimage<Real> invert(Real value) const {
+    const Real shifted = value + offset;
+    return {log(shifted / start) / range, 1.0 / (shifted * range)};
+  }
+};
+
+/// Flat in 1 / sqrt(value + offset), for steep spectra.
+template <class Real>
+struct RootMap {
+  Real offset, start, range;
+
+  BT_KERNEL RootMap(Real low, Real high, Real shift)
+      : offset{shift}, start{1.0 / sqrt(low + shift)}, range{start - 1.0 / sqrt(high + shift)} {}
+
+  BT_KERNEL Real at(Real point) const { return 1.0 / square(fma(-point, range, start)) - offset; }
+  BT_KERNEL Preimage<Real> invert(Real value) const {
+    const Real root = 1.0 / sqrt(value + offset);
+    const Real perRange = 1.0 / range;
+    return {(start - root) * perRange, 0.5 * perRange * root * root * root};
+  }
+};
+
+/// A difference of rapidities, with half of the points within about `core` of 0.
+struct RapidityMap {
+  static constexpr double core = 4;
+  double pole = 0;  ///< 1 - core / largest difference
+
+  template <class Real>
+  BT_KERNEL Real at(Real point) const {
+    const Real centred = fma(point, Real{2}, Real{-1});
+    return core * centred / fma(abs(centred), Real{-pole}, Real{1});
+  }
+  template <class Real>
+  BT_KERNEL Preimage<Real> invert(Real difference) const {
+    const Real inverse = 1.0 / fma(abs(difference), Real{pole}, Real{core});
+    return {fma(difference * inverse, Real{0.5}, Real{0.5}), (0.5 * core) * inverse * inverse};
+  }
+};
+
+/// The squared mass of a lepton pair: flat in its logarithm where the photon rules, then a Breit-Wigner.
+struct ResonanceMap {
+  double photonShare = 0;
+  double photonStart = 1, photonRange = 0;
+  double mass2 = 0, massWidth = 0;
+  double firstAngle = 0, angleRange = 0;
+
+  template <class Real>
+  struct Image {
+    Real mass2, jacobian;
+  };
+
+  template <class Real>
+  BT_KERNEL Image<Real> at(Real point) const {
+    Image<Real> image{Real{0}, Real{0}};
+    if (photonShare < 1) {
+      const double stretch = angleRange / (1 - photonShare);
+      const SinCos<Real> angle = sinCos(fma(point - photonShare, Real{stretch}, Real{firstAngle}));
+      const Real tangent = angle.sin / angle.cos;
+      image = {fma(tangent, Real{massWidth}, Real{mass2}),
+               (stretch * massWidth) * fma(tangent, tangent, Real{1})};
+    }
+    if (photonShare > 0) {
+      const double stretch = photonRange / photonShare;
+      const Real value = photonStart * exp(min(point, Real{photonShare}) * stretch);
+      const auto isPhoton = point <= photonShare;
+      image = {select(isPhoton, value, image.mass2), select(isPhoton, value * stretch, image.jacobian)};
+    }
+    return image;
+  }
+};
+
+}  // namespace bt::detail

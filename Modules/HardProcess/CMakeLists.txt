@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(hard_process LINK bt_hard_process_json)
