@@ -112,6 +112,9 @@ void EventReader::readHeader() {
     }
   }
   copyUpTo("/init", text);
+  if (lines_->number() == 1 && text.find('\r') != npos) {
+    lines_->fail("the lines end in CR alone; convert them to LF or CRLF");
+  }
   sample_ = std::make_shared<Sample>(parseRun(text, path_), 1);
   stage_ = Stage::betweenEvents;
 }

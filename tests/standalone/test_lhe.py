@@ -45,7 +45,9 @@ def random_event(chance: random.Random) -> pylhe.LHEEvent:
         particles.append(particle(21, -1, (0, 0)))
     particles += [particle(24, 2, (1, 2), 80), particle(-15, 1, (3, 3), 1.777), particle(16, 1, (3, 0))]
     particles += [particle(21, 1, (1, 2)) for _ in range(chance.randint(0, 3))]
-    info = pylhe.LHEEventInfo(len(particles), chance.choice([0, 10001]), chance.gauss(1, 2), 91, 0.0078, 0.118)
+    info = pylhe.LHEEventInfo(
+        len(particles), chance.choice([0, 10001]), chance.gauss(1, 2), 91, 0.0078, 0.118
+    )
     weights = {name: chance.gauss(1, 2) for name in WEIGHTS}
     return pylhe.LHEEvent(info, particles, weights, scales={"muf": 45.5, "mur": 182.0})
 
@@ -73,7 +75,9 @@ def physics(path: Path) -> list[float]:
     for event in file.events:
         info, scales = event.eventinfo, event.scales
         numbers += [places[info.pid], info.weight, info.scale, info.aqed, info.aqcd, *event.weights.values()]
-        numbers += [scales.get(a, scales.get(b, info.scale)) for a, b in [("muf", "fscale"), ("mur", "rscale")]]
+        numbers += [
+            scales.get(a, scales.get(b, info.scale)) for a, b in [("muf", "fscale"), ("mur", "rscale")]
+        ]
         numbers += [number for particle in event.particles for number in astuple(particle)]
     return numbers
 
@@ -136,7 +140,9 @@ def test_threads_parts_shards_and_resuming_leave_no_trace(
         files = Output(program.folder / name).files()
         assert files["events.lhe"] == plain["events.lhe"]
         assert gzip.decompress(files["events.lhe.gz"]) == gzip.decompress(plain["events.lhe.gz"])
-        assert physics(program.folder / name / "events.lheh5") == physics(program.folder / "plain/events.lheh5")
+        assert physics(program.folder / name / "events.lheh5") == physics(
+            program.folder / "plain/events.lheh5"
+        )
     alone = copy(program, file, "--first-event", 7, "--events", 1).files()["events.lhe"]
     assert alone.split(b"<event>")[1].startswith(plain["events.lhe"].split(b"<event>")[8])
 
@@ -174,7 +180,9 @@ def test_events_pass_through_pipes(program: Program, source: Path) -> None:
     assert piped.split(b"<init>")[1] == copy(program, source).files()["events.lhe"].split(b"<init>")[1]
 
 
-def test_a_truncated_file_stops_the_job_and_a_bad_event_can_be_skipped(program: Program, source: Path) -> None:
+def test_a_truncated_file_stops_the_job_and_a_bad_event_can_be_skipped(
+    program: Program, source: Path
+) -> None:
     events = source.read_text().split("<event>")
     program.write("cut.lhe", "<event>".join(events[:13])[:-99])
     assert "in event 11 " in program.refuse("run", "read_lhe.json", "--set", "modules.hard.file=cut.lhe")

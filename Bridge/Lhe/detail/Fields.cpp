@@ -55,7 +55,8 @@ std::string_view Fields::word() {
   if (atEnd()) {
     return {};
   }
-  const std::string_view taken{rest_.begin(), std::ranges::find_if(rest_, isBlank)};
+  const std::string_view taken{rest_.begin(),
+                               std::ranges::find_if(rest_, [](char letter) { return isBlank(letter); })};
   rest_.remove_prefix(taken.size());
   return taken;
 }
@@ -71,6 +72,11 @@ double Fields::real(const char* what) {
 
 int Fields::integer(const char* what) {
   const std::string_view text = word();
+  // Most are short and plain.
+  if (int plain = 0; !text.empty() && text.size() < 10 &&
+                     std::from_chars(text.begin(), text.end(), plain).ptr == text.end()) {
+    return plain;
+  }
   const std::optional<double> real = realOf(text);
   const std::optional<int> value = real ? integerOf(*real) : std::nullopt;
   if (!value) {

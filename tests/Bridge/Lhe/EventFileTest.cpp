@@ -174,7 +174,7 @@ TEST(LheDigits, AgreeWithTheStandardLibrary) {
     expectClose(std::ldexp(std::uniform_real_distribution{-1.0, 1.0}(random), trial % 90 - 45));
   }
   for (int power = -300; power <= 300; ++power) {
-    for (const double factor : {1 - 1e-13, 1 - 5e-14, 1 - 2e-16, 1.0, 1 + 3e-16, -1.0}) {
+    for (const double factor : {1 - 1e-13, 1 - 5.1e-14, 1 - 5.01e-14, 1 - 5e-14, 1 - 2e-16, 1.0, 1 + 3e-16, -1.0}) {
       expectClose(factor * std::pow(10.0, power));
       expectClose(factor * std::pow(2.0, power));
     }
@@ -312,6 +312,7 @@ TEST_F(LheFile, FaultsNameLineAndCause) {
       {"<event>", "<Event>", ":16: these numbers lie outside of any <event>"},
       {"</event>\n<event>", "<event>", "</event> is missing, in event 0"},
       {"</LesHouchesEvents>\n", std::string{closing} + cleanFile(), "more events follow"},
+      {"\n", "\r", "the lines end in CR alone"},
       {"<LesHouchesEvents", "<html", "this is no LHE file"}};
   for (const auto& [from, to, message] : faults) {
     EXPECT_THAT(refusal(replaced(cleanFile(), from, to)), HasSubstr(message));
