@@ -19,7 +19,7 @@ struct Use {
   int quarksOut = 0, antiquarksOut = 0;
   int net = 0;  // incoming less outgoing
 
-  auto operator<=>(const Use&) const = default;
+  std::array<int, 4> rank() const { return {firstBeam, secondBeam, quarksOut, antiquarksOut}; }
 };
 using Uses = std::array<Use, top>;
 
@@ -44,7 +44,7 @@ std::array<int, top> standardNames(const Ids& ids) {
   const Uses uses = usesOf(ids);
   std::array<int, top> names{};
   const auto nameByUse = [&](Ids alike, const Ids& newNames) {
-    std::ranges::sort(alike, std::greater{}, [&](int quark) { return uses[quark]; });
+    std::ranges::sort(alike, std::greater{}, [&](int quark) { return uses[quark].rank(); });
     for (std::size_t place = 0; place < alike.size(); ++place) {
       names[alike[place]] = newNames[place];
     }
