@@ -111,7 +111,7 @@ def test_a_damaged_state_is_refused(program: Program, saved: Output) -> None:
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ({"process": "p p > e+ e+ j"}, "charge"),
+        ({"process": "u d > e+ e- u u"}, "charge"),
         ({"process": "p p > e+ e- x"}, "'x'"),
         ({"process": "p p > " + "j " * 20}, "legs"),
         ({"cuts": {"jet_pt": 0}}, "infinite"),
