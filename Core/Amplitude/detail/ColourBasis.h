@@ -21,7 +21,9 @@ struct Primitive {
   int pairing = 0;
   Ordering ordering{};
 
-  auto operator<=>(const Primitive&) const = default;
+  bool operator<(const Primitive& other) const {
+    return pairing != other.pairing ? pairing < other.pairing : ordering < other.ordering;
+  }
 };
 
 /// The primitive amplitudes of a subprocess with their colour factors, for tr(t^a t^b) = delta^ab.

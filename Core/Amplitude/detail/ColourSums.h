@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "Core/Amplitude/detail/Instruction.h"
 #include "Core/Amplitude/detail/Slots.h"
 
@@ -44,9 +46,10 @@ BT_KERNEL void butterflies(Place slots, const Instruction& step) {
 
 /// The sum of the squares of each row's combination of amplitudes, over `Width` consecutive slots.
 template <int Width, class Place>
-BT_KERNEL typename Place::Real squaresOfRows(Place amplitudes, int stride, Span<const ColourEntry> entries) {
+BT_KERNEL typename Place::Real squaresOfRows(Place amplitudes, std::ptrdiff_t stride,
+                                             Span<const ColourEntry> entries) {
   using Real = typename Place::Real;
-  constexpr int chains = Width < 4 ? Width : 4;
+  constexpr int chains = std::min(Width, 4);
   Real totals[chains] = {};
   const ColourEntry* entry = entries.data();
   const ColourEntry* const end = entry + entries.size();
@@ -81,9 +84,8 @@ BT_KERNEL void sumSquares(Place slots, const Instruction& step, Span<const Colou
   const int length = step.states[0] + 1;
   Real total = step.adds ? slots[step.out] : Real{0};
   if (length >= 8) {
-    for (int slot = 0; slot < length; slot += 8) {
-      total += squaresOfRows<8>(amplitudes + slot, stride, entries);
-    }
+    forEachState<8>(amplitudes, length - 8,
+                    [&](Place some, Offset /*offset*/) { total += squaresOfRows<8>(some, stride, entries); });
   } else if (length == 4) {
     total += squaresOfRows<4>(amplitudes, stride, entries);
   } else if (length == 2) {

@@ -9,30 +9,31 @@
 
 namespace bt::amplitude {
 
-/// `a`, `b` and `c` stand for the first three inputs. K is a momentum that flows in from the legs.
+/// `a`, `b` and `c` stand for the first three inputs. K is a momentum that flows in from the legs. The
+/// `values` of a vertex or a product are 1 or -1.
 enum class Operation : std::uint8_t {
   loadMomentum,         ///< values[0] times the momentum of leg numbers[0]
   addMomenta,           ///< a + b
   polarisations,        ///< both linear polarisations of a gluon with K = a
   sampledPolarisation,  ///< the one that bit numbers[0] of the point's term picks
   weylSpinors,          ///< the left-handed and the right-handed spinor for K = a
-  diracSpinors,    ///< the left halves of both helicities, then the right; values: mass, sign of K's energy
-  coupling,        ///< values[0] / K^2 + values[1] / (K^2 - M^2 + i M Gamma) for K = a
-  foldCouplings,   ///< sqrt(|a|^2 + |b|^2), as a complex number
-  applyCoupling,   ///< the complex vector a times b, with the imaginary part numbers[0] slots on
-  divideBySquare,  ///< the vectors a over b^2
-  topPropagator,   ///< in place on the left halves, and the right halves a, for K = b
-  slash,           ///< the real vectors a on the spinors b; values: factors of the time and space parts
-  complexSlash,    ///< the same, with the imaginary parts of the vectors in c
-  source,          ///< values[0] times the complex vector of the left spinors a and the right spinors b
-  threeGluons,     ///< values[0] times the vertex of a and b, whose momenta are the next two inputs
-  fourGluons,      ///< values[0] times the vertex of a, b and c
-  vectorProduct,   ///< values[0] a.b, in one slot for each state
-  spinorProduct,   ///< values[0] <a b>, with the imaginary parts after the real ones
-  butterflies,     ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
-  sumSquares,      ///< of the colour entries numbers[0] to numbers[1], on amplitudes numbers[2] slots apart
-  clear,           ///< numbers[0] slots
-  emit,            ///< numbers[0] slots of a become the results from row numbers[1] on
+  diracSpinors,         ///< both helicities' left halves, then the right; values: mass, sign of energy
+  coupling,             ///< values[0] / K^2 + values[1] / (K^2 - M^2 + i M Gamma) for K = a
+  foldCouplings,        ///< sqrt(|a|^2 + |b|^2), as a complex number
+  applyCoupling,        ///< the complex vector a times b, with the imaginary part numbers[0] slots on
+  divideBySquare,       ///< the vectors a over b^2
+  topPropagator,        ///< in place on the left halves, and the right halves a, for K = b
+  slash,                ///< the real vectors a on the spinors b; values: signs of time and space
+  complexSlash,         ///< the same, with the imaginary parts of the vectors in c
+  source,               ///< values[0] times the complex vector of the left spinors a and the right spinors b
+  threeGluons,          ///< values[0] times the vertex of a and b, whose momenta are the next two inputs
+  fourGluons,           ///< values[0] times the vertex of a, b and c
+  vectorProduct,        ///< values[0] a.b, in one slot for each state
+  spinorProduct,        ///< values[0] <a b>, with the imaginary parts after the real ones
+  butterflies,          ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
+  sumSquares,           ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
+  clear,                ///< numbers[0] slots
+  emit,                 ///< numbers[0] slots of a become the results from row numbers[1] on
 };
 
 struct Instruction {

@@ -3,9 +3,21 @@
 namespace bt::amplitude {
 namespace {
 
-/// By the number of legs, then by the partons. It rises with every leg added, and the boson alone is lowest.
-unsigned rankOf(LegSet legs) {
-  return std::popcount(legs) * bosonBit + (legs & ~bosonBit);
+/// For each set of legs, the sum of their weights; the partons break ties. Any weights give the same
+/// amplitude if the boson's is the lowest and none outweighs two others. These were the cheapest overall in a
+/// scan.
+std::vector<unsigned> rankSets(const Legs& legs, const SpinChoice& spins) {
+  std::vector<unsigned> ranks(std::size_t{2} * bosonBit);
+  ranks[bosonBit] = 3 * bosonBit;
+  for (int parton = 0; parton < legs.partonCount(); ++parton) {
+    const LegSet own = 1U << parton;
+    const unsigned weight = legs.partons[parton].isGluon() ? 8 : spins.statesOf(own) == 2 ? 9 : 7;
+    for (LegSet others = 0; others < own; ++others) {
+      ranks[own | others] = ranks[others] + weight * bosonBit + own;
+      ranks[own | others | bosonBit] = ranks[own | others] + ranks[bosonBit];
+    }
+  }
+  return ranks;
 }
 
 }  // namespace
@@ -16,10 +28,11 @@ Recursion::Recursion(const StandardModel& model, const Legs& legs, const SpinCho
       spins_{spins},
       assembler_{assembler},
       externals_{model, legs, spins, assembler},
-      allLegs_{((1U << legs.partonCount()) - 1) | (legs.leptons ? bosonBit : 0)} {}
+      allLegs_{((1U << legs.partonCount()) - 1) | (legs.leptons ? bosonBit : 0)},
+      ranks_{rankSets(legs, spins)} {}
 
 bool Recursion::isSmallerSide(LegSet legs) const {
-  return rankOf(legs) < rankOf(allLegs_ ^ legs);
+  return ranks_[legs] < ranks_[allLegs_ ^ legs];
 }
 
 std::optional<Recursion::Content> Recursion::contentOf(const Arc& arc) const {
@@ -97,7 +110,7 @@ Current Recursion::build(const Arc& arc, const Content& content) {
 
 std::optional<Recursion::Content> Recursion::inputTo(LegSet whole, const Arc& arc) const {
   const auto content = contentOf(arc);
-  return content && rankOf(content->legs) < rankOf(allLegs_ ^ whole) ? content : std::nullopt;
+  return content && ranks_[content->legs] < ranks_[allLegs_ ^ whole] ? content : std::nullopt;
 }
 
 void Recursion::addBosonVertex(CurrentSum& sum, const Arc& arc, const Content& content) {

@@ -13,7 +13,7 @@ namespace bt::amplitude {
 /// B306 (1988) 759). A current is made once, for all orderings, pairings and helicities that have it.
 ///
 /// The recursion meets in the middle. Sets of legs are ranked by size, and each diagram is cut at the line
-/// whose smaller side ranks highest. So no current with a propagator has more than half of the legs.
+/// whose smaller side ranks highest. So no current with a propagator has much over half of the legs.
 class Recursion {
 public:
   Recursion(const StandardModel& model, const Legs& legs, const SpinChoice& spins, Assembler& assembler);
@@ -58,6 +58,7 @@ private:
   Assembler& assembler_;
   Externals externals_;
   LegSet allLegs_;
+  std::vector<unsigned> ranks_;  ///< for each set of legs
   std::unordered_map<std::uint64_t, Current> currents_;
   Primitive primitive_;
   LegSet rightHalves_ = 0;

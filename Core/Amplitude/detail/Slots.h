@@ -26,16 +26,23 @@ struct WeylSpinor {
   }
 };
 
+/// A distance in scratch memory that needs no scaling, which inner loops have no time for.
+struct Offset {
+  std::ptrdiff_t doubles = 0;
+};
+
 /// A position in the scratch memory of N points, whose slots are `Stride` doubles apart.
 template <int N, int Stride>
 class Slots {
 public:
+  static constexpr int stride = Stride;
   using Real = Doubles<N>;
   using Vector = FourVector<Real>;
   using Spinor = WeylSpinor<Real>;
 
   BT_KERNEL explicit Slots(double* start) : start_{start} {}
   BT_KERNEL Slots operator+(std::ptrdiff_t slots) const { return Slots{start_ + slots * Stride}; }
+  BT_KERNEL Slots operator+(Offset offset) const { return Slots{start_ + offset.doubles}; }
 
   BT_KERNEL Real operator[](std::ptrdiff_t slot) const {
     if constexpr (N == 1) {
@@ -75,15 +82,18 @@ private:
   double* start_;
 };
 
-/// Calls visit(current, offset) for each spin state of a block of vectors or spinors. The offsets are the
-/// subsets of `bits` in rising order, so those of a vertex's inputs add up to the offset of its result.
-template <class Place, class Visit>
+/// Calls visit(current, offset) for each spin state of a block of vectors or spinors, or for every second one
+/// with a `Step` of 8. The offsets, in slots, are the subsets of `bits` in rising order, so those of a
+/// vertex's inputs add up to the offset of its result.
+template <int Step = 4, class Place, class Visit>
 BT_KERNEL void forEachState(Place block, std::ptrdiff_t bits, Visit visit) {
+  static_assert((Place::stride & (Place::stride - 1)) == 0);
+  const std::ptrdiff_t scaledBits = bits * Place::stride;
   std::ptrdiff_t offset = 0;
   do {
-    visit(block, offset);
-    block = block + 4;
-    offset = (offset - bits) & bits;
+    visit(block, Offset{offset});
+    block = block + Step;
+    offset = (offset - scaledBits) & scaledBits;
   } while (offset != 0);
 }
 

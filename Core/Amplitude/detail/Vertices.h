@@ -18,10 +18,45 @@ BT_KERNEL Value startFrom(const Value& held) {
   }
 }
 
-/// The vector with its index lowered, so that products with it need no signs.
+/// A factor of 1 or -1. In vectors it flips the sign bit, which leaves the multipliers to the vertices.
 template <class Real>
-BT_KERNEL FourVector<Real> lowered(const FourVector<Real>& a, Real factor) {
-  return {factor * a.e, -factor * a.p};
+class Sign {
+public:
+  BT_KERNEL explicit Sign(double value)
+      : sign_{widthOf<Real> == 1 ? Real{value} : copySign(Real{0}, Real{value})} {}
+
+  BT_KERNEL Real operator*(Real x) const {
+    if constexpr (widthOf<Real> == 1) {
+      return sign_ * x;
+    } else {
+      return x ^ sign_;
+    }
+  }
+  BT_KERNEL ThreeVector<Real> operator*(const ThreeVector<Real>& p) const {
+    return {*this * p.x, *this * p.y, *this * p.z};
+  }
+  BT_KERNEL Complex<Real> operator*(const Complex<Real>& z) const { return {*this * z.re, *this * z.im}; }
+  BT_KERNEL WeylSpinor<Real> operator*(const WeylSpinor<Real>& w) const {
+    return {*this * w.up, *this * w.down};
+  }
+
+private:
+  Real sign_;  ///< in vectors, a signed zero
+};
+
+/// Signs for the time and the space part of a vector.
+template <class Real>
+struct VectorSigns {
+  Sign<Real> time, space;
+
+  BT_KERNEL VectorSigns(double ofTime, double ofSpace) : time{ofTime}, space{ofSpace} {}
+  BT_KERNEL FourVector<Real> operator*(const FourVector<Real>& v) const { return {time * v.e, space * v.p}; }
+};
+
+/// Lowers a vector's index, so that products with it need no further signs.
+template <class Real>
+BT_KERNEL VectorSigns<Real> lowering(double sign) {
+  return {sign, -sign};
 }
 
 template <class Real>
@@ -35,18 +70,14 @@ BT_KERNEL Real contract(const FourVector<Real>& lower, const FourVector<Real>& u
   return fma(lower.e, upper.e, lower.p.x * upper.p.x) + fma(lower.p.y, upper.p.y, lower.p.z * upper.p.z);
 }
 
-/// The matrix time v^0 + space v.sigma of a real vector. A slash is (1, 1) on a left-handed spinor, which it
-/// makes right-handed, and (1, -1) on a right-handed one.
+/// The matrix v^0 + v.sigma of a real vector. It is the slash on a left-handed spinor, which it makes
+/// right-handed; a right-handed one needs the opposite space part.
 template <class Real>
 struct SlashMatrix {
   Real plus, minus, x, y, negativeY;
 
-  BT_KERNEL SlashMatrix(const FourVector<Real>& v, Real time, Real space)
-      : plus{fma(time, v.e, space * v.p.z)},
-        minus{fma(time, v.e, -(space * v.p.z))},
-        x{space * v.p.x},
-        y{space * v.p.y},
-        negativeY{-y} {}
+  BT_KERNEL explicit SlashMatrix(const FourVector<Real>& v)
+      : plus{v.e + v.p.z}, minus{v.e - v.p.z}, x{v.p.x}, y{v.p.y}, negativeY{-y} {}
 
   BT_KERNEL WeylSpinor<Real> addTo(const WeylSpinor<Real>& sum, const WeylSpinor<Real>& w) const {
     return {{fma(plus, w.up.re, fma(x, w.down.re, fma(y, w.down.im, sum.up.re))),
@@ -71,14 +102,13 @@ struct Multiplier {
 template <bool Adds, class Place>
 BT_KERNEL void slash(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
-  const Real time{step.values[0]};
-  const Real space{step.values[1]};
+  const VectorSigns<Real> signs{step.values[0], step.values[1]};
   const Place out = slots + step.out;
   const Place spinors = slots + step.in[1];
   const int spinorBits = 4 * step.states[1];
-  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place vector, std::ptrdiff_t outer) {
-    const SlashMatrix<Real> matrix{vector.vector(), time, space};
-    forEachState(spinors, spinorBits, [&, row = out + outer](Place spinor, std::ptrdiff_t inner) {
+  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place vector, Offset outer) {
+    const SlashMatrix<Real> matrix{signs * vector.vector()};
+    forEachState(spinors, spinorBits, [&, row = out + outer](Place spinor, Offset inner) {
       const Place to = row + inner;
       to.set(matrix.addTo(startFrom<Adds>(to.spinor()), spinor.spinor()));
     });
@@ -88,22 +118,19 @@ BT_KERNEL void slash(Place slots, const Instruction& step) {
 template <bool Adds, class Place>
 BT_KERNEL void complexSlash(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
-  const Real time{step.values[0]};
-  const Real space{step.values[1]};
+  const VectorSigns<Real> signs{step.values[0], step.values[1]};
   const Place out = slots + step.out;
   const Place spinors = slots + step.in[1];
   const int spinorBits = 4 * step.states[1];
   const int toImaginary = step.in[2] - step.in[0];
-  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place vector, std::ptrdiff_t outer) {
-    const auto re = vector.vector();
-    const auto im = (vector + toImaginary).vector();
-    const ThreeVector<Real> r = space * re.p;
-    const ThreeVector<Real> i = space * im.p;
-    const Multiplier<Real> upUp{fma(time, re.e, r.z), fma(time, im.e, i.z)};
-    const Multiplier<Real> upDown{r.x + i.y, i.x - r.y};
-    const Multiplier<Real> downUp{r.x - i.y, i.x + r.y};
-    const Multiplier<Real> downDown{fma(time, re.e, -r.z), fma(time, im.e, -i.z)};
-    forEachState(spinors, spinorBits, [&, row = out + outer](Place spinor, std::ptrdiff_t inner) {
+  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place vector, Offset outer) {
+    const auto re = signs * vector.vector();
+    const auto im = signs * (vector + toImaginary).vector();
+    const Multiplier<Real> upUp{re.e + re.p.z, im.e + im.p.z};
+    const Multiplier<Real> upDown{re.p.x + im.p.y, im.p.x - re.p.y};
+    const Multiplier<Real> downUp{re.p.x - im.p.y, im.p.x + re.p.y};
+    const Multiplier<Real> downDown{re.e - re.p.z, im.e - im.p.z};
+    forEachState(spinors, spinorBits, [&, row = out + outer](Place spinor, Offset inner) {
       const Place to = row + inner;
       const auto w = spinor.spinor();
       const auto sum = startFrom<Adds>(to.spinor());
@@ -118,14 +145,14 @@ template <bool Adds, class Place>
 BT_KERNEL void source(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
   using Vector = typename Place::Vector;
-  const Real factor{step.values[0]};
+  const Sign<Real> sign{step.values[0]};
   const Place out = slots + step.out;
   const Place rights = slots + step.in[1];
   const int rightBits = 4 * step.states[1];
   const int toImaginary = 4 * (step.states[0] + step.states[1] + 1);
-  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place left, std::ptrdiff_t outer) {
-    const auto l = factor * left.spinor();
-    forEachState(rights, rightBits, [&, row = out + outer](Place right, std::ptrdiff_t inner) {
+  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place left, Offset outer) {
+    const auto l = sign * left.spinor();
+    forEachState(rights, rightBits, [&, row = out + outer](Place right, Offset inner) {
       const auto r = right.spinor();
       const auto upUp = l.up * r.up;
       const auto upDown = l.up * r.down;
@@ -147,21 +174,21 @@ BT_KERNEL void source(Place slots, const Instruction& step) {
 template <bool Adds, class Place>
 BT_KERNEL void threeGluons(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
-  const Real factor{step.values[0]};
+  const auto lower = lowering<Real>(step.values[0]);
   const auto first = (slots + step.in[2]).vector();
   const auto second = (slots + step.in[3]).vector();
   const auto total = first + second;
-  const auto withA = lowered(total + second, factor);
-  const auto withB = lowered(total + first, -factor);
+  const auto withA = lower * (total + second);
+  const auto withB = lowering<Real>(-step.values[0]) * (total + first);
   const auto difference = first - second;
   const Place out = slots + step.out;
   const Place seconds = slots + step.in[1];
   const int secondBits = 4 * step.states[1];
-  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place placeOfA, std::ptrdiff_t outer) {
+  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place placeOfA, Offset outer) {
     const auto a = placeOfA.vector();
-    const auto lowerA = lowered(a, factor);
+    const auto lowerA = lower * a;
     const Real alongB = contract(withA, a);
-    forEachState(seconds, secondBits, [&, row = out + outer](Place placeOfB, std::ptrdiff_t inner) {
+    forEachState(seconds, secondBits, [&, row = out + outer](Place placeOfB, Offset inner) {
       const auto b = placeOfB.vector();
       const Place to = row + inner;
       const auto sum = addScaled(alongB, b, startFrom<Adds>(to.vector()));
@@ -174,26 +201,26 @@ BT_KERNEL void threeGluons(Place slots, const Instruction& step) {
 template <bool Adds, class Place>
 BT_KERNEL void fourGluons(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
-  const Real factor{step.values[0]};
+  const auto lower = lowering<Real>(step.values[0]);
   const Place out = slots + step.out;
   const Place seconds = slots + step.in[1];
   const Place thirds = slots + step.in[2];
   const int secondBits = 4 * step.states[1];
   const int thirdBits = 4 * step.states[2];
-  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place placeOfA, std::ptrdiff_t outer) {
+  forEachState(slots + step.in[0], 4 * step.states[0], [&](Place placeOfA, Offset outer) {
     const auto a = placeOfA.vector();
-    const auto lowerA = lowered(a, factor);
-    forEachState(seconds, secondBits, [&](Place placeOfB, std::ptrdiff_t middle) {
+    const auto lowerA = lower * a;
+    forEachState(seconds, secondBits, [&](Place placeOfB, Offset middle) {
       const auto b = placeOfB.vector();
-      const auto lowerB = lowered(b, factor);
+      const auto lowerB = lower * b;
       const Real alongC = contract(lowerA, b);
-      forEachState(thirds, thirdBits,
-                   [&, row = out + (outer + middle)](Place placeOfC, std::ptrdiff_t inner) {
-                     const auto c = placeOfC.vector();
-                     const Place to = row + inner;
-                     const auto sum = addScaled(alongC, c, startFrom<Adds>(to.vector()));
-                     to.set(addScaled(-2.0 * contract(lowerA, c), b, addScaled(contract(lowerB, c), a, sum)));
-                   });
+      const auto minusTwiceB = FourVector<Real>{} - (b + b);
+      forEachState(thirds, thirdBits, [&, row = out + outer + middle](Place placeOfC, Offset inner) {
+        const auto c = placeOfC.vector();
+        const Place to = row + inner;
+        const auto sum = addScaled(alongC, c, startFrom<Adds>(to.vector()));
+        to.set(addScaled(contract(lowerA, c), minusTwiceB, addScaled(contract(lowerB, c), a, sum)));
+      });
     });
   });
 }
@@ -201,14 +228,31 @@ BT_KERNEL void fourGluons(Place slots, const Instruction& step) {
 template <bool Adds, class Place>
 BT_KERNEL void vectorProduct(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
-  const Real factor{step.values[0]};
+  const auto lower = lowering<Real>(step.values[0]);
   const Place out = slots + step.out;
+  const Place firsts = slots + step.in[0];
   const Place seconds = slots + step.in[1];
+  const int firstBits = step.states[0];
   const int secondBits = step.states[1];
-  forEachState(slots + step.in[0], step.states[0], [&](Place a, std::ptrdiff_t outer) {
-    const auto lowerA = lowered(a.vector(), factor);
-    forEachState(seconds, secondBits, [&, row = out + outer](Place b, std::ptrdiff_t inner) {
-      row.set(inner, contract(lowerA, b.vector(), startFrom<Adds>(row[inner])));
+  const auto add = [](Place to, const FourVector<Real>& lowerA, const FourVector<Real>& b) {
+    to.set(0, contract(lowerA, b, startFrom<Adds>(to[0])));
+  };
+  if (firstBits == 0) {
+    const auto lowerA = lower * firsts.vector();
+    forEachState(seconds, secondBits, [&](Place b, Offset inner) { add(out + inner, lowerA, b.vector()); });
+    return;
+  }
+  // Two states of a at a time, or the loads would take longer than the arithmetic.
+  const int lowestBit = firstBits & -firstBits;
+  forEachState<8>(firsts, firstBits - lowestBit, [&](Place a, Offset outer) {
+    const auto lowerA = lower * a.vector();
+    const auto nextLowerA = lower * (a + 4).vector();
+    const Place row = out + outer;
+    const Place nextRow = row + lowestBit;
+    forEachState(seconds, secondBits, [&](Place placeOfB, Offset inner) {
+      const auto b = placeOfB.vector();
+      add(row + inner, lowerA, b);
+      add(nextRow + inner, nextLowerA, b);
     });
   });
 }
@@ -217,23 +261,23 @@ BT_KERNEL void vectorProduct(Place slots, const Instruction& step) {
 template <bool Adds, class Place>
 BT_KERNEL void spinorProduct(Place slots, const Instruction& step) {
   using Real = typename Place::Real;
-  const Real factor{step.values[0]};
+  const Sign<Real> sign{step.values[0]};
   const Place out = slots + step.out;
   const Place seconds = slots + step.in[1];
   const int secondBits = step.states[1];
   const int toImaginary = step.states[0] + step.states[1] + 1;
-  forEachState(slots + step.in[0], step.states[0], [&](Place placeOfA, std::ptrdiff_t outer) {
-    const auto a = factor * placeOfA.spinor();
+  forEachState(slots + step.in[0], step.states[0], [&](Place placeOfA, Offset outer) {
+    const auto a = sign * placeOfA.spinor();
     const Multiplier<Real> withDown{a.up.re, a.up.im};
     const Multiplier<Real> withUp{-a.down.re, -a.down.im};
     const Place re = out + outer;
     const Place im = re + toImaginary;
-    forEachState(seconds, secondBits, [&](Place placeOfB, std::ptrdiff_t inner) {
+    forEachState(seconds, secondBits, [&](Place placeOfB, Offset inner) {
       const auto b = placeOfB.spinor();
-      const auto held = startFrom<Adds>(Complex<Real>{re[inner], im[inner]});
+      const auto held = startFrom<Adds>(Complex<Real>{(re + inner)[0], (im + inner)[0]});
       const auto sum = withDown.addTo(withUp.addTo(held, b.up), b.down);
-      re.set(inner, sum.re);
-      im.set(inner, sum.im);
+      (re + inner).set(0, sum.re);
+      (im + inner).set(0, sum.im);
     });
   });
 }
@@ -284,7 +328,7 @@ BT_KERNEL void divideBySquare(Place slots, const Instruction& step) {
   const auto inverse = 1.0 / dot(momentum, momentum);
   const Place out = slots + step.out;
   forEachState(slots + step.in[0], 4 * step.states[0],
-               [&](Place vector, std::ptrdiff_t offset) { (out + offset).set(inverse * vector.vector()); });
+               [&](Place vector, Offset offset) { (out + offset).set(inverse * vector.vector()); });
 }
 
 /// -(Kslash + m) / (K^2 - m^2 + i m Gamma).
@@ -296,11 +340,12 @@ BT_KERNEL void topPropagator(Place slots, const Instruction& step, const Resonan
   const auto pole = breitWigner(dot(momentum, momentum), resonances.topMass, resonances.topWidth);
   const bool hasWidth = resonances.topWidth != 0;
   const Real factor = hasWidth ? Real{-1} : -pole.re;
-  const SlashMatrix<Real> onLeft{momentum, factor, factor};
-  const SlashMatrix<Real> onRight{momentum, factor, -factor};
+  const auto scaled = factor * momentum;
+  const SlashMatrix<Real> onLeft{scaled};
+  const SlashMatrix<Real> onRight{{scaled.e, -scaled.p}};
   const Real mass = resonances.topMass * factor;
   const Place rights = slots + step.in[0];
-  forEachState(slots + step.out, 4 * step.states[0], [&](Place left, std::ptrdiff_t offset) {
+  forEachState(slots + step.out, 4 * step.states[0], [&](Place left, Offset offset) {
     const Place right = rights + offset;
     Spinor newLeft = onRight.addTo(mass * left.spinor(), right.spinor());
     Spinor newRight = onLeft.addTo(mass * right.spinor(), left.spinor());
