@@ -209,17 +209,16 @@ BT_KERNEL void fourGluons(Place slots, const Instruction& step) {
   const int thirdBits = 4 * step.states[2];
   forEachState(slots + step.in[0], 4 * step.states[0], [&](Place placeOfA, Offset outer) {
     const auto a = placeOfA.vector();
-    const auto lowerA = lower * a;
     forEachState(seconds, secondBits, [&](Place placeOfB, Offset middle) {
       const auto b = placeOfB.vector();
-      const auto lowerB = lower * b;
-      const Real alongC = contract(lowerA, b);
-      const auto minusTwiceB = FourVector<Real>{} - (b + b);
+      const Real alongC = contract(a, lower * b);
       forEachState(thirds, thirdBits, [&, row = out + outer + middle](Place placeOfC, Offset inner) {
         const auto c = placeOfC.vector();
+        const auto lowerC = lower * c;
+        const Real withA = contract(lowerC, a);
         const Place to = row + inner;
         const auto sum = addScaled(alongC, c, startFrom<Adds>(to.vector()));
-        to.set(addScaled(contract(lowerA, c), minusTwiceB, addScaled(contract(lowerB, c), a, sum)));
+        to.set(addScaled(-(withA + withA), b, addScaled(contract(lowerC, b), a, sum)));
       });
     });
   });
