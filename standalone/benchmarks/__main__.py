@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import cms, framework, generator, hard_process, pileup, tracking
+from . import cms, framework, generator, hard_process, pileup, processes, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -33,6 +33,8 @@ TITLES = {
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
     "amplitudes": "Summed matrix elements, one thread",
+    "cross_sections": "The reference cross sections",
+    "processes": "Unweighting by process, one thread",
     "unweighted": "Unweighted events beside MadEvent, one thread",
 }
 NEEDS = {
@@ -40,6 +42,7 @@ NEEDS = {
     "cms": ["cms_mkfit", "cms_events"],
     "tune": ["lep_reference"],
     "rivet": ["lep_peers", "lep_reference"],
+    "cross_sections": ["me_reference"],
     "unweighted": ["madgraph", "me_reference"],
 }
 
@@ -128,6 +131,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "amplitudes": lambda: hard_process.matrix_elements(
             runner, None if missing_for("unweighted", arguments) else madgraph_of(arguments)
         ),
+        "cross_sections": lambda: processes.cross_sections(runner, arguments.me_reference),
+        "processes": lambda: processes.unweighting(runner),
         "unweighted": lambda: hard_process.unweighted(runner, madgraph_of(arguments)),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
