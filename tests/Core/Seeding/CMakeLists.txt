@@ -1,1 +1,1 @@
-bt_add_test(seeding bt_seeding bt_toy bt_cms bt_simulation)
+bt_add_test(seeding bt_seeding bt_toy bt_cms bt_simulation bt_core_test_support)

@@ -85,18 +85,4 @@ double efficiency(const std::set<int>& wanted, const std::vector<int>& particles
   return static_cast<double>(found) / static_cast<double>(wanted.size());
 }
 
-std::vector<std::byte> bytesOf(const Product& product) {
-  std::vector<std::byte> bytes;
-  const auto add = [&](const ColumnBase& column) {
-    bytes.insert(bytes.end(), column.bytes().begin(), column.bytes().end());
-  };
-  for (const Layout::Table& table : product.layout().tables) {
-    add(*table.offsets);
-    for (const Layout::Field& field : table.fields) {
-      add(*field.values);
-    }
-  }
-  return bytes;
-}
-
 }  // namespace bt::test

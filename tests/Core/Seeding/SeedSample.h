@@ -9,6 +9,7 @@
 #include "Core/Seeding/SeedFinder.h"
 #include "Core/Simulation/ParticleGun.h"
 #include "Core/Simulation/TrackerSimulator.h"
+#include "tests/Core/Support/ProductBytes.h"
 
 namespace bt::test {
 
@@ -39,9 +40,6 @@ std::set<int> seedable(const SeedSample& sample, const SeedingConfig& config);
 
 /// The fraction of `wanted` that have a seed.
 double efficiency(const std::set<int>& wanted, const std::vector<int>& particlesOfSeeds);
-
-/// The bytes of every column, for comparing products.
-std::vector<std::byte> bytesOf(const Product& product);
 
 template <class T>
 std::vector<T> valuesOf(const Column<T>& column) {

@@ -1,1 +1,1 @@
-bt_add_test(track_selection bt_track_selection bt_cms bt_simulation bt_analysis)
+bt_add_test(track_selection bt_track_selection bt_cms bt_simulation bt_analysis bt_core_test_support)

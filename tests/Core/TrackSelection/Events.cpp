@@ -74,18 +74,4 @@ void setLists(HitLists& lists, const Lists& hits) {
   lists.hit = entries;
 }
 
-std::vector<std::byte> bytesOf(const Product& product) {
-  std::vector<std::byte> all;
-  const auto add = [&](const ColumnBase& column) {
-    all.insert(all.end(), column.bytes().begin(), column.bytes().end());
-  };
-  for (const Layout::Table& table : product.layout().tables) {
-    add(*table.offsets);
-    for (const Layout::Field& field : table.fields) {
-      add(*field.values);
-    }
-  }
-  return all;
-}
-
 }  // namespace bt::test

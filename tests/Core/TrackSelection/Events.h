@@ -8,6 +8,7 @@
 #include "Core/Analysis/TrackValidation.h"
 #include "Core/Simulation/ParticleGun.h"
 #include "Core/Simulation/TrackerSimulator.h"
+#include "tests/Core/Support/ProductBytes.h"
 
 namespace bt::test {
 
@@ -33,7 +34,6 @@ TrackValidation validate(const Events& events, const Tracks& tracks);
 Lists listsOf(const HitLists& lists);
 /// Gives every track other hits.
 void setLists(HitLists& lists, const Lists& hits);
-std::vector<std::byte> bytesOf(const Product& product);
 
 template <class P>
 P pickEvents(const P& product, const std::vector<int>& events) {

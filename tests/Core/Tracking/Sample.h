@@ -12,6 +12,7 @@
 #include "Core/Simulation/TrackerSimulator.h"
 #include "Core/Tracking/TrackFinder.h"
 #include "Experiment/Toy/Toy.h"
+#include "tests/Core/Support/ProductBytes.h"
 
 namespace bt::test {
 
@@ -47,8 +48,6 @@ TrackValidation validate(const Sample& sample, const Tracks& tracks, const Match
 double efficiency(const Sample& sample, const Tracks& tracks);
 
 std::vector<int> hitsOf(const HitLists& lists, int row);
-/// The bytes of every column, for comparing products.
-std::vector<std::byte> bytesOf(const Product& product);
 
 template <class T>
 std::vector<T> valuesOf(const Column<T>& column) {
