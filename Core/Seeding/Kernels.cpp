@@ -8,4 +8,4 @@ using namespace bt::detail;
 
 BT_EXPORT_KERNELS(FlagSeedingHits, MakePoints, FindPointCells, PlacePoints, CrossStrips, FindDoubletWindows,
                   ListDoublets, TestDoublets, ExtendStubs, BranchStubs, FlagBestOfPoint, CopyStubs,
-                  ClaimSeedHits, JudgeSeeds, CountSeedHits, ListSeedHits)
+                  ClaimSeedHits, JudgeSeeds, CountSeedHits, ListSeedHits, ListLandmarks)

@@ -17,6 +17,12 @@ struct Piece {
   int doublets = 0, candidates = 0;
 };
 
+/// What the fit of the seeds needs.
+struct Choice {
+  HitGroups groups;
+  Buffer<Landmark> landmarks;
+};
+
 /// The seeding of one batch.
 class SeedSearch {
 public:
@@ -51,7 +57,7 @@ public:
   }
 
   /// The hits of the candidates that share few with better ones.
-  HitGroups choose(Queue& queue, const Hits& hits, Span<const Stub> stubs) const {
+  Choice choose(Queue& queue, const Hits& hits, Span<const Stub> stubs) const {
     constexpr int rounds = 4;
     auto fates = queue.allocate<int>(stubs.size());
     auto owners = queue.allocate<std::uint64_t>(hits.size());
@@ -74,13 +80,17 @@ public:
     prefixSum(queue, hitsOfSeed, hitOffsets);
     queue.launch(seeds, ListSeedHits{view_.points, stubs, chosen, hitOffsets, hits.offsets.on(queue),
                                      groups.hit.reset(queue, queue.read(hitOffsets, seeds))});
-    return groups;
+    auto landmarks = queue.allocate<Landmark>(plan_.cuts.slides ? std::int64_t{3} * seeds : 0);
+    queue.launch(landmarks.size() / 3, ListLandmarks{view_, stubs, chosen, hitsOfSeed, landmarks});
+    return {std::move(groups), std::move(landmarks)};
   }
 
 private:
   Piece searchPiece(Queue& queue, int firstPoint, int points) const {
     Piece piece;
-    const Buffer<Stub> pairs = listPairs(queue, firstPoint, points);
+    auto counts = queue.allocate<int>(points);
+    const Buffer<Stub> pairs = listPairs(queue, firstPoint, counts);
+    const PairCounts crowding{firstPoint, counts};
     if (pairs.size() == 0) {
       return piece;
     }
@@ -89,9 +99,10 @@ private:
     queue.launch(pairs.size(), TestDoublets{view_, plan_.cuts, pairs, flags});
     piece.doublets = compact(queue, flags, chosen);
 
-    Buffer<Stub> stubs = extend(queue, 2, pairs, chosen.span().first(piece.doublets), piece.doublets);
+    Buffer<Stub> stubs =
+        extend(queue, crowding, 2, pairs, chosen.span().first(piece.doublets), piece.doublets);
     if (plan_.mostPoints > 3) {
-      stubs = extend(queue, 3, stubs, {}, stubs.size());
+      stubs = extend(queue, crowding, 3, stubs, {}, stubs.size());
     }
     piece.candidates = stubs.size();
 
@@ -103,9 +114,9 @@ private:
     return piece;
   }
 
-  Buffer<Stub> listPairs(Queue& queue, int firstPoint, int points) const {
+  Buffer<Stub> listPairs(Queue& queue, int firstPoint, Span<int> counts) const {
+    const int points = counts.size();
     auto windows = queue.allocate<DoubletWindow>(std::int64_t{points} * plan_.mostPartners);
-    auto counts = queue.allocate<int>(points);
     auto offsets = queue.allocate<int>(points + 1);
     queue.launch(points,
                  FindDoubletWindows{view_, nodes_, plan_.cuts, firstPoint, windows, counts, counters_});
@@ -116,14 +127,14 @@ private:
   }
 
   /// Extends `count` stubs of `size` points: the chosen ones, or the first if `chosen` is empty.
-  Buffer<Stub> extend(Queue& queue, int size, Span<const Stub> stubs, Span<const int> chosen,
-                      int count) const {
+  Buffer<Stub> extend(Queue& queue, const PairCounts& crowding, int size, Span<const Stub> stubs,
+                      Span<const int> chosen, int count) const {
     auto counts = queue.allocate<int>(count);
     auto offsets = queue.allocate<int>(count + 1);
     auto points = queue.allocate<int>(std::int64_t{count} * mostBranches);
     auto costs = queue.allocate<float>(points.size());
-    queue.launch(
-        count, ExtendStubs{view_, nodes_, plan_.cuts, size, stubs, chosen, counts, points, costs, counters_});
+    queue.launch(count, ExtendStubs{view_, nodes_, plan_.cuts, crowding, size, stubs, chosen, counts, points,
+                                    costs, counters_});
     prefixSum(queue, counts, offsets);
     auto longer = queue.allocate<Stub>(queue.read(offsets.span(), count));
     queue.launch(count,
@@ -149,8 +160,8 @@ FoundSeeds SeedFinder::find(Queue& queue, const Hits& hits, const HitMask* mask,
   const SeedSearch search{queue, *plan_, index, counters};
   SeedingCounts counts{.points = index.points.size()};
   const Buffer<Stub> candidates = search.findCandidates(queue, counts);
-  const HitGroups groups = search.choose(queue, hits, candidates);
-  Seeds seeds = fitter_.fitSeeds(queue, hits, groups, plan_->config.algorithm);
+  const auto [groups, landmarks] = search.choose(queue, hits, candidates);
+  Seeds seeds = fitter_.fitSeeds(queue, hits, groups, plan_->config.algorithm, landmarks);
 
   const int chosen = groups.hitOffsets.size() - 1;
   const std::vector<int> counted = queue.download(counters.span());

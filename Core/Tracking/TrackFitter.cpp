@@ -13,11 +13,12 @@ using Direction = FitHits::Direction;
 constexpr int mostHits = 255;
 
 TrackTable fitLists(Queue& queue, const DetectorView& detector, const Hits& hits, const HitIndex& index,
-                    const HitLists& lists, int fewestHits, std::initializer_list<Direction> passes) {
+                    const HitLists& lists, int fewestHits, std::initializer_list<Direction> passes,
+                    Span<const Landmark> landmarks = {}) {
   TrackTable table = linkHitLists(queue, lists, hits, index, fewestHits, mostHits);
   if (hits.size() > 0) {
     auto failed = queue.zeros<int>(1);
-    queue.launch(table.size(), GuessFromHits{table.view(), index.records, detector.field});
+    queue.launch(table.size(), GuessFromHits{table.view(), index.records, detector.field, landmarks});
     for (const Direction direction : passes) {
       queue.launch(table.size(), FitHits{table.view(), index.records, detector, direction, failed});
     }
@@ -40,10 +41,11 @@ Tracks TrackFitter::fit(Queue& queue, const Hits& hits, const HitLists& lists) c
   return writeTracks(queue, {table, lists, {}, hits, index});
 }
 
-Seeds TrackFitter::fitSeeds(Queue& queue, const Hits& hits, const HitLists& lists, int algorithm) const {
+Seeds TrackFitter::fitSeeds(Queue& queue, const Hits& hits, const HitLists& lists, int algorithm,
+                            Span<const Landmark> landmarks) const {
   const DetectorView detector = tables_->on(queue);
   const HitIndex index = packHits(queue, hits, detector);
-  const TrackTable table = fitLists(queue, detector, hits, index, lists, 2, {Direction::outwards});
+  const TrackTable table = fitLists(queue, detector, hits, index, lists, 2, {Direction::outwards}, landmarks);
   return writeSeeds(queue, {table, lists, {}, hits, index, algorithm});
 }
 

@@ -7,6 +7,7 @@
 #include "Core/Data/Hits.h"
 #include "Core/Data/Tracks.h"
 #include "Core/Tracking/Detector.h"
+#include "Core/Tracking/Landmark.h"
 
 namespace bt {
 
@@ -24,8 +25,10 @@ public:
   Tracks fit(Queue& queue, const Hits& hits, const HitLists& lists) const;
 
   /// Fits lists of two hits or more from the inside out, for the state at the last hit. Two hits are taken to
-  /// come from near the beam line.
-  Seeds fitSeeds(Queue& queue, const Hits& hits, const HitLists& lists, int algorithm) const;
+  /// come from near the beam line. `landmarks` is empty, or has for each list one at its start, one on the
+  /// way and one at its end, for the fit to start from.
+  Seeds fitSeeds(Queue& queue, const Hits& hits, const HitLists& lists, int algorithm,
+                 Span<const Landmark> landmarks = {}) const;
 
 private:
   std::shared_ptr<const detail::DetectorTables> tables_;

@@ -3,6 +3,7 @@
 // Which candidates become seeds.
 
 #include "Core/Seeding/detail/Records.h"
+#include "Core/Tracking/Landmark.h"
 
 namespace bt::detail {
 
@@ -142,6 +143,27 @@ struct ListSeedHits {
         }
         hits[--place] = point.hit - firstHitOfEvent[point.event];
       }
+    }
+  }
+};
+
+/// Three points of each seed, for its fit. They are needed only where strips cross.
+struct ListLandmarks {
+  static constexpr KernelInfo info{"seeding", "ListLandmarks", Lanes::one};
+  PointsView view;
+  Span<const Stub> stubs;
+  Span<const int> chosen, hitsOfSeed;
+  Span<Landmark> landmarks;
+
+  BT_KERNEL void operator()(int item) const {
+    const Stub& stub = stubs[chosen[item]];
+    const int size = stub.points[3] >= 0 ? 4 : 3;
+    const int outwards[] = {stub.points[size - 1], stub.points[1], stub.points[0]};
+    for (int k = 0; k < 3; ++k) {
+      const PointRecord& point = view.points[outwards[k]];
+      const EventRecord& event = view.events[point.event];
+      landmarks[3 * item + k] = {point.x + event.beamX, point.y + event.beamY, point.z,
+                                 hitsOfSeed[item] > size ? 1 : 0};
     }
   }
 };

@@ -9,12 +9,22 @@ namespace bt::detail {
 /// A doublet goes on with up to so many third points; a triplet takes its best fourth.
 inline constexpr int mostBranches = 3;
 
+/// The pairs of one outermost point share so many windows of maxWindowHits, which bounds its work in a jet.
+inline constexpr int windowsPerPoint = 32;
+
+/// The pairs that each outermost point of a piece has.
+struct PairCounts {
+  int firstPoint;
+  Span<const int> counts;
+};
+
 /// Finds each stub's best next points, on all layers that may come next.
 struct ExtendStubs {
   static constexpr KernelInfo info{"seeding", "ExtendStubs", Lanes::floats, 1024};
   PointsView view;
   Span<const NodeRecord> nodes;
   SeedCuts cuts;
+  PairCounts pairs;
   int size;  ///< points in each stub
   Span<const Stub> stubs;
   Span<const int> chosen;  ///< the stubs to extend; empty for all
@@ -100,7 +110,9 @@ struct ExtendStubs {
     const Quad<Real> event = gatherQuad(view.events, bitCast<int>(label.b), 0);
 
     Ranking<Real> ranking;
-    Int allowed{cuts.maxWindowHits};
+    const Real siblings = convert<float>(gather(pairs.counts, bitCast<int>(points.a) - pairs.firstPoint));
+    const Real share = min(float{windowsPerPoint} / siblings, 1.0F);
+    Int allowed = convert<int>(share * static_cast<float>(cuts.maxWindowHits));
     for (int child = 0; any(bitCast<int>(node.c) > child); ++child) {
       const auto exists = bitCast<int>(node.c) > child;
       const Int station =

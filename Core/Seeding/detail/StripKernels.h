@@ -94,6 +94,7 @@ struct CrossStrips {
     return true;
   }
 
+  /// A strip with too many partners gives no points: nearly all would be ghosts, and each costs much.
   BT_KERNEL int crossAll(int item) const {
     const PointRecord& point = view.points[item];
     const Strip mono = stripOf(point);
@@ -113,12 +114,13 @@ struct CrossStrips {
       const int start = grid.rowStart(box.firstRow + row);
       const int end = view.cellOffsets[start + box.etaEnd];
       for (int other = view.cellOffsets[start + box.etaBegin]; other < end; ++other) {
-        if (found == mostCrossings || tried++ == maxWindowHits) {
-          fetchAdd(counters[cappedWindowCount], offsets.empty() ? 1 : 0);
-          return found;
-        }
         PointRecord crossing = point;
-        if (cross(mono, view.points[other], crossing)) {
+        const bool crosses = cross(mono, view.points[other], crossing);
+        if ((crosses && found == mostCrossings) || tried++ == maxWindowHits) {
+          fetchAdd(counters[cappedWindowCount], 1);
+          return 0;
+        }
+        if (crosses) {
           if (!offsets.empty()) {
             crossings[offsets[item] + found] = crossing;
           }

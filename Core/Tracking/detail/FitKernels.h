@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Tracking/Landmark.h"
 #include "Core/Tracking/detail/Crossing.h"
 #include "Core/Tracking/detail/TrackTable.h"
 
@@ -13,6 +14,7 @@ struct GuessFromHits {
   TrackView table;
   Span<const HitRecord> records;
   FieldView field;
+  Span<const Landmark> landmarks;  ///< empty, or three for each row, which stand in for those hits
 
   template <class Real>
   BT_KERNEL static Real varianceRPhi(const Hit<Real>& hit) {
@@ -30,12 +32,12 @@ struct GuessFromHits {
       const Int entry = select(count > 0, items.load(table.hitBegin) + k, 0);
       return gatherHit(records, select(count > 0, gather(table.hits, entry), 0));
     };
-    const Hit<Real> first = hitAt(0);
+    Hit<Real> first = hitAt(0);
     // The middle of a stereo strip is far off in r phi, so its mono partner serves better.
     const auto stereo =
         count > 3 && varianceRPhi(hitAt(count - 1)) > 1.0F + varianceRPhi(hitAt(max(count - 2, 0)));
     const Int end = select(stereo, count - 2, count - 1);
-    const Hit<Real> last = hitAt(end);
+    Hit<Real> last = hitAt(end);
     Int between = count >> 1;
     Real leverage{0};
     for (int k = 1; any(end > k); ++k) {
@@ -47,7 +49,20 @@ struct GuessFromHits {
       between = select(end > k && own > leverage, Int{k}, between);
       leverage = select(own > leverage, own, leverage);
     }
-    const Hit<Real> middle = hitAt(between);
+    Hit<Real> middle = hitAt(between);
+    MaskOf<Real> marked{false};
+    if (!landmarks.empty()) {
+      const auto replace = [&](Hit<Real>& hit, int k) {
+        const Quad<Real> mark = gatherQuad(landmarks, items.index() * 3 + k, 0);
+        marked = bitCast<int>(mark.d) != 0;
+        hit.x = select(marked, mark.a, hit.x);
+        hit.y = select(marked, mark.b, hit.y);
+        hit.z = select(marked, mark.c, hit.z);
+      };
+      replace(first, 0);
+      replace(middle, 1);
+      replace(last, 2);
+    }
     const Real chordX = last.x - first.x;
     const Real chordY = last.y - first.y;
     const Real thirdX = select(count > 2, middle.x, 0.0F) - first.x;
@@ -67,13 +82,15 @@ struct GuessFromHits {
                             select(bending != 0.0F, curvature / bending, 1.0F)}};
     state.point.turn(cosine, -sine);
 
-    // Wide enough to carry no weight beside the hits.
+    // Wide enough to carry no weight beside the hits. From landmarks it is narrow enough, too, that a strip
+    // cannot draw the track to its middle before its partner has spoken.
     const Real secantSquared = fma(state.point.cotTheta, state.point.cotTheta, 1.0F);
-    state.covariance.diagonal(0) = 1e4F;
-    state.covariance.diagonal(1) = 1e6F;
-    state.covariance.diagonal(2) = 1.0F;
-    state.covariance.diagonal(3) = square(secantSquared);
-    state.covariance.diagonal(4) = select(count > 2, Real{100}, Real{1}) + square(state.point.qOverPt);
+    state.covariance.diagonal(0) = select(marked, Real{100}, Real{1e4F});
+    state.covariance.diagonal(1) = select(marked, Real{400}, Real{1e6F});
+    state.covariance.diagonal(2) = select(marked, Real{0.01F}, Real{1});
+    state.covariance.diagonal(3) = select(marked, 0.005F * secantSquared, square(secantSquared));
+    state.covariance.diagonal(4) =
+        select(count > 2 && !marked, Real{100}, Real{1}) + square(state.point.qOverPt);
     table.states.store(items, state);
   }
 };

@@ -85,7 +85,7 @@ TEST(SeedEfficiency, CrossedStripsStandInForPixels) {
   const SeedSample sample = simulate(cmsPhase1(), gun);
   const std::vector<int> barrel{2, 3, 4, 6, 10, 12};
   const std::vector<int> endcap{21, 23, 25, 27, 29, 31, 33, 35, 48, 50, 52, 54, 56, 58, 60, 62};
-  const std::pair<std::vector<int>, double> cases[] = {{barrel, 0.93}, {{4, 6, 10, 12}, 0.9}, {endcap, 0.6}};
+  const std::pair<std::vector<int>, double> cases[] = {{barrel, 0.93}, {{4, 6, 10, 12}, 0.9}, {endcap, 0.9}};
   for (const auto& [layers, least] : cases) {
     const Rates rates = ratesOf(sample, {.layers = layers, .sizes = {3, 4}, .maxD0 = 50, .materialScale = 2});
     EXPECT_GT(rates.efficiency, least) << layers[0];

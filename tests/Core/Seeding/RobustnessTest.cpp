@@ -149,5 +149,19 @@ TEST(AwkwardSeeding, ADenseJetMeetsCountedCaps) {
   EXPECT_GT(counts.cappedSeeds, 0);
 }
 
+TEST(AwkwardSeeding, APointWithManyPairsTriesFewHitsForEach) {
+  GunConfig gun = promptGun(200);
+  gun.ptMin = gun.ptMax = 100;
+  gun.etaMin = gun.etaMax = gun.phiMin = gun.phiMax = 0.3;
+  gun.vertexSigmaXY = gun.vertexSigmaZ = 0;
+  const SeedSample sample = simulate(toyBarrel(), gun);
+  // No window has over 200 hits, but each outer point has 200 pairs.
+  const auto capped = [&](int most) {
+    return findSeeds(sample, {.combinations = {{0, 1, 2}}, .maxWindowHits = most}).counts.cappedWindows;
+  };
+  EXPECT_GT(capped(200), 30000);
+  EXPECT_EQ(capped(200 * 200 / 32 + 1), 0);
+}
+
 }  // namespace
 }  // namespace bt::test
