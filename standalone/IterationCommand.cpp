@@ -5,6 +5,7 @@
 #include "Bridge/Framework/JobFile.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
 #include "Bridge/TrackingJson/IterationJson.h"
+#include "TrackJob.h"
 
 namespace bt {
 namespace {
@@ -14,7 +15,8 @@ DetectorSetup detectorNamed(const std::string& name, const Catalogs& catalogs) {
   const bool isFile =
       name.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(name, missing);
   Json given;
-  applySetting(given, concat(isFile ? "file=" : "name=", Json{name}.dump()), "--detector");
+  applySetting(given, concat(isFile ? keyOfDetectorFile(name) : "name", "=", Json{name}.dump()),
+               "--detector");
   DetectorSetup::Config config;
   Schema schema;
   config.describe(schema);

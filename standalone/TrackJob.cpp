@@ -44,11 +44,6 @@ bool isHdf5(const std::string& path) {
   return firstBytesOf(path) == "\x89HDF";
 }
 
-const char* keyOfDetectorFile(const std::string& path) {
-  const bool isMkFits = firstBytesOf(path) == std::string{"\x0F\xB0\0\0", 4};
-  return isMkFits ? "setup.detector.mkfit_file" : "setup.detector.file";
-}
-
 void setText(Json& job, const std::string& key, const std::string& text, const std::string& option) {
   applySetting(job, concat(key, "=", Json{text}.dump()), option);
 }
@@ -56,7 +51,8 @@ void setText(Json& job, const std::string& key, const std::string& text, const s
 /// Returns the name in lower case, or nothing for a detector file.
 std::string setDetector(Json& job, std::string detector) {
   const bool fromFile = detector.find_first_of("./") != std::string::npos || isFile(detector);
-  setText(job, fromFile ? keyOfDetectorFile(detector) : "setup.detector.name", detector, "--detector");
+  setText(job, concat("setup.detector.", fromFile ? keyOfDetectorFile(detector) : "name"), detector,
+          "--detector");
   std::ranges::transform(detector, detector.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
   return fromFile ? "" : detector;
@@ -166,6 +162,10 @@ void addOutputs(Json& job, const CommandLine& line, const Events& events) {
 }
 
 }  // namespace
+
+const char* keyOfDetectorFile(const std::string& path) {
+  return firstBytesOf(path) == std::string{"\x0F\xB0\0\0", 4} ? "mkfit_file" : "file";
+}
 
 Json trackJob(const CommandLine& line) {
   if (!line.has("detector")) {
