@@ -9,6 +9,7 @@
 #include <set>
 
 #include "Bridge/Framework/Schema.h"
+#include "Bridge/TrackingJson/detail/OlderIterations.h"
 #include "Core/Base/Units.h"
 #include "Core/Tracking/StandardFunctions.h"
 
@@ -64,9 +65,6 @@ struct UnusedKeys {
     for (auto& [key, value] : laterNumbers) {
       schema.field(key, value, noEffect);
     }
-    for (auto& [key, value] : laterNames) {
-      schema.field(key, value, noEffect);
-    }
   }
 
   void describe(Schema& schema) {
@@ -81,9 +79,6 @@ struct UnusedKeys {
   std::map<std::string, std::optional<double>> laterNumbers{{"m_backward_fit_outlier_chi2", {}},
                                                             {"m_backward_fit_max_outliers", {}},
                                                             {"m_backward_fit_outlier_min_pt", {}}};
-  std::map<std::string, std::optional<std::string>> laterNames{{"m_final_pick_track_scorer_name", {}},
-                                                               {"m_post_bkfit_track_scorer_name", {}},
-                                                               {"m_duplicate_cleaner_track_scorer_name", {}}};
 };
 
 /// An iteration in the shape of mkFit's files.
@@ -126,6 +121,10 @@ public:
     schema.field("m_post_bkfit_filter_name", plain_.postFitFilter, "Removes tracks after the fit");
     schema.field("m_duplicate_cleaner_name", plain_.duplicateCleaner, "Removes repeated tracks");
     schema.field("m_default_track_scorer_name", plain_.scorer, "Ranks candidates");
+    schema.field("m_final_pick_track_scorer_name", plain_.pickScorer, "Ranks finished candidates");
+    schema.field("m_post_bkfit_track_scorer_name", plain_.postFitScorer, "Scores tracks after the fit");
+    schema.field("m_duplicate_cleaner_track_scorer_name", plain_.duplicateScorer,
+                 "Scores tracks for the duplicate cleaner");
     schema.field("m_requires_seed_hit_sorting", plain_.sortSeedHits, "Sort each seed's hits by layer number");
     schema.field("m_backward_search", plain_.backwardSearch, "Search inwards after the backward fit");
     schema.field("m_backward_drop_seed_hits", plain_.dropSeedHits, "Look for the seed's hits again");
@@ -183,6 +182,18 @@ private:
     schema.field("dc_drth_central", cuts.central, "For duplicate cleaners").range(0, widest);
     schema.field("dc_drth_obarrel", cuts.outerBarrel, "For duplicate cleaners").range(0, widest);
     schema.field("dc_drth_forward", cuts.forward, "For duplicate cleaners").range(0, widest);
+
+    SoftDuplicateCuts& soft = cuts.soft;
+    constexpr const char* help = "For the pT-adaptive duplicate cleaner";
+    schema.field("dc_fracSharedHitsLowPt", soft.sharedFraction, help).range(-widest, 1);
+    schema.field("dc_lowPtRampStart", soft.fullBelowPt, help).unit("GeV");
+    schema.field("dc_lowPtRampEnd", soft.noneAbovePt, help).unit("GeV");
+    schema.field("dc_lowPtMaxRelDiffInvPt", soft.maxPtDifference, help);
+    schema.field("dc_lowPtRequireSameCharge", soft.sameCharge, help);
+    schema.field("dc_lowPtMaxD0", soft.maxD0, help).unit("cm");
+    schema.field("dc_lowPtMaxDRTimesPt", soft.maxAngleTimesPt, help).unit("GeV");
+    schema.field("dc_minUniqueHitsToKeep", soft.ownHitsToStay, help);
+    schema.field("dc_minPtUniqueHitsToKeep", soft.hardPt, help).unit("GeV");
   }
 
   void requireKnownLayer(Schema& schema, const std::function<int()>& layer) const {
@@ -307,7 +318,10 @@ void checkFunctionName(const Json& object, const std::string& key, const Catalog
 void checkFunctionNames(const Json& patch, const Catalogs& catalogs) {
   checkFunctionName<SeedCleaner>(patch, "m_seed_cleaner_name", catalogs);
   checkFunctionName<SeedPartitioner>(patch, "m_seed_partitioner_name", catalogs);
-  checkFunctionName<TrackScorer>(patch, "m_default_track_scorer_name", catalogs);
+  for (const char* key : {"m_default_track_scorer_name", "m_final_pick_track_scorer_name",
+                          "m_post_bkfit_track_scorer_name", "m_duplicate_cleaner_track_scorer_name"}) {
+    checkFunctionName<TrackScorer>(patch, key, catalogs);
+  }
   checkFunctionName<TrackFilter>(patch, "m_pre_bkfit_filter_name", catalogs);
   checkFunctionName<TrackFilter>(patch, "m_post_bkfit_filter_name", catalogs);
   checkFunctionName<DuplicateCleaner>(patch, "m_duplicate_cleaner_name", catalogs);
@@ -345,10 +359,13 @@ Json allKeysOf(const IterationConfig& iteration, const Detector& detector) {
   return schema.write();
 }
 
-/// Leaves out the keys that mkFit lacks, where they have their plain values.
+/// Leaves out the keys that mkFit's files lack, where they have their plain values.
 void erasePlainAdditions(Json& object, const Json& plain) {
-  for (const char* key : {"m_order_layers_by_path", "sc_fracSharedHits", "scoreWindow", "bestHit",
-                          "retrySharedHits", "retryMaxLoss", "minChargePerCM", "maxHitsPerWindow"}) {
+  for (const char* key :
+       {"m_order_layers_by_path", "sc_fracSharedHits", "scoreWindow", "bestHit", "retrySharedHits",
+        "retryMaxLoss", "minChargePerCM", "maxHitsPerWindow", "dc_fracSharedHitsLowPt", "dc_lowPtRampStart",
+        "dc_lowPtRampEnd", "dc_lowPtMaxRelDiffInvPt", "dc_lowPtRequireSameCharge", "dc_lowPtMaxD0",
+        "dc_lowPtMaxDRTimesPt", "dc_minUniqueHitsToKeep", "dc_minPtUniqueHitsToKeep"}) {
     if (plain.find(key) != nullptr && plain.at(key) == object.at(key)) {
       object.erase(key);
     }
@@ -357,11 +374,12 @@ void erasePlainAdditions(Json& object, const Json& plain) {
 
 }  // namespace
 
-IterationConfig patchIteration(const IterationConfig& base, const Json& patch, const Detector& detector,
+IterationConfig patchIteration(const IterationConfig& base, const Json& given, const Detector& detector,
                                const Catalogs& catalogs) {
-  if (patch.isNull()) {
+  if (given.isNull()) {
     return base;
   }
+  const Json patch = detail::withCurrentKeys(given);
   const bool whole = isWholeFile(patch);
   if (whole && patch.at("m_layer_configs").elements().size() != detector.layers.size()) {
     patch.at("m_layer_configs")

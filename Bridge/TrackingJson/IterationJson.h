@@ -11,7 +11,7 @@ namespace bt {
 /// `base` with the keys that `patch` has; null changes nothing. A whole file, which has the lists
 /// m_region_order, m_steering_params and m_layer_configs, takes nothing from `base`. Throws InputError, with
 /// file and line, for an unknown key or function, or for settings that do not suit the detector.
-IterationConfig patchIteration(const IterationConfig& base, const Json& patch, const Detector& detector,
+IterationConfig patchIteration(const IterationConfig& base, const Json& given, const Detector& detector,
                                const Catalogs& catalogs);
 
 /// A whole file: all of mkFit's keys, and those of ours that are in use.

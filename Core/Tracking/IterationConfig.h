@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -75,6 +76,20 @@ struct SeedDistance {
   float z = 0;      ///< sc_dzmax_*, as in the file (cm)
 };
 
+/// For a duplicate cleaner that asks fewer shared hits of soft tracks which look like one particle. The
+/// defaults are CMSSW's. A limit of 0 sets no condition.
+struct SoftDuplicateCuts {
+  float sharedFraction = 0.1F;   ///< dc_fracSharedHitsLowPt; negative for none of its own
+  float fullBelowPt = 5;         ///< dc_lowPtRampStart
+  float noneAbovePt = 10;        ///< dc_lowPtRampEnd
+  float maxPtDifference = 0.1F;  ///< dc_lowPtMaxRelDiffInvPt
+  bool sameCharge = true;        ///< dc_lowPtRequireSameCharge
+  float maxD0 = 2;               ///< dc_lowPtMaxD0, as in the file (cm)
+  float maxAngleTimesPt = 0.1F;  ///< dc_lowPtMaxDRTimesPt
+  int ownHitsToStay = 9;         ///< dc_minUniqueHitsToKeep: a hard track with so many is no duplicate
+  float hardPt = 10;             ///< dc_minPtUniqueHitsToKeep
+};
+
 /// For cleaners that compare directions. The defaults are mkFit's.
 struct CleaningCuts {
   float hardPt = 2;                        ///< sc_ptthr_hpt
@@ -85,6 +100,7 @@ struct CleaningCuts {
   /// dc_drth_central, dc_drth_obarrel and dc_drth_forward: tracks closer than this in direction are
   /// duplicates.
   float central = 0.001F, outerBarrel = 0.001F, forward = 0.001F;
+  SoftDuplicateCuts soft{};
 };
 
 /// Everything that steers one pass of track finding. An empty function name chooses none.
@@ -97,6 +113,10 @@ struct IterationConfig {
   std::string preFitFilter;           ///< m_pre_bkfit_filter_name
   std::string postFitFilter;          ///< m_post_bkfit_filter_name
   std::string duplicateCleaner;       ///< m_duplicate_cleaner_name
+  /// Scorers for single steps, which only later files of mkFit have.
+  std::optional<std::string> pickScorer;       ///< m_final_pick_track_scorer_name
+  std::optional<std::string> postFitScorer;    ///< m_post_bkfit_track_scorer_name
+  std::optional<std::string> duplicateScorer;  ///< m_duplicate_cleaner_track_scorer_name
 
   float seedSharedFraction = 0.7F;   ///< sc_fracSharedHits, our addition, for seed cleaners
   float trackSharedFraction = 0.5F;  ///< dc_fracSharedHits, for duplicate cleaners

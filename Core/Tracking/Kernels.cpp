@@ -3,6 +3,7 @@
 #include "Core/Tracking/detail/FitKernels.h"
 #include "Core/Tracking/detail/HitKernels.h"
 #include "Core/Tracking/detail/LayerKernel.h"
+#include "Core/Tracking/detail/MergeKernels.h"
 #include "Core/Tracking/detail/OutputKernels.h"
 #include "Core/Tracking/detail/RetryKernels.h"
 #include "Core/Tracking/detail/SearchKernels.h"
@@ -17,4 +18,5 @@ BT_EXPORT_KERNELS(FindHitCells, PackHits, LinkHits, LoadSeeds, FindSeedKeys, Pic
                   ListCandidates, MeasurePlan, ListRoutes, SortSeedHits, TrimTracks, OpenBackwardRoutes,
                   AddHoles, MarkUsers, KeepContestedSeeds, OfferToYield, AdoptRetries, GuessFromHits, FitHits,
                   MarkKept, PickAt, WriteHitLists, WriteTracks, WriteSeeds, ScoreLinearly, PartitionByEta,
-                  KeepLongTracks, ClaimHits, DropOutclaimed)
+                  KeepLongTracks, ClaimHits, DropOutclaimed, FlagFinalists, DraftFinalists, ChainDonors,
+                  InheritHits, MoveToMergedHits)

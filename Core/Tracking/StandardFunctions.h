@@ -43,6 +43,12 @@ struct TrackColumns {
   const Detector* detector = nullptr;           ///< for the host only
   bool afterFit = false;
 
+  /// One counter, to which a function adds what a cap on its work made it leave out.
+  Span<int> cappedCount{};
+  /// For a seed cleaner that merges; -1 at first. It may name, for a row that it drops, the kept row that is
+  /// to take over its hits.
+  Span<int> heir{};
+
   /// Of one of the five parameters of Tracks: u, z, phi, cotTheta, qOverPt.
   BT_KERNEL float variance(int row, int parameter) const {
     const int first = parameter * (parameter + 1) / 2;
@@ -72,11 +78,15 @@ using Selection = std::function<void(Queue&, const IterationConfig&, const Track
 struct SeedCleaner {
   static constexpr const char* kind = "seed cleaner";
   Selection apply;
+  int mergesUpTo = 0;  ///< hits on a seed, through TrackColumns::heir; 0 if it does not merge
 };
 
 struct TrackFilter {
   static constexpr const char* kind = "track filter";
   Selection apply;
+  /// Whether a search ends with a seed's best candidate that passes, and not just with its best. The filter
+  /// then also gets tables of candidates, where rows share their `seed`.
+  bool triesRunnersUp = false;
 };
 
 struct DuplicateCleaner {
@@ -93,7 +103,7 @@ struct SeedPartitioner {
   std::function<void(const Detector&)> checkDetector{};
 };
 
-/// Higher is better.
+/// Higher is better. One without `apply` leaves tracks the scores that they have, and cannot steer a search.
 struct TrackScorer {
   static constexpr const char* kind = "track scorer";
   std::function<void(Queue&, const IterationConfig&, const ScoreColumns&, Span<float> score)> apply;

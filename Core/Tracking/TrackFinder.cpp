@@ -8,6 +8,7 @@
 #include "Core/Tracking/detail/Conversion.h"
 #include "Core/Tracking/detail/FinderSetup.h"
 #include "Core/Tracking/detail/FitKernels.h"
+#include "Core/Tracking/detail/MergeKernels.h"
 #include "Core/Tracking/detail/RetryKernels.h"
 #include "Core/Tracking/detail/Search.h"
 
@@ -26,6 +27,7 @@ public:
     straySeeds,
     cappedWindows,
     crowdedWindows,
+    cappedRivals,
     rerouted,
     failedFits,
     size
@@ -85,14 +87,14 @@ public:
     index_ = indexHits(queue_, hits_, detector_, algorithm, extras_.mask, counters_[Counters::invalidHits]);
     done(FinderStep::indexHits);
 
-    const TrackTable seeds = linkHitLists(queue_, seeds_, hits_, index_, 1, maxHitsPerSeed);
+    TrackTable seeds = linkHitLists(queue_, seeds_, hits_, index_, 1, maxHitsPerSeed);
     queue_.launch(seeds.size(), LoadSeeds{columnsOf(queue_, seeds_), seeds_.algorithm.on(queue_), algorithm,
                                           detector_.field, seeds.view(), counters_[Counters::otherAlgorithm],
                                           counters_[Counters::invalidSeeds]});
     if (setup_.iteration.sortSeedHits) {
       queue_.launch(seeds.size(), SortSeedHits{seeds.view(), index_.records});
     }
-    select(setup_.cleanSeeds, seeds);
+    clean(seeds);
     const Buffer<int> region = partition(seeds);
     const SeedOrder order = sortSeeds(seeds, region);
     done(FinderStep::prepareSeeds);
@@ -101,22 +103,23 @@ public:
     if (setup_.iteration.search.retrySharedHits > 0) {
       retryContested(seeds, order, tracks);
     }
-    scoreWholeTracks(tracks, order, false);
+    scoreWholeTracks(tracks, order, &RegionScorers::pick);
     done(FinderStep::search);
 
-    select(setup_.filterBeforeFit, tracks);
+    select(setup_.filterBeforeFit.apply, tracks);
+    fitted_ = true;
     if (setup_.iteration.backwardSearch && tracks.size() > 0) {
       fitAndSearchBackwards(tracks, order);
     } else {
       fitInwards(tracks, {});
     }
-    scoreWholeTracks(tracks, order, setup_.iteration.backwardSearch);
-    fitted_ = true;
+    scoreWholeTracks(tracks, order, &RegionScorers::postFit);
     done(FinderStep::fit);
 
-    select(setup_.filterAfterFit, tracks);
+    select(setup_.filterAfterFit.apply, tracks);
     const int goodTracks = countKept(queue_, tracks);
-    select(setup_.removeDuplicates, tracks);
+    scoreWholeTracks(tracks, order, &RegionScorers::duplicates);
+    select(setup_.duplicateCleaner.apply, tracks);
     done(FinderStep::select);
 
     FoundTracks found{writeTracks(queue_, {tracks, seeds_, order.rowOfSeed, hits_, index_, algorithm})};
@@ -126,13 +129,15 @@ public:
   }
 
 private:
-  TrackColumns columnsFor(const TrackTable& table) {
-    TrackColumns columns = table.columns();
+  /// What every standard function gets, beside its rows.
+  TrackColumns context() {
+    TrackColumns columns;
     columns.hitsInBatch = hits_.size();
     columns.records = index_.records;
     columns.layers = setup_.traits.on(queue_);
     columns.detector = &setup_.detector;
     columns.afterFit = fitted_;
+    columns.cappedCount = counters_[Counters::cappedRivals];
     if (const BeamSpot* spot = extras_.beamSpot; spot != nullptr && spot->size() == hits_.events()) {
       columns.beamX = spot->x.on(queue_);
       columns.beamY = spot->y.on(queue_);
@@ -148,14 +153,45 @@ private:
 
   void select(const Selection& selection, const TrackTable& table) {
     if (selection && table.size() > 0) {
-      selection(queue_, setup_.iteration, columnsFor(table), table.view().keep);
+      selection(queue_, setup_.iteration, table.columns(context()), table.view().keep);
     }
+  }
+
+  void clean(TrackTable& seeds) {
+    const SeedCleaner& cleaner = setup_.seedCleaner;
+    const int count = seeds.size();
+    if (cleaner.mergesUpTo == 0 || count == 0) {
+      select(cleaner.apply, seeds);
+      return;
+    }
+    auto heir = queue_.allocate<int>(count);
+    fill(queue_, heir, -1);
+    TrackColumns columns = seeds.columns(context());
+    columns.heir = heir;
+    cleaner.apply(queue_, setup_.iteration, columns, seeds.view().keep);
+    mergeHits(seeds, heir, std::min(cleaner.mergesUpTo, maxHitsPerSeed));
+  }
+
+  /// Hits only move from one seed to another, so their number cannot grow.
+  void mergeHits(TrackTable& seeds, Span<const int> heir, int mostHits) {
+    const int count = seeds.size();
+    auto first = queue_.zeros<int>(count);
+    auto next = queue_.allocate<int>(count);
+    auto sizes = queue_.zeros<int>(count);
+    auto offsets = queue_.allocate<int>(count + 1);
+    auto merged = queue_.zeros<int>(seeds.view().hits.size());
+    queue_.launch(count, ChainDonors{seeds.view(), heir, first, next, sizes});
+    prefixSum(queue_, sizes, offsets);
+    queue_.launch(count,
+                  InheritHits{seeds.view(), index_.records, first, next, mostHits, offsets, merged, sizes});
+    queue_.launch(count, MoveToMergedHits{offsets, sizes, seeds.view()});
+    seeds.replaceHits(std::move(merged));
   }
 
   Buffer<int> partition(const TrackTable& seeds) {
     auto region = queue_.zeros<int>(seeds.size());
     if (setup_.partitioner.apply && seeds.size() > 0) {
-      setup_.partitioner.apply(queue_, setup_.iteration, columnsFor(seeds), region);
+      setup_.partitioner.apply(queue_, setup_.iteration, seeds.columns(context()), region);
     }
     return region;
   }
@@ -205,6 +241,8 @@ private:
   SearchInputs inputsFor(const DirectionSetup& direction, const TrackTable& tracks, const RouteView& plan,
                          Span<const int> users) {
     return {.iteration = &setup_.iteration,
+            .filter = fitted_ ? &setup_.filterAfterFit : &setup_.filterBeforeFit,
+            .context = context(),
             .limits = direction.limits,
             .features = direction.features,
             .detector = detector_,
@@ -225,7 +263,8 @@ private:
     std::vector<Piece> pieces;
     std::vector<SearchInputs> inputs(setup_.regions(), common);
     for (int region = 0; region < setup_.regions(); ++region) {
-      inputs[region].scorer = &setup_.scorers[region];
+      inputs[region].scorer = &setup_.scorers[region].search;
+      inputs[region].pickScorer = &setup_.scorers[region].pick;
       inputs[region].plan.layers = setup_.plans[region].on(queue_);
       const int size = seedsPerPiece(queue_.device(), common.limits, setup_.plans[region].size());
       const int end = order.regionOffsets[region + 1];
@@ -274,19 +313,19 @@ private:
     fitInwards(tracks, newStops);
   }
 
-  /// In the regions whose scorer asks for it, or in all.
-  void scoreWholeTracks(const TrackTable& tracks, const SeedOrder& order, bool everywhere) {
+  void scoreWholeTracks(const TrackTable& tracks, const SeedOrder& order, TrackScorer RegionScorers::*step) {
     const TrackView& view = tracks.view();
     for (int region = 0; region < setup_.regions(); ++region) {
+      const TrackScorer& scorer = setup_.scorers[region].*step;
       const int size = order.sizeOf(region);
-      if (size > 0 && (everywhere || setup_.scorers[region].rescores)) {
+      if (size > 0 && scorer.apply) {
         const auto rows = [&](auto column) { return order.rowsOf(region, column); };
         auto holes = queue_.allocate<int>(size);
         queue_.launch(size, AddHoles{rows(view.holes), rows(view.tailHoles), holes});
-        setup_.scorers[region].apply(queue_, setup_.iteration,
-                                     {size, rows(view.hitCount), holes, rows(view.tailHoles), rows(view.chi2),
-                                      rows(view.seedQOverPt), rows(view.overlaps), true},
-                                     rows(view.score));
+        scorer.apply(queue_, setup_.iteration,
+                     {size, rows(view.hitCount), holes, rows(view.tailHoles), rows(view.chi2),
+                      rows(view.seedQOverPt), rows(view.overlaps), true},
+                     rows(view.score));
       }
     }
   }
@@ -331,6 +370,7 @@ private:
             .outsideHits = queue_.read(index_.outsideCount.span(), 0),
             .cappedWindows = counted[Counters::cappedWindows],
             .crowdedWindows = counted[Counters::crowdedWindows],
+            .cappedRivals = counted[Counters::cappedRivals],
             .rerouted = counted[Counters::rerouted]};
   }
 

@@ -33,12 +33,12 @@ struct FinderCounts {
   std::int64_t failedFits = 0;
   std::int64_t duplicates = 0;
 
-  std::int64_t invalidHits = 0;    ///< left out: not finite, or on a layer that the detector lacks
-  std::int64_t outsideHits = 0;    ///< beyond their layer's bounds, where a search may overlook them
-  std::int64_t cappedWindows = 0;  ///< search windows that a layer's upper bound made smaller
-  std::int64_t crowdedWindows =
-      0;                      ///< those with more than maxHitsPerWindow hits, of which some were skipped
-  std::int64_t rerouted = 0;  ///< tracks that gave up shared hits for others
+  std::int64_t invalidHits = 0;     ///< left out: not finite, or on a layer that the detector lacks
+  std::int64_t outsideHits = 0;     ///< beyond their layer's bounds, where a search may overlook them
+  std::int64_t cappedWindows = 0;   ///< search windows that a layer's upper bound made smaller
+  std::int64_t crowdedWindows = 0;  ///< those in which maxHitsPerWindow made a search skip hits
+  std::int64_t cappedRivals = 0;    ///< what cleaners left out to bound their work
+  std::int64_t rerouted = 0;        ///< tracks that gave up shared hits for others
 };
 
 struct FoundTracks {

@@ -7,10 +7,12 @@ namespace bt {
 namespace {
 
 TrackFilter filterBy(cms::Quality rule) {
-  return {[rule](Queue& queue, const IterationConfig& iteration, const TrackColumns& tracks, Span<int> keep) {
+  const auto apply = [rule](Queue& queue, const IterationConfig& iteration, const TrackColumns& tracks,
+                            Span<int> keep) {
     const SearchLimits& limits = tracks.afterFit ? iteration.backward : iteration.search;
     queue.launch(tracks.size, cms::FilterTracks{tracks, rule, limits.minHits, keep});
-  }};
+  };
+  return {.apply = apply, .triesRunnersUp = true};
 }
 
 void scoreCandidates(Queue& queue, const IterationConfig& /*iteration*/, const ScoreColumns& options,
@@ -31,6 +33,7 @@ void addCmsFunctions(Catalogs& catalogs) {
   for (const char* name : {"default", "phase1:default"}) {
     catalogs.add(name, TrackScorer{.apply = scoreCandidates, .rescores = true});
   }
+  catalogs.add("keep", TrackScorer{});
 }
 
 }  // namespace bt

@@ -6,4 +6,4 @@
 using namespace bt::cms;
 
 BT_EXPORT_KERNELS(PartitionByCrossings, PartitionByExit, ScoreCandidates, FilterTracks, FindDirections,
-                  ChainUsers, RankSeeds, JudgeSeeds, DropDuplicates)
+                  ChainRows, TrimChains, RankSeeds, JudgeSeeds, SettleSeeds, RankTracks, DropDuplicates)

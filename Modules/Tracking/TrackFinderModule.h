@@ -59,7 +59,11 @@ private:
     batch.count("outside_hits", counts.outsideHits);
     batch.count("capped_windows", counts.cappedWindows);
     batch.count("crowded_windows", counts.crowdedWindows);
+    batch.count("capped_rivals", counts.cappedRivals);
     batch.count("rerouted", counts.rerouted);
+    if (counts.seeds > 0 && counts.otherAlgorithm == counts.seeds) {
+      batch.warn("all seeds are for other iterations; m_track_algorithm 0 takes every seed", counts.seeds);
+    }
     if (counts.invalidSeeds > 0) {
       batch.warn("skipped a seed with NaN, a singular covariance or unusable hits", counts.invalidSeeds);
     }

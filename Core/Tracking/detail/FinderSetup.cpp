@@ -10,6 +10,20 @@ Entry lookUp(const Catalogs& catalogs, const std::string& name) {
   return name.empty() ? Entry{} : catalogs.at<Entry>(name);
 }
 
+RegionScorers scorersOf(const RegionPlan& plan, const IterationConfig& config, const Catalogs& catalogs) {
+  const std::string& name = plan.scorer.empty() ? config.scorer : plan.scorer;
+  const auto& search = catalogs.at<TrackScorer>(name);
+  if (!search.apply) {
+    throw InputError(concat("the track scorer '", name, "' gives no scores, so it cannot steer a search"));
+  }
+  const auto forStep = [&](const std::optional<std::string>& own, bool needed) {
+    return lookUp<TrackScorer>(catalogs, own && !own->empty() ? *own : needed ? name : "");
+  };
+  return {search, forStep(config.pickScorer, search.rescores),
+          forStep(config.postFitScorer, search.rescores || config.backwardSearch),
+          forStep(config.duplicateScorer, false)};
+}
+
 bool hasMaterial(const Detector& detector) {
   return !detector.materialMap.cells.empty() || std::ranges::any_of(detector.layers, [](const Layer& layer) {
     return layer.radiationLengths + layer.xi > 0;
@@ -62,10 +76,10 @@ FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config
       tables{detector},
       forward{directionOf(config, false, detector, tables)},
       backward{directionOf(config, true, detector, tables)},
-      cleanSeeds{lookUp<SeedCleaner>(catalogs, config.seedCleaner).apply},
-      filterBeforeFit{lookUp<TrackFilter>(catalogs, config.preFitFilter).apply},
-      filterAfterFit{lookUp<TrackFilter>(catalogs, config.postFitFilter).apply},
-      removeDuplicates{lookUp<DuplicateCleaner>(catalogs, config.duplicateCleaner).apply},
+      seedCleaner{lookUp<SeedCleaner>(catalogs, config.seedCleaner)},
+      filterBeforeFit{lookUp<TrackFilter>(catalogs, config.preFitFilter)},
+      filterAfterFit{lookUp<TrackFilter>(catalogs, config.postFitFilter)},
+      duplicateCleaner{lookUp<DuplicateCleaner>(catalogs, config.duplicateCleaner)},
       partitioner{lookUp<SeedPartitioner>(catalogs, config.seedPartitioner)} {
   if (partitioner.regions != 0 && partitioner.regions != std::ssize(config.regions)) {
     throw InputError(concat("the seed partitioner '", config.seedPartitioner, "' makes ", partitioner.regions,
@@ -80,7 +94,7 @@ FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config
   std::vector<int> lengths;
   std::vector<int> steps;
   for (const RegionPlan& plan : config.regions) {
-    scorers.push_back(catalogs.at<TrackScorer>(plan.scorer.empty() ? config.scorer : plan.scorer));
+    scorers.push_back(scorersOf(plan, config, catalogs));
     plans.emplace_back(plan.layers);
     const int length = plans.back().size();
     lengths.push_back(length);

@@ -13,6 +13,11 @@ struct DirectionSetup {
   Column<WindowRecord> windows;
 };
 
+/// The scorer for each step. One that is empty leaves the scores as they are.
+struct RegionScorers {
+  TrackScorer search, pick, postFit, duplicates;
+};
+
 /// An iteration with its names resolved and its plans as tables.
 struct FinderSetup {
   FinderSetup(const Detector& geometry, const IterationConfig& config, const Catalogs& catalogs);
@@ -24,9 +29,11 @@ struct FinderSetup {
   DetectorTables tables;
   Column<LayerTraits> traits;
   DirectionSetup forward, backward;
-  Selection cleanSeeds, filterBeforeFit, filterAfterFit, removeDuplicates;  ///< each may be empty
+  SeedCleaner seedCleaner;  ///< like the next three, it may be empty
+  TrackFilter filterBeforeFit, filterAfterFit;
+  DuplicateCleaner duplicateCleaner;
   SeedPartitioner partitioner;
-  std::vector<TrackScorer> scorers;  ///< by region
+  std::vector<RegionScorers> scorers;
   std::vector<Column<int>> plans;
   Column<int> planLengths;
   int mostStopsAdded = 0;  ///< to a seed, by both searches

@@ -168,8 +168,50 @@ private:
   }
 
   void retire(Span<const int> layer) {
-    queue_.launch(count_, RetireSeeds{candidates_, count_, layer, findings_.optionCount, history_, starts_,
-                                      in_.tracks, in_.newStops});
+    if (count_ == 0) {
+      return;
+    }
+    const EndView ends{candidates_.track.first(count_), layer};
+    const TrailWriter writer{candidates_, history_, starts_, in_.tracks, backward_};
+    RetireSeeds kernel{ends, writer, finalScores(),         limits_.scoreWindow,
+                       {},   {},     findings_.optionCount, in_.newStops};
+    if (in_.filter->triesRunnersUp) {
+      retireAfterFilter(kernel);
+    } else {
+      queue_.launch(count_, kernel);
+    }
+  }
+
+  Span<const float> finalScores() {
+    if (!in_.pickScorer->apply) {
+      return candidates_.score;
+    }
+    queue_.launch(count_, ListCandidates{candidates_, in_.tracks.seedQOverPt, options_.rated});
+    ScoreColumns finished = options_.rated.first(count_);
+    finished.finished = true;
+    in_.pickScorer->apply(queue_, *in_.iteration, finished, options_.score.first(count_));
+    return options_.score;
+  }
+
+  void retireAfterFilter(RetireSeeds kernel) {
+    auto flags = queue_.zeros<int>(count_);
+    auto hitCounts = queue_.zeros<int>(count_);
+    auto draftOffsets = queue_.allocate<int>(count_ + 1);
+    auto hitOffsets = queue_.allocate<int>(count_ + 1);
+    queue_.launch(count_, FlagFinalists{kernel.ends, kernel.writer, flags, hitCounts});
+    prefixSum(queue_, flags, draftOffsets);
+    prefixSum(queue_, hitCounts, hitOffsets);
+    const int rows = queue_.read(draftOffsets.span(), count_);
+    const TrackTable drafts{queue_, rows, queue_.read(hitOffsets.span(), count_)};
+    if (rows > 0) {
+      TrailWriter toDrafts = kernel.writer;
+      toDrafts.tracks = drafts.view();
+      queue_.launch(count_, DraftFinalists{toDrafts, in_.tracks, draftOffsets, hitOffsets, kernel.merit});
+      in_.filter->apply(queue_, *in_.iteration, drafts.columns(in_.context), drafts.view().keep);
+      kernel.draftOffsets = draftOffsets;
+      kernel.passed = drafts.view().keep;
+    }
+    queue_.launch(count_, kernel);
   }
 
   Span<int> integers(std::int64_t size) { return integerBuffers_.emplace_back(queue_.allocate<int>(size)); }

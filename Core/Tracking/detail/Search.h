@@ -9,6 +9,9 @@ namespace bt::detail {
 struct SearchInputs {
   const IterationConfig* iteration;
   const TrackScorer* scorer;
+  const TrackScorer* pickScorer;  ///< for the choice among a seed's finished candidates; may be empty
+  const TrackFilter* filter;      ///< of the tracks that come of this search
+  TrackColumns context;           ///< for the filter
   SearchLimits limits;
   SearchFeatures features;
   DetectorView detector;

@@ -28,29 +28,35 @@ TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity, bool wi
            .stopCount = integers.next()};
 }
 
-TrackColumns TrackTable::columns() const {
+void TrackTable::replaceHits(Buffer<int> hits) {
+  hits_ = std::move(hits);
+  view_.hits = hits_;
+}
+
+TrackColumns TrackTable::columns(const TrackColumns& context) const {
   const auto state = [&](int field) { return view_.states.column(field).first(size()); };
-  TrackColumns columns{.size = size(),
-                       .event = view_.event,
-                       .seed = view_.seed,
-                       .x = state(0),
-                       .y = state(1),
-                       .z = state(2),
-                       .cosPhi = state(3),
-                       .sinPhi = state(4),
-                       .cotTheta = state(5),
-                       .qOverPt = state(6),
-                       .chi2 = view_.chi2,
-                       .score = view_.score,
-                       .holes = view_.holes,
-                       .hitBegin = view_.hitBegin,
-                       .hitCount = view_.hitCount,
-                       .hits = view_.hits,
-                       .seedHits = view_.seedHits,
-                       .overlaps = view_.overlaps,
-                       .tailHoles = view_.tailHoles,
-                       .seedQOverPt = view_.seedQOverPt,
-                       .seedCotTheta = view_.seedCotTheta};
+  TrackColumns columns = context;
+  columns.size = size();
+  columns.x = state(0);
+  columns.y = state(1);
+  columns.z = state(2);
+  columns.cosPhi = state(3);
+  columns.sinPhi = state(4);
+  columns.cotTheta = state(5);
+  columns.qOverPt = state(6);
+  columns.event = view_.event;
+  columns.seed = view_.seed;
+  columns.chi2 = view_.chi2;
+  columns.score = view_.score;
+  columns.holes = view_.holes;
+  columns.hitBegin = view_.hitBegin;
+  columns.hitCount = view_.hitCount;
+  columns.hits = view_.hits;
+  columns.seedHits = view_.seedHits;
+  columns.overlaps = view_.overlaps;
+  columns.tailHoles = view_.tailHoles;
+  columns.seedQOverPt = view_.seedQOverPt;
+  columns.seedCotTheta = view_.seedCotTheta;
   for (int i = 0; i < 15; ++i) {
     columns.factors[i] = state(7 + i);
   }

@@ -92,8 +92,10 @@ public:
 
   int size() const { return view_.keep.size(); }
   const TrackView& view() const { return view_; }
-  /// Without what belongs to the batch or the detector.
-  TrackColumns columns() const;
+  /// Adds the rows to what belongs to the batch and the detector.
+  TrackColumns columns(const TrackColumns& context) const;
+  /// For a table without stops.
+  void replaceHits(Buffer<int> hits);
 
 private:
   Buffer<float> reals_;

@@ -7,52 +7,33 @@
 
 namespace bt::detail {
 
-/// Writes out the seeds whose candidates have all ended, and leaves those candidates no options.
-struct RetireSeeds {
-  static constexpr KernelInfo info{"tracking", "RetireSeeds", Lanes::one};
+/// Turns candidates into rows of a table.
+struct TrailWriter {
   CandidateView candidates;
-  int size;
-  Span<const int> layer;  ///< of FindingsView; empty if all have ended
-  Span<int> optionCount;
   HistoryView history;
   StartView starts;
   TrackView tracks;
-  Span<int> newStops;  ///< by row, for a backward search; else empty
-
-  BT_KERNEL void operator()(int first) const {
-    const int track = candidates.track[first];
-    if (first > 0 && candidates.track[first - 1] == track) {
-      return;
-    }
-    const auto scoreOf = [&](int candidate) { return max(candidates.score[candidate], -3e38F); };  // no NaN
-    int winner = first;
-    int end = first;
-    for (; end < size && candidates.track[end] == track; ++end) {
-      if (!layer.empty() && layer[end] >= 0) {
-        return;
-      }
-      winner = scoreOf(end) > scoreOf(winner) ? end : winner;
-    }
-    for (int candidate = first; candidate < end; ++candidate) {
-      optionCount[candidate] = 0;
-    }
-    if (newStops.empty()) {
-      append(winner, track);
-    } else {
-      prepend(winner, track);
-    }
-  }
+  bool backward;
 
   /// The stops of a candidate. A forward one keeps those after its last hit, as the fit starts from there.
   struct Trail {
     int lastNode, hits, stops;
   };
 
-  BT_KERNEL Trail trailOf(int winner, int hitsAtStart) const {
-    const int tally = candidates.tally[winner];
-    Trail trail{candidates.node[winner],
-                Tally::hits(tally) + Tally::overlaps(tally) - min(hitsAtStart, int{Tally::mostAtStart}), 0};
-    while (!newStops.empty() && trail.lastNode >= 0 && history.stop[trail.lastNode] < 0) {
+  BT_KERNEL Span<int> givenHits(int candidate) const {
+    const int start = starts.rowOf(candidates.track[candidate]);
+    return starts.table.hits.slice(starts.table.hitBegin[start], starts.table.hitCount[start]);
+  }
+
+  BT_KERNEL int newHits(int candidate) const {
+    const int tally = candidates.tally[candidate];
+    return Tally::hits(tally) + Tally::overlaps(tally) -
+           min(givenHits(candidate).size(), int{Tally::mostAtStart});
+  }
+
+  BT_KERNEL Trail trailOf(int candidate) const {
+    Trail trail{candidates.node[candidate], newHits(candidate), 0};
+    while (backward && trail.lastNode >= 0 && history.stop[trail.lastNode] < 0) {
       trail.lastNode = history.previous[trail.lastNode];
     }
     for (int node = trail.lastNode; !tracks.stops.empty() && node >= 0; node = history.previous[node]) {
@@ -75,48 +56,177 @@ struct RetireSeeds {
     }
   }
 
-  BT_KERNEL void append(int winner, int track) const {
-    const int seed = starts.rowOf(track);
-    const Span<int> given = starts.table.hits.slice(starts.table.hitBegin[seed], starts.table.hitCount[seed]);
-    const int begin = tracks.hitBegin[track];
+  BT_KERNEL void copyGivenHits(int candidate, int row) const {
+    const Span<int> given = givenHits(candidate);
+    const int begin = tracks.hitBegin[row];
     for (int k = 0; k < given.size(); ++k) {
       tracks.hits[begin + k] = given[k];
       if (!tracks.stops.empty()) {
         tracks.stops[begin + k] = given[k];
       }
     }
-    const Trail trail = trailOf(winner, given.size());
-    copy(trail, begin + given.size() + trail.hits - 1, begin + given.size() + trail.stops - 1, -1);
-    tracks.hitCount[track] = given.size() + trail.hits;
-    tracks.stopCount[track] = given.size() + trail.stops;
-
-    const int tally = candidates.tally[winner];
-    tracks.states.store(Items<1>{track, 1}, candidates.states.at(winner));
-    tracks.chi2[track] = candidates.chi2[winner];
-    tracks.score[track] = candidates.score[winner];
-    tracks.holes[track] = Tally::holes(tally) - Tally::tailHoles(tally);
-    tracks.tailHoles[track] = Tally::tailHoles(tally);
-    tracks.overlaps[track] = Tally::overlaps(tally);
+    tracks.hitCount[row] = tracks.stopCount[row] = given.size();
   }
 
-  /// The state and chi2 are left for the fit to carry on.
-  BT_KERNEL void prepend(int winner, int track) const {
-    const int begin = tracks.hitBegin[track];
-    const Trail trail = trailOf(winner, tracks.hitCount[track]);
+  BT_KERNEL void append(int candidate, int row) const {
+    copyGivenHits(candidate, row);
+    const int end = tracks.hitBegin[row] + tracks.hitCount[row];
+    const Trail trail = trailOf(candidate);
+    copy(trail, end + trail.hits - 1, end + trail.stops - 1, -1);
+    tracks.hitCount[row] += trail.hits;
+    tracks.stopCount[row] += trail.stops;
+
+    const int tally = candidates.tally[candidate];
+    tracks.states.store(Items<1>{row, 1}, candidates.states.at(candidate));
+    tracks.chi2[row] = candidates.chi2[candidate];
+    tracks.score[row] = candidates.score[candidate];
+    tracks.holes[row] = Tally::holes(tally) - Tally::tailHoles(tally);
+    tracks.tailHoles[row] = Tally::tailHoles(tally);
+    tracks.overlaps[row] = Tally::overlaps(tally);
+  }
+
+  /// Returns the number of new stops. The state and chi2 are left for the fit to carry on.
+  BT_KERNEL int prepend(int candidate, int row) const {
+    const int begin = tracks.hitBegin[row];
+    const Trail trail = trailOf(candidate);
     const auto makeRoom = [&](Span<int> list, int& count, int more) {
-      for (int k = begin + count - 1; k >= begin; --k) {
+      for (int k = begin + count - 1; more > 0 && k >= begin; --k) {
         list[k + more] = list[k];
       }
       count += more;
     };
-    makeRoom(tracks.hits, tracks.hitCount[track], trail.hits);
-    makeRoom(tracks.stops, tracks.stopCount[track], trail.stops);
+    makeRoom(tracks.hits, tracks.hitCount[row], trail.hits);
+    makeRoom(tracks.stops, tracks.stopCount[row], trail.stops);
     copy(trail, begin, begin, 1);
-    newStops[track] = trail.stops;
 
-    const int tally = candidates.tally[winner];
-    tracks.holes[track] += Tally::holes(tally) - Tally::tailHoles(tally);
-    tracks.overlaps[track] += Tally::overlaps(tally);
+    const int tally = candidates.tally[candidate];
+    tracks.holes[row] += Tally::holes(tally) - Tally::tailHoles(tally);
+    tracks.overlaps[row] += Tally::overlaps(tally);
+    return trail.stops;
+  }
+};
+
+/// Tells which seeds have ended.
+struct EndView {
+  Span<const int> track;  ///< by candidate, and no longer than they are many
+  Span<const int> layer;  ///< of FindingsView; empty if all have ended
+
+  /// The number of a seed's candidates, if this is the first and all have ended; else 0.
+  BT_KERNEL int endedFrom(int first) const {
+    if (first > 0 && track[first - 1] == track[first]) {
+      return 0;
+    }
+    int end = first;
+    for (; end < track.size() && track[end] == track[first]; ++end) {
+      if (!layer.empty() && layer[end] >= 0) {
+        return 0;
+      }
+    }
+    return end - first;
+  }
+};
+
+/// Flags the candidates between which an ended seed has to choose. Both columns start as zeros.
+struct FlagFinalists {
+  static constexpr KernelInfo info{"tracking", "FlagFinalists", Lanes::one};
+  EndView ends;
+  TrailWriter writer;
+  Span<int> flags, hitCount;
+
+  BT_KERNEL void operator()(int first) const {
+    const int count = ends.endedFrom(first);
+    for (int candidate = first; count > 1 && candidate < first + count; ++candidate) {
+      flags[candidate] = 1;
+      hitCount[candidate] = writer.givenHits(candidate).size() + writer.newHits(candidate);
+    }
+  }
+};
+
+/// Writes each finalist as the track that it would become, for a filter to see.
+struct DraftFinalists {
+  static constexpr KernelInfo info{"tracking", "DraftFinalists", Lanes::one};
+  TrailWriter writer;  ///< to the drafts
+  TrackView tracks;
+  Span<const int> draftOffsets, hitOffsets;
+  Span<const float> merit;
+
+  BT_KERNEL void operator()(int candidate) const {
+    const int row = draftOffsets[candidate];
+    if (draftOffsets[candidate + 1] == row) {
+      return;
+    }
+    const TrackView& drafts = writer.tracks;
+    const int track = writer.candidates.track[candidate];
+    drafts.event[row] = tracks.event[track];
+    drafts.seed[row] = tracks.seed[track];
+    drafts.seedHits[row] = tracks.seedHits[track];
+    drafts.seedQOverPt[row] = tracks.seedQOverPt[track];
+    drafts.seedCotTheta[row] = tracks.seedCotTheta[track];
+    drafts.hitBegin[row] = hitOffsets[candidate];
+    drafts.keep[row] = 1;
+    if (writer.backward) {
+      drafts.states.store(Items<1>{row, 1}, writer.candidates.states.at(candidate));
+      drafts.chi2[row] = tracks.chi2[track] + writer.candidates.chi2[candidate];
+      drafts.holes[row] = tracks.holes[track];
+      drafts.tailHoles[row] = tracks.tailHoles[track];
+      drafts.overlaps[row] = tracks.overlaps[track];
+      writer.copyGivenHits(candidate, row);
+      writer.prepend(candidate, row);
+    } else {
+      writer.append(candidate, row);
+    }
+    drafts.score[row] = merit[candidate];
+  }
+};
+
+/// Writes out the seeds whose candidates have all ended, and leaves those candidates no options.
+struct RetireSeeds {
+  static constexpr KernelInfo info{"tracking", "RetireSeeds", Lanes::one};
+  EndView ends;
+  TrailWriter writer;
+  Span<const float> merit;
+  float scoreWindow;
+  Span<const int> draftOffsets, passed;  ///< a filter's verdicts on the drafts; empty without one
+  Span<int> optionCount;
+  Span<int> newStops;  ///< by row, for a backward search
+
+  BT_KERNEL void operator()(int first) const {
+    const int count = ends.endedFrom(first);
+    if (count == 0) {
+      return;
+    }
+    for (int candidate = first; candidate < first + count; ++candidate) {
+      optionCount[candidate] = 0;
+    }
+    const int winner = count == 1 ? first : winnerAmong(first, first + count);
+    const int track = ends.track[first];
+    if (writer.backward) {
+      newStops[track] = writer.prepend(winner, track);
+    } else {
+      writer.append(winner, track);
+    }
+  }
+
+  /// The best that passes, or else the best. Those outside the score window would be gone had the seed left a
+  /// step later, so they never count.
+  BT_KERNEL int winnerAmong(int first, int end) const {
+    constexpr float lowest = -3e38F;  // stands in for NaN
+    const auto scoreOf = [&](int candidate) { return max(writer.candidates.score[candidate], lowest); };
+    const auto passes = [&](int candidate) { return passed.empty() || passed[draftOffsets[candidate]] != 0; };
+    const auto beats = [&](int one, int other) {
+      return passes(one) != passes(other) ? passes(one) : max(merit[one], lowest) > max(merit[other], lowest);
+    };
+    float best = lowest;
+    for (int candidate = first; candidate < end; ++candidate) {
+      best = max(scoreOf(candidate), best);
+    }
+    int winner = -1;
+    for (int candidate = first; candidate < end; ++candidate) {
+      if (!(scoreOf(candidate) < best - scoreWindow) && (winner < 0 || beats(candidate, winner))) {
+        winner = candidate;
+      }
+    }
+    return winner;
   }
 };
 

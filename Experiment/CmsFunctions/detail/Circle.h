@@ -29,6 +29,13 @@ struct Circle {
            (centre + 1.0F);
   }
 
+  /// How far phi turns between here and the closest approach to a point.
+  BT_KERNEL Real turnToPerigee(Real pointX, Real pointY) const {
+    const Real dx = x - pointX;
+    const Real dy = y - pointY;
+    return atan2(-curvature * (dx * cosPhi + dy * sinPhi), 1.0F + curvature * (dy * cosPhi - dx * sinPhi));
+  }
+
   BT_KERNEL Real diameter() const { return 2.0F / max(abs(curvature), 1e-12F); }
 
   /// The greatest distance from the z axis.

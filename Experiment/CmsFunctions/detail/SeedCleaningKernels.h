@@ -4,61 +4,35 @@
 
 namespace bt::cms {
 
-enum Verdict { dropped = 0, kept = 1, undecided = 2 };
-
+/// A smaller d0 is better.
 struct RankSeeds {
   static constexpr KernelInfo info{"cms_functions", "RankSeeds"};
   TrackColumns rows;
-  Span<float> impact;
-  Span<int> keep;
+  Span<float> merit;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const Floats<N> value = loadImpact(items, rows);
-    // With NaN there would be no order, and seeds could wait for each other for ever.
-    items.store(impact, select(isFinite(value), value, 1e30F));
-    items.store(keep, select(items.load(keep) != 0, Ints<N>{int{undecided}}, Ints<N>{int{dropped}}));
+    items.store(merit, orderable(-loadImpact(items, rows)));
   }
 };
 
-/// One round of the cleaning. A seed is dropped once a better one that is like it is kept, and kept once all
-/// those are dropped. Verdicts are final, so the order of the items sets only the number of rounds.
-struct JudgeSeeds {
-  static constexpr KernelInfo info{"cms_functions", "JudgeSeeds", Lanes::one, 1024};
+/// Finds the better seeds that are like a seed.
+struct SeedRivals {
   static constexpr float widestEta = 0.1F;
   static constexpr float widestPhi = 0.08F;
   TrackColumns rows;
   DirectionGrid grid;
+  Ranking ranking;
   CleaningCuts cuts;
-  Span<const float> impact;
-  Span<int> verdict;
-  Span<int> unfinished;
 
-  BT_KERNEL void operator()(int row) const {
-    if (loadShared(verdict[row]) != undecided) {
-      return;
-    }
+  /// Calls `visit` for those that are `wanted`, until it returns true.
+  template <class Wanted, class Visit>
+  BT_KERNEL bool anyOf(int row, Wanted wanted, Visit visit) const {
     const float widest = max(max(cuts.barrelHard.angle, cuts.barrelSoft.angle),
                              max(cuts.endcapHard.angle, cuts.endcapSoft.angle));
-    bool waits = false;
-    const bool beaten = grid.anyNear(rows.event[row], row, min(widest, widestEta), widestPhi, [&](int other) {
-      const int theirs = loadShared(verdict[other]);
-      if (theirs == dropped || (waits && theirs == undecided) || !isBetter(other, row) ||
-          !areAlike(other, row)) {
-        return false;
-      }
-      waits = true;
-      return theirs == kept;
+    return grid.anyNear(rows.event[row], row, min(widest, widestEta), widestPhi, [&](int other) {
+      return wanted(other) && ranking.isBetter(other, row) && areAlike(other, row) && visit(other);
     });
-    if (beaten || !waits) {
-      storeShared(verdict[row], beaten ? dropped : kept);
-    } else {
-      setFlag(unfinished[0]);
-    }
-  }
-
-  BT_KERNEL bool isBetter(int one, int other) const {
-    return impact[one] != impact[other] ? impact[one] < impact[other] : rows.seed[one] < rows.seed[other];
   }
 
   /// By the thresholds of either seed.
@@ -89,6 +63,72 @@ struct JudgeSeeds {
                                                          : (hard ? cuts.endcapHard : cuts.endcapSoft);
     return abs(inversePt - otherInversePt) <= 0.25F * otherInversePt &&  // |pT' - pT| <= pT / 4
            angleSquared / square(axes.angle) + square(z / (axes.z * static_cast<float>(units::cm))) < 1;
+  }
+};
+
+/// One round of the cleaning. A seed is dropped once a better one that is like it is kept, and kept once all
+/// those are dropped. A verdict is the number of its round, negative to drop, and 0 until there is one. Only
+/// those of earlier rounds count, so the order of the items changes nothing.
+struct JudgeSeeds {
+  static constexpr KernelInfo info{"cms_functions", "JudgeSeeds", Lanes::one, 1024};
+  SeedRivals rivals;
+  Span<const int> keep;
+  int round;
+  Span<int> verdict;
+  Span<int> unfinished;
+
+  BT_KERNEL int earlierVerdict(int row) const {
+    const int latest = loadShared(verdict[row]);
+    return latest == round || latest == -round ? 0 : latest;
+  }
+
+  BT_KERNEL void operator()(int row) const {
+    if (keep[row] == 0 || loadShared(verdict[row]) != 0) {
+      return;
+    }
+    bool waits = false;
+    const auto matters = [&](int other) { return earlierVerdict(other) >= (waits ? 1 : 0); };
+    const bool beaten = rivals.anyOf(row, matters, [&](int other) {
+      waits = true;
+      return earlierVerdict(other) > 0;
+    });
+    if (beaten || !waits) {
+      storeShared(verdict[row], beaten ? -round : round);
+    } else {
+      setFlag(unfinished[0]);
+    }
+  }
+};
+
+/// Drops seeds by their verdicts, and leaves the hits of each to the best kept seed that is like it. One that
+/// has no verdict stays, and is counted.
+struct SettleSeeds {
+  static constexpr KernelInfo info{"cms_functions", "SettleSeeds", Lanes::one, 1024};
+  SeedRivals rivals;
+  Span<const int> verdict;
+  bool mergeOnlySoftForward;
+  Span<int> keep;
+
+  BT_KERNEL void operator()(int row) const {
+    const TrackColumns& rows = rivals.rows;
+    if (keep[row] != 0 && verdict[row] == 0) {
+      fetchAdd(rows.cappedCount[0], 1);
+    }
+    if (verdict[row] >= 0) {
+      return;
+    }
+    keep[row] = 0;
+    int heir = row;
+    const auto improves = [&](int other) {
+      return verdict[other] > 0 && rivals.ranking.isBetter(other, heir);
+    };
+    rivals.anyOf(row, improves, [&](int other) {
+      heir = other;
+      return false;
+    });
+    if (!mergeOnlySoftForward || (0.2F * abs(rows.qOverPt[heir]) > 1 && abs(rivals.grid.eta[heir]) > 1.5F)) {
+      rows.heir[row] = heir;
+    }
   }
 };
 

@@ -94,6 +94,86 @@ TEST(StandardFunctions, APartitionerThatNamesNoRegionIsAnError) {
   EXPECT_THROW(find(simulate(toyBarrel(), {}), iteration, "cpu", catalogs), InputError);
 }
 
+/// Drops every seed but the first, which inherits.
+void leaveAllToTheFirst(Queue& queue, const IterationConfig&, const TrackColumns& seeds, Span<int> keep) {
+  queue.clear(keep.slice(1, keep.size() - 1));
+  queue.clear(seeds.heir);
+}
+
+TEST(StandardFunctions, ASeedInheritsHitsOnModulesWhereItHasNone) {
+  Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 3, .ptMin = 2}, .seedHits = 6});
+  const std::vector<int> own = hitsOf(sample.seeds, 0);
+  const std::vector<int> foreign = hitsOf(sample.seeds, 1);
+  sample.seeds.hitOffsets = {0, 3, 6, 8};
+  sample.seeds.hit = {own[1], own[3], own[5], foreign[1], own[4], own[5], own[2], own[0]};
+  IterationConfig iteration = toyBarrelIteration();
+  iteration.seedCleaner = "merge";
+  for (const char* backend : {"cpu", "emulated"}) {
+    const auto seedHitsUpTo = [&](int most) {
+      Catalogs catalogs = standardCatalogs();
+      catalogs.add("merge", SeedCleaner{.apply = leaveAllToTheFirst, .mergesUpTo = most});
+      const Tracks tracks = find(sample, iteration, backend, catalogs).tracks;
+      EXPECT_EQ(tracks.size(), 1);
+      std::vector<int> hits = hitsOf(tracks, 0);
+      hits.resize(tracks.seedHits.host()[0]);
+      return hits;
+    };
+    EXPECT_EQ(seedHitsUpTo(15), own);
+    EXPECT_EQ(seedHitsUpTo(5), std::vector(own.begin() + 1, own.end()));
+    EXPECT_EQ(seedHitsUpTo(2), (std::vector{own[1], own[3], own[5]}));
+  }
+}
+
+void keepOddLengths(Queue& queue, const IterationConfig&, const TrackColumns& tracks, Span<int> keep) {
+  runOnHost(queue, "odd", [&](HostAccess& host) {
+    const auto kept = host.modify(keep);
+    std::ranges::transform(host.read(tracks.hitCount), kept, kept.begin(), std::bit_and{});
+  });
+}
+
+TEST(StandardFunctions, ARunnerUpReplacesACandidateThatFailsAFilter) {
+  const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 700, .ptMin = 2}});
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("best", TrackFilter{keepOddLengths});
+  catalogs.add("any", TrackFilter{.apply = keepOddLengths, .triesRunnersUp = true});
+  for (const bool backward : {false, true}) {
+    IterationConfig iteration = toyBarrelIteration();
+    iteration.search.scoreWindow = iteration.backward.scoreWindow = 20;
+    iteration.search.retrySharedHits = 0;
+    iteration.backwardSearch = iteration.dropSeedHits = backward;
+    std::string& filter = backward ? iteration.postFitFilter : iteration.preFitFilter;
+    filter = "best";
+    EXPECT_LT(find(sample, iteration, "cpu", catalogs).tracks.size(), 30);  // nearly all have ten hits
+    filter = "any";
+    const Tracks tracks = find(sample, iteration, "cpu", catalogs).tracks;
+    EXPECT_GT(tracks.size(), 600);
+    EXPECT_NEAR(tracks.hit.size(), 9 * tracks.size(), 20);
+    EXPECT_TRUE(bytesOf(find(sample, iteration, "emulated", catalogs).tracks) == bytesOf(tracks));
+  }
+}
+
+TEST(StandardFunctions, EachStepMayHaveItsOwnScorer) {
+  const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 1, .ptMin = 2}});
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("short", linearScorer(-1000, 0));
+  catalogs.add("keep", TrackScorer{});
+  IterationConfig iteration = toyBarrelIteration();
+  iteration.search.scoreWindow = 1000;
+  const auto found = [&] { return find(sample, iteration, "cpu", catalogs).tracks; };
+  const auto thousands = [&] { return std::lround(found().score.host()[0] / 1000); };
+  iteration.pickScorer = "short";
+  iteration.postFitScorer = "keep";
+  const int hits = found().hit.size();
+  EXPECT_LT(hits, 10);
+  EXPECT_EQ(thousands(), -hits);
+  iteration.postFitScorer = "hits_then_chi2";
+  EXPECT_EQ(thousands(), hits);
+  iteration.duplicateScorer = "short";
+  EXPECT_EQ(thousands(), -hits);
+  iteration.scorer = "keep";
+  EXPECT_THROW(found(), InputError);
+}
+
 TEST(Reproducibility, BackendsGiveTheSameBits) {
   const Sample sample = busySample(2);
   IterationConfig iteration = mkFitToyIteration();

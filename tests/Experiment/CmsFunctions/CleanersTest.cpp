@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "tests/Experiment/CmsFunctions/RandomRows.h"
 
@@ -33,28 +32,80 @@ TEST_F(CmsFunctions, SeedsAreKeptInOrderOfImpactUnlessLikeAKeptOne) {
     const std::vector<Row> rows = clusteredRows(++seed, 550, detector);
     std::vector<Row> ranked = rows;
     std::ranges::sort(ranked, {}, &Row::impact);
-    std::set<int> kept;
+    std::vector<int> kept;
+    std::vector<int> heirs(rows.size(), -1);
     for (const Row& row : ranked) {
-      if (row.kept && std::ranges::none_of(kept, [&](int index) {
-            const Row& other = rows[index];
-            return other.event == row.event && (seedCovers(row, other, cuts) || seedCovers(other, row, cuts));
-          })) {
-        kept.insert(row.seed);
+      const auto like = std::ranges::find_if(kept, [&](int index) {
+        const Row& other = rows[index];
+        return other.event == row.event && (seedCovers(row, other, cuts) || seedCovers(other, row, cuts));
+      });
+      if (row.kept && like == kept.end()) {
+        kept.push_back(row.seed);
+      } else if (row.kept) {
+        heirs[row.seed] = *like;
       }
     }
-    expectSelection(catalogs.at<SeedCleaner>("phase1:default").apply, rows,
-                    [&](const Row& row) { return kept.contains(row.seed); });
+    const Call cleaner = catalogs.at<SeedCleaner>("phase1:default").apply;
+    expectSelection(cleaner, rows, [&](const Row& row) { return heirs[row.seed] < 0; });
+    EXPECT_EQ(outcomeOf(cleaner, rows).heirs, heirs);
   }
 }
 
-TEST_F(CmsFunctions, ADroppedSeedDropsNoOtherAlongAChain) {
-  std::vector<Row> rows(101);
+TEST_F(CmsFunctions, TheLowPtQuadStepMergesOnlySoftForwardSeeds) {
+  iteration.algorithm = 23;
+  const auto heirOfCopy = [&](float cotTheta, float qOverPt) {
+    const Row row{.cotTheta = cotTheta, .qOverPt = qOverPt};
+    std::vector rows{row, row};
+    rows[1].seed = 1;
+    const Outcome outcome = outcomeOf(catalogs.at<SeedCleaner>("phase1:default").apply, rows);
+    EXPECT_EQ(outcome.answers, (std::vector{1, 0}));
+    return outcome.heirs[1];
+  };
+  EXPECT_EQ(heirOfCopy(-2.2F, 5.1F), 0);
+  EXPECT_EQ(heirOfCopy(-2.1F, 5.1F), -1);
+  EXPECT_EQ(heirOfCopy(-2.2F, 4.9F), -1);
+}
+
+TEST_F(CmsFunctions, ADroppedSeedDropsNoOtherAlongAChainWhoseEndIsCapped) {
+  std::vector<Row> rows(200);
   for (int index = 0; Row & row : rows) {
     row.seed = index;
     row.z = 0.04F * static_cast<float>(index++);  // only neighbours are within 0.005 cm
   }
-  expectSelection(catalogs.at<SeedCleaner>("phase1:default").apply, rows,
-                  [](const Row& row) { return row.seed % 2 == 0; });
+  const Outcome outcome = outcomeOf(catalogs.at<SeedCleaner>("phase1:default").apply, rows);
+  for (const Row& row : rows) {
+    EXPECT_EQ(outcome.answers[row.seed], row.seed % 2 == 0 || row.seed >= 128 ? 1 : 0) << row.seed;
+  }
+  EXPECT_EQ(outcome.capped, 200 - 128);
+}
+
+TEST_F(CmsFunctions, InACrowdedDirectionOnlyTheBestSeedsDropOthers) {
+  std::vector<Row> rows(2000);
+  for (int index = 0; Row & row : rows) {
+    row.seed = index++;
+    row.z = static_cast<float>(row.seed % 1000);  // pairs, each far from the others
+  }
+  const Outcome outcome = outcomeOf(catalogs.at<SeedCleaner>("phase1:default").apply, rows);
+  for (const Row& row : rows) {
+    ASSERT_EQ(outcome.heirs[row.seed], row.seed >= 1000 && row.seed < 1256 ? row.seed - 1000 : -1);
+  }
+  EXPECT_EQ(outcome.capped, 2000 - 256);
+}
+
+TEST_F(CmsFunctions, OnACrowdedHitOnlyTheBestTracksDropOthers) {
+  std::vector<Row> rows(1000);
+  for (int index = 0; Row & row : rows) {
+    row.seed = index++;
+    row.score = static_cast<float>(row.seed);
+    row.cotTheta = 2.0F * static_cast<float>(row.seed % 500);  // pairs again
+    row.hits = {3 * row.seed, 3000};
+  }
+  const auto& cleaner = catalogs.at<DuplicateCleaner>("phase1:clean_duplicates_sharedhits");
+  const Outcome outcome = outcomeOf(cleaner.apply, rows);
+  for (const Row& row : rows) {
+    ASSERT_EQ(outcome.answers[row.seed], row.seed >= 500 - 64 && row.seed < 500 ? 0 : 1) << row.seed;
+  }
+  EXPECT_EQ(outcome.capped, 1000 - 64);
 }
 
 TEST_F(CmsFunctions, OneOfManyCopiesSurvives) {
@@ -69,7 +120,8 @@ TEST_F(CmsFunctions, OneOfManyCopiesSurvives) {
     cleaners.push_back(catalogs.at<DuplicateCleaner>(name).apply);
   }
   for (const Call& cleaner : cleaners) {
-    const std::vector<int> keep = apply(cleaner, rows);
+    const auto [keep, heirs, capped] = outcomeOf(cleaner, rows);
+    EXPECT_GE(capped, 5000 - 256);
     EXPECT_EQ(keep.front(), 1);
     EXPECT_EQ(std::ranges::count(keep, 0), 4999);
     EXPECT_EQ(apply(cleaner, {rows.front()}), std::vector{1});
@@ -135,6 +187,49 @@ protected:
   auto pixelsIn(const std::vector<int>& hits) const {
     return std::ranges::count_if(hits, [&](int hit) { return detector.layers[layerOf(hit)].pixel; });
   }
+
+  void expectRuleWithPixelPriority(const std::string& name, const Relation& duplicates) {
+    const auto hasPixels = [&](const Row& row) { return pixelsIn(row.hits) >= 2; };
+    expectRule(
+        name,
+        [&](const Row& better, const Row& worse) {
+          return duplicates(better, worse) &&
+                 (!hasPixels(better) || !hasPixels(worse) || pixelsIn(Pair{better, worse}.common) > 0);
+        },
+        [&](const Row& one, const Row& other) {
+          return hasPixels(one) == hasPixels(other) ? scoresHigher(one, other) : hasPixels(one);
+        });
+  }
+
+  bool ptAdaptive(const Row& better, const Row& worse) const {
+    const double phi = phiBetween(better.perigeePhi(), worse.perigeePhi());
+    if (phi > 0.37) {
+      return false;
+    }
+    const Pair pair{better, worse};
+    const CleaningCuts& cuts = iteration.cleaning;
+    const SoftDuplicateCuts& soft = cuts.soft;
+    const double eta = std::abs(better.eta());
+    const double angle = std::hypot(pair.eta, phi);
+    const double pt = std::max(better.pt(), worse.pt());
+    double fraction = iteration.trackSharedFraction;
+    if (better.qOverPt * worse.qOverPt > 0 &&
+        pt - std::min(better.pt(), worse.pt()) <= soft.maxPtDifference * pt &&
+        angle * pt < soft.maxAngleTimesPt &&
+        std::max(std::abs(better.impact()), std::abs(worse.impact())) < 10 * soft.maxD0) {
+      const double hardness = (1 / soft.fullBelowPt - 1 / pt) / (1 / soft.fullBelowPt - 1 / soft.noneAbovePt);
+      fraction = std::lerp(double{soft.sharedFraction}, fraction, std::clamp(hardness, 0.0, 1.0));
+    }
+    const bool spared =
+        worse.pt() >= soft.hardPt && std::ssize(worse.hits) - std::ssize(pair.common) >= soft.ownHitsToStay;
+    const bool shares =
+        pair.shared() - pair.sameStart >= (pair.shorter - pair.sameStart) * static_cast<float>(fraction);
+    return pair.eta <= std::max({0.1, 0.37 / std::cosh(eta), 0.37 / std::cosh(worse.eta())}) &&
+           (angle < (eta <= 1     ? cuts.central
+                     : eta <= 2.4 ? cuts.outerBarrel
+                                  : cuts.forward) ||
+            (pair.inversePt <= 1.8 && shares && !spared));
+  }
 };
 
 TEST_F(DuplicateCleaners, ByDirection) {
@@ -162,16 +257,21 @@ TEST_F(DuplicateCleaners, ForPixelSeeds) {
 }
 
 TEST_F(DuplicateCleaners, WithPriorityForPixels) {
-  const auto hasPixels = [&](const Row& row) { return pixelsIn(row.hits) >= 2; };
-  expectRule(
+  expectRuleWithPixelPriority(
       "phase2:clean_duplicates_sharedhits_pixelpriority",
-      [&](const Row& better, const Row& worse) {
-        return pixelSeeded(better, worse) &&
-               (!hasPixels(better) || !hasPixels(worse) || pixelsIn(Pair{better, worse}.common) > 0);
-      },
-      [&](const Row& one, const Row& other) {
-        return hasPixels(one) == hasPixels(other) ? scoresHigher(one, other) : hasPixels(one);
-      });
+      [&](const Row& better, const Row& worse) { return pixelSeeded(better, worse); });
+}
+
+TEST_F(DuplicateCleaners, AdaptingToPt) {
+  // These rows are softer than CMS's ramp, and closer to the beam than its limit.
+  iteration.cleaning.soft = {.fullBelowPt = 1,
+                             .noneAbovePt = 3,
+                             .maxPtDifference = 0.2F,
+                             .maxD0 = 0.08F,
+                             .ownHitsToStay = 6,
+                             .hardPt = 2};
+  expectRuleWithPixelPriority("phase2:clean_duplicates_sharedhits_pixelpriority_ptadaptive",
+                              [&](const Row& better, const Row& worse) { return ptAdaptive(better, worse); });
 }
 
 }  // namespace

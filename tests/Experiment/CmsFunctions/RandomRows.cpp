@@ -40,6 +40,13 @@ double Row::impact() const {
   return centreFrom(beamX[event], beamY[event]) - radius();
 }
 
+double Row::perigeePhi() const {
+  const double right = std::copysign(radius(), qOverPt);
+  const double toCentre = std::atan2(y - right * std::cos(double{phi}) - beamY[event],
+                                     x + right * std::sin(double{phi}) - beamX[event]);
+  return toCentre + std::copysign(std::numbers::pi / 2, qOverPt);
+}
+
 double phiBetween(double one, double other) {
   return std::abs(std::remainder(one - other, 2 * std::numbers::pi));
 }
@@ -93,8 +100,8 @@ CmsFunctions::CmsFunctions() : detector{cmsPhase1()} {
   addCmsFunctions(catalogs);
 }
 
-std::vector<int> CmsFunctions::applyOn(const char* backend, const Call& function,
-                                       const std::vector<Row>& rows) const {
+CmsFunctions::Outcome CmsFunctions::applyOn(const char* backend, const Call& function,
+                                            const std::vector<Row>& rows) const {
   Queue queue{Device{{.backend = backend}}};
   std::vector<std::shared_ptr<void>> buffers;
   const auto upload = [&](const auto& values) {
@@ -145,24 +152,32 @@ std::vector<int> CmsFunctions::applyOn(const char* backend, const Call& function
   columns.beamY = upload(beamY);
   columns.detector = &detector;
   columns.afterFit = afterFit;
+  columns.heir = column([](const Row&) { return -1; });
+  columns.cappedCount = upload(std::array{0});
   const Span<int> answers = column([](const Row& row) { return row.kept ? 1 : 0; });
   function(queue, iteration, columns, answers);
   EXPECT_TRUE(queue.statistics().hostFallbacks.empty());
-  return queue.download(answers);
+  Outcome outcome{queue.download(answers), queue.download(columns.heir), queue.read(columns.cappedCount, 0)};
+  for (int& heir : outcome.heirs) {
+    heir = heir < 0 ? heir : rows[heir].seed;
+  }
+  return outcome;
 }
 
-std::vector<int> CmsFunctions::apply(const Call& function, const std::vector<Row>& rows) const {
-  std::vector<int> answers = applyOn("scalar", function, rows);
-  EXPECT_EQ(applyOn("emulated", function, rows), answers);
-  std::vector<int> backwards = applyOn("cpu", function, {rows.rbegin(), rows.rend()});
-  std::ranges::reverse(backwards);
-  EXPECT_EQ(backwards, answers);
-  return answers;
+CmsFunctions::Outcome CmsFunctions::outcomeOf(const Call& function, const std::vector<Row>& rows) const {
+  Outcome outcome = applyOn("scalar", function, rows);
+  EXPECT_TRUE(applyOn("emulated", function, rows) == outcome);
+  Outcome backwards = applyOn("cpu", function, {rows.rbegin(), rows.rend()});
+  std::ranges::reverse(backwards.answers);
+  std::ranges::reverse(backwards.heirs);
+  EXPECT_TRUE(backwards == outcome);
+  return outcome;
 }
 
 void CmsFunctions::expectSelection(const Call& function, const std::vector<Row>& rows,
                                    const std::function<bool(const Row&)>& keeps) const {
-  const std::vector<int> answers = apply(function, rows);
+  const auto [answers, heirs, capped] = outcomeOf(function, rows);
+  EXPECT_EQ(capped, 0);
   for (std::size_t index = 0; index < rows.size(); ++index) {
     ASSERT_EQ(answers[index], rows[index].kept && keeps(rows[index]) ? 1 : 0) << "row " << index;
   }

@@ -25,6 +25,8 @@ struct Row {
   double centreFrom(double pointX, double pointY) const;
   /// From the beam spot of its event; negative if that is inside the circle.
   double impact() const;
+  /// At its closest approach to that beam spot.
+  double perigeePhi() const;
 };
 
 inline constexpr int events = 3;
@@ -44,8 +46,19 @@ protected:
 
   CmsFunctions();
 
-  /// Each row's `keep` or region. Fails unless all backends agree, with the rows in any order.
-  std::vector<int> apply(const Call& function, const std::vector<Row>& rows) const;
+  struct Outcome {
+    std::vector<int> answers;  ///< each row's `keep` or region
+    std::vector<int> heirs;    ///< as their `seed`
+    int capped = 0;
+
+    bool operator==(const Outcome&) const = default;
+  };
+
+  /// Fails unless all backends agree, with the rows in any order.
+  Outcome outcomeOf(const Call& function, const std::vector<Row>& rows) const;
+  std::vector<int> apply(const Call& function, const std::vector<Row>& rows) const {
+    return outcomeOf(function, rows).answers;
+  }
   /// Fails unless the function keeps just the rows that the rule keeps, and that is neither few nor most.
   void expectSelection(const Call& function, const std::vector<Row>& rows,
                        const std::function<bool(const Row&)>& keeps) const;
@@ -56,7 +69,7 @@ protected:
   bool afterFit = false;
 
 private:
-  std::vector<int> applyOn(const char* backend, const Call& function, const std::vector<Row>& rows) const;
+  Outcome applyOn(const char* backend, const Call& function, const std::vector<Row>& rows) const;
 };
 
 }  // namespace bt::test
