@@ -104,10 +104,10 @@ private:
 
 }  // namespace
 
-std::string formatEvents(const ProductView& products) {
+FormattedEvents formatEvents(const ProductView& products) {
   Formatter formatter{products};
-  forEachEvent(products, [&](const Event& event) { formatter.add(event); });
-  return formatter.finish();
+  const std::int64_t leftOut = forEachEvent(products, [&](const Event& event) { formatter.add(event); });
+  return {formatter.finish(), leftOut};
 }
 
 }  // namespace bt::lhe

@@ -6,7 +6,12 @@
 
 namespace bt::lhe {
 
-/// The elements `event` of an LHE file. Throws InputError, with the event's number.
-std::string formatEvents(const ProductView& products);
+struct FormattedEvents {
+  std::string text;  ///< the elements `event` of an LHE file
+  std::int64_t bosonsLeftOut = 0;
+};
+
+/// Throws InputError, with the event's number.
+FormattedEvents formatEvents(const ProductView& products);
 
 }  // namespace bt::lhe

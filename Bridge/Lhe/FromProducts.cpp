@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "Bridge/Lhe/Header.h"
+#include "Bridge/Lhe/detail/BosonRule.h"
 #include "Core/Base/Error.h"
 
 namespace bt::lhe {
@@ -46,10 +47,13 @@ public:
       addAsRead(detailOffsets_[index]);
     } else {
       addFromHistory();
+      bosonsLeftOut_ += !in_.allBosons && detail::leaveOutBoson(event_) ? 1 : 0;
     }
     setInfo(index);
     return event_;
   }
+
+  std::int64_t bosonsLeftOut() const { return bosonsLeftOut_; }
 
   /// What makes a weight of 1 into the file's.
   double unitOf(int index) const {
@@ -201,6 +205,8 @@ private:
   Ints mother2_ = columnOf(in_.details, &LheDetails::mother2);
   Doubles lifetime_ = columnOf(in_.details, &LheDetails::lifetime);
 
+  std::int64_t bosonsLeftOut_ = 0;
+
   // Of the current event.
   int first_ = 0, rows_ = 0;
   std::span<const float> spins_;
@@ -250,7 +256,7 @@ Run runOf(const ProductView& products) {
   return run;
 }
 
-void forEachEvent(const ProductView& products, const std::function<void(const Event&)>& use) {
+std::int64_t forEachEvent(const ProductView& products, const std::function<void(const Event&)>& use) {
   Converter converter{products};
   for (int index = 0; index < products.particles.events(); ++index) {
     try {
@@ -259,6 +265,7 @@ void forEachEvent(const ProductView& products, const std::function<void(const Ev
       throw InputError(concat("event ", products.numbers[index], ": ", error.what()));
     }
   }
+  return converter.bosonsLeftOut();
 }
 
 }  // namespace bt::lhe

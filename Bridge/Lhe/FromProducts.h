@@ -19,13 +19,16 @@ struct ProductView {
   const EventInfo* info = nullptr;
   const HardInfo* hard = nullptr;
   const LheDetails* details = nullptr;
+  /// If false, bosons that Pythia would mishandle are left out, but not of events that come with details.
+  bool allBosons = true;
 };
 
 /// The run of the file that the events came from, or else one process with the first event's beams and cross
 /// section. Throws InputError.
 Run runOf(const ProductView& products);
 
+/// Returns the number of bosons that it left out.
 /// Throws InputError, with the event's number, if it is no hard process or if `use` throws one.
-void forEachEvent(const ProductView& products, const std::function<void(const Event&)>& use);
+std::int64_t forEachEvent(const ProductView& products, const std::function<void(const Event&)>& use);
 
 }  // namespace bt::lhe

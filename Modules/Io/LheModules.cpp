@@ -68,7 +68,7 @@ private:
 
 class LheWriter final : public StreamWriter {
 public:
-  struct Config {
+  struct Config : LheInputs::Config {
     OutputFile file;
     bool gzip = false;
 
@@ -77,6 +77,7 @@ public:
           "file", file,
           "A file, a pipe, or - for the standard output; events.lhe in the output folder if not given");
       schema.field("gzip", gzip, "Compress, as for any file whose name ends in .gz");
+      LheInputs::Config::describe(schema);
     }
   };
 
@@ -86,7 +87,7 @@ public:
               : config.gzip             ? "events.lhe.gz"
                                         : "events.lhe"},
         options_{.gzip = config.gzip || name_.ends_with(".gz"), .version = version(), .job = ""},
-        inputs_{ports} {}
+        inputs_{config, ports} {}
 
   std::string fileName() const override { return name_; }
 
@@ -102,7 +103,9 @@ public:
             others);
       }
     }
-    return lhe::encodeBlock(lhe::formatEvents(products), options_);
+    lhe::FormattedEvents events = lhe::formatEvents(products);
+    batch.count("bosons_left_out", events.bosonsLeftOut);
+    return lhe::encodeBlock(std::move(events.text), options_);
   }
 
   std::unique_ptr<PartFile> openPart(const std::string& path) const override {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Bridge/Framework/Batch.h"
+#include "Bridge/Framework/Schema.h"
 #include "Bridge/Lhe/FromProducts.h"
 #include "Bridge/Lhe/ToProducts.h"
 
@@ -9,18 +10,29 @@ namespace bt {
 /// What the writers of LHE and LHEH5 read.
 class LheInputs {
 public:
-  explicit LheInputs(Ports& ports)
-      : particles_{ports.reads<Particles>("particles")},
+  struct Config {
+    bool allBosons = false;
+
+    void describe(Schema& schema) {
+      schema.field("all_bosons", allBosons,
+                   "List the W or Z even in events in which Pythia 8 would then lose momentum");
+    }
+  };
+
+  LheInputs(const Config& config, Ports& ports)
+      : allBosons_{config.allBosons},
+        particles_{ports.reads<Particles>("particles")},
         info_{ports.readsIfPresent<EventInfo>("info")},
         hard_{ports.readsIfPresent<HardInfo>("hard_info")},
         details_{ports.readsIfPresent<LheDetails>("lhe_details")} {}
 
   lhe::ProductView get(const Batch& batch) const {
-    return {batch.eventNumbers(), batch.get(particles_), batch.get(info_), batch.get(hard_),
-            batch.get(details_)};
+    return {batch.eventNumbers(), batch.get(particles_), batch.get(info_),
+            batch.get(hard_),     batch.get(details_),   allBosons_};
   }
 
 private:
+  bool allBosons_;
   Input<Particles> particles_;
   OptionalInput<EventInfo> info_;
   OptionalInput<HardInfo> hard_;

@@ -53,18 +53,19 @@ private:
 
 class Lheh5Writer final : public Writer {
 public:
-  struct Config {
+  struct Config : LheInputs::Config {
     OutputFile file;
 
     void describe(Schema& schema) {
       schema.field("file", file, "Where to write; events.lheh5 in the output folder if not given");
+      LheInputs::Config::describe(schema);
     }
   };
 
   Lheh5Writer(const Config& config, Ports& ports)
       : label_{ports.label()},
         name_{config.file.path.empty() ? "events.lheh5" : config.file.path},
-        inputs_{ports} {}
+        inputs_{config, ports} {}
 
   std::string fileName() const override { return name_; }
 
@@ -88,7 +89,8 @@ private:
       if (!file_) {
         file_.emplace(path_, lhe::runOf(products), version(), "");
       }
-      lhe::forEachEvent(products, [&](const lhe::Event& event) { file_->append(event); });
+      batch.count("bosons_left_out",
+                  lhe::forEachEvent(products, [&](const lhe::Event& event) { file_->append(event); }));
     }
 
     void close() override { file_.value().close(); }

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import cms, framework, generator, hard_process, pileup, processes, tracking
+from . import cms, framework, generator, hard_process, les_houches, pileup, processes, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -36,6 +36,8 @@ TITLES = {
     "cross_sections": "The reference cross sections",
     "processes": "Unweighting by process, one thread",
     "unweighted": "Unweighted events beside MadEvent, one thread",
+    "lhe": "LHE and LHEH5 files, one thread",
+    "pythia": "Pythia on our LHE and LHEH5 files",
 }
 NEEDS = {
     "peer": ["mkfit"],
@@ -44,6 +46,7 @@ NEEDS = {
     "rivet": ["lep_peers", "lep_reference"],
     "cross_sections": ["me_reference"],
     "unweighted": ["madgraph", "me_reference"],
+    "pythia": ["lep_peers"],
 }
 
 
@@ -134,6 +137,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "cross_sections": lambda: processes.cross_sections(runner, arguments.me_reference),
         "processes": lambda: processes.unweighting(runner),
         "unweighted": lambda: hard_process.unweighted(runner, madgraph_of(arguments)),
+        "lhe": lambda: les_houches.files(runner),
+        "pythia": lambda: les_houches.pythia(runner, LepPeers(arguments.lep_peers)),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")

@@ -39,7 +39,7 @@ def speed(runner: Runner, peers: LepPeers | None) -> Iterator[Figure]:
     runners = [runner] if runner.instruction_set in ("auto", widest.instruction_set) else [runner, widest]
     contenders = [partial(measure, each, job) for each in runners for job in (GENERATION, LEP)]
     if peers:
-        program = peers.build_pythia(runner.scratch)
+        program = peers.compile("TimePythia.cc", runner.scratch)
         contenders.append(partial(peers.time_pythia, program, runner.scaled(PYTHIA_EVENTS)))
     times = runner.best_of(*contenders)
     if peers:

@@ -27,14 +27,15 @@ class LepPeers:
             "PYTHIA8DATA": str(self.prefix / "share" / "Pythia8" / "xmldoc"),
         }
 
-    def build_pythia(self, folder: Path) -> Path:
+    def compile(self, name: str, folder: Path, *options: str) -> Path:
+        """Builds a program of this folder against Pythia."""
         source, program, libraries = (
-            Path(__file__).with_name("TimePythia.cc"),
-            folder / "time_pythia",
+            Path(__file__).with_name(name),
+            folder / Path(name).stem,
             self.prefix / "lib",
         )
         flags = [f"-I{self.prefix / 'include'}", f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lpythia8"]
-        execute(["g++", "-O2", source, "-o", program, *flags], self.environment)
+        execute(["g++", "-O2", source, "-o", program, *flags, *options], self.environment)
         return program
 
     def time_pythia(self, program: Path, events: int) -> Times:

@@ -210,6 +210,34 @@ def test_annihilation_needs_no_hard_info(program: Program, order: str, strategy:
         assert np.abs(np.array(legs)[:, 0] @ np.array(legs)[:, 1:]).max() < 1e-10
 
 
+@pytest.mark.parametrize("process", ["p p > mu+ vm j", "e+ e- > j j j"])
+def test_generated_events_read_back_as_they_were_made(program: Program, process: str) -> None:
+    hard = {
+        "process": process,
+        "sqrt_s": 2000,
+        "scale_variations": [[2, 1]],
+        "adaptation": {"precision": 0.02},
+    }
+    writers = {label: {**keys, "all_bosons": True} for label, keys in WRITERS.items()}
+    overlay = json.dumps({"events": 300, "modules": {"hard": hard, **writers}})
+    made = program.produce(
+        "run", "pp_partons.json", "--overlay", overlay, "--overlay", "hdf5.json", out="made"
+    )
+    events = list(pylhe.LHEFile.fromfile(made.folder / "events.lhe").events)
+    # Overweights make the mean scatter a little.
+    mean = np.mean([event.eventinfo.weight for event in events])
+    assert mean == pytest.approx(made.results("hard")["cross_section_pb"], rel=0.03)
+    for file in FILES:
+        again = copy(program, made.folder / file, "--overlay", "hdf5.json").datasets()
+        for name, values in made.datasets().items():
+            if not name.endswith(("weight", "weight_unit")):
+                assert again[name] == pytest.approx(values, rel=1e-12), name
+        unit = again["products/hard.hard_info/weight_unit"]
+        assert again["products/hard.info/variations/weight"] * unit == pytest.approx(
+            [next(iter(event.weights.values())) for event in events], rel=1e-12
+        )
+
+
 def test_hepmc3_has_the_partons_and_couplings(
     program: Program, source: Path, capfd: pytest.CaptureFixture[str]
 ) -> None:

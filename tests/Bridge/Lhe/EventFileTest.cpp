@@ -136,7 +136,7 @@ protected:
   std::string written(const ProductView& view, const FileOptions& options = {}) const {
     EventWriter part{scratch / "part", options};
     part.start(runOf(view));
-    part.append(encodeBlock(formatEvents(view), options));
+    part.append(encodeBlock(formatEvents(view).text, options));
     part.close();
     join({scratch / "part"}, scratch / "out", options);
     return test::contentsOf(scratch / "out");
@@ -174,7 +174,8 @@ TEST(LheDigits, AgreeWithTheStandardLibrary) {
     expectClose(std::ldexp(std::uniform_real_distribution{-1.0, 1.0}(random), trial % 90 - 45));
   }
   for (int power = -300; power <= 300; ++power) {
-    for (const double factor : {1 - 1e-13, 1 - 5.1e-14, 1 - 5.01e-14, 1 - 5e-14, 1 - 2e-16, 1.0, 1 + 3e-16, -1.0}) {
+    for (const double factor :
+         {1 - 1e-13, 1 - 5.1e-14, 1 - 5.01e-14, 1 - 5e-14, 1 - 2e-16, 1.0, 1 + 3e-16, -1.0}) {
       expectClose(factor * std::pow(10.0, power));
       expectClose(factor * std::pow(2.0, power));
     }
@@ -222,6 +223,27 @@ TEST_F(LheFile, TheHistoryAloneGivesTheSameParticles) {
     EXPECT_EQ(valuesOf(first.details.mother2), valuesOf(again.details.mother2));
     EXPECT_EQ(valuesOf(first.hard.spin), valuesOf(again.hard.spin));
   }
+}
+
+TEST_F(LheFile, ABosonIsLeftOutBesideAMasslessBottomWithoutAColourPartner) {
+  const auto writtenFrom = [&](const std::string& file, bool withDetails) {
+    const Products products = read(file);
+    ProductView view = viewOf(products);
+    view.allBosons = false;
+    view.details = withDetails ? view.details : nullptr;
+    return read(written(view));
+  };
+  const std::string file = concat(opening, zPlusJet, closing);
+  const std::string lone = replaced(file, "21 1 1 2 501 502", "5 1 1 2 501 0");
+  const Products without = writtenFrom(lone, false);
+  EXPECT_THAT(valuesOf(without.particles.pdgId), ElementsAre(2212, 2212, 2, -2, -11, 11, 5));
+  EXPECT_THAT(valuesOf(without.details.mother1), ElementsAre(0, 0, 0, 0, 1, 1, 1));
+  EXPECT_THAT(valuesOf(without.details.mother2), ElementsAre(0, 0, 0, 0, 2, 2, 2));
+  EXPECT_EQ(writtenFrom(lone, true).particles.size(), 8);
+  EXPECT_EQ(writtenFrom(file, false).particles.size(), 8);
+  const std::string paired =
+      replaced(replaced(lone, "6 8 5", "7 8 5"), "<rwgt>", "21 1 1 2 502 501 0 1 0 1 0 0 9\n<rwgt>");
+  EXPECT_EQ(writtenFrom(paired, false).particles.size(), 9);
 }
 
 TEST_F(LheFile, RandomEventsSurviveEveryFormat) {
