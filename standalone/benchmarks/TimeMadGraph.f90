@@ -3,9 +3,9 @@
 program time_madgraph
   implicit none
   double precision, parameter :: alpha_s = 0.118d0
-  double precision :: g, all_g, channel_t_limit, small_width
+  double precision :: g, channel_t_limit, small_width
   integer :: channel_strategy
-  common /strong/ g, all_g
+  common /strong/ g
   common /to_channel_strat/ channel_t_limit, channel_strategy
   common /narrow_width/ small_width
   double precision, allocatable :: momenta(:, :, :), terms(:)

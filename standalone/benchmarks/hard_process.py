@@ -40,10 +40,9 @@ def time_ours(runner: Runner, process: str, backend: str) -> Times:
 
 def time_peer(peer: MadGraph, program: Path, process: str, seconds: float) -> Times:
     file, divisor = SUBPROCESSES[process]
-    # MadEvent leaves out amplitudes that vanish in the centre-of-mass frame, which is that of the first rows.
-    rows = np.loadtxt(peer.reference / "points" / file, delimiter=",", skiprows=1, max_rows=5)
+    rows = np.loadtxt(peer.reference / "points" / file, delimiter=",", skiprows=1)
     microseconds, sums = peer.time_recycled(program, rows[:, :-1].tolist(), seconds)
-    if not np.allclose(sums, divisor * rows[:, -1], rtol=1e-6, atol=0):
+    if not np.allclose(sums, divisor * rows[:, -1], rtol=1e-9, atol=0):
         raise BenchmarkError(f"{program} does not give the values in {file}")
     return {"point": microseconds}
 

@@ -80,6 +80,7 @@ class MadGraph:
         environment = {
             "PATH": f"{self.prefix / 'bin'}{os.pathsep}{os.environ['PATH']}",
             "LHAPDF_DATA_PATH": str(self.work / "pdf"),
+            "PYTHONHASHSEED": "0",  # else it finds its helicities in another order, and compiles them again
         }
         return execute(
             ["bash", "-c", 'cd "$0" && exec "$@" </dev/null', folder, *command], environment
@@ -144,11 +145,10 @@ class MadGraph:
         if not (code / "matrix1_optim.o").exists():
             self.call(folder, "python", "-c", WRITE_RECYCLED)
             self.call(code, "make", "madevent")
-        objects = [
-            each.name for each in code.glob("*.o") if not re.match(r"driver|symmetry|.*_orig", each.name)
-        ]
+        objects = [each.name for each in code.glob("*.o") if not re.match(r"symmetry|.*_orig", each.name)]
         libraries = ["dhelas", "dsample", "model", "generic", "pdf", "gammaUPC", "cernlib", "bias", "LHAPDF"]
         links = ["-L../../lib", *(f"-l{name}" for name in [*libraries, "stdc++"])]
+        links.append("-Wl,--allow-multiple-definition")  # our main program comes first, and replaces its own
         self.call(code, "gfortran", "-O2", source, *objects, *links, "-o", "time_madgraph")
         return code / "time_madgraph"
 
