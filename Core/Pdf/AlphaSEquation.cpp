@@ -45,47 +45,40 @@ std::vector<double> knotsOf(const AlphaSEquation& equation) {
   return knots;
 }
 
-/// LHAPDF steps linearly in Q^2, stops once it is near a knot, and enters that value for the knot. At a few
-/// GeV this shifts alpha_s by parts in 10^5, so the same stops are taken here, without the 10^7 steps.
-double stopNear(double knot, double start, bool careful) {
-  const double stride = careful ? 0.4 : 2;
-  const double tolerance = stride / 2000;
-  double distance = abs(knot - start);
-  if (distance <= tolerance) {
-    return start;
-  }
-  if (start < 1) {
-    distance -= 0.01 * max(std::ceil((distance - 0.0051) / 0.01), 1.0);
-  } else {
-    if (distance >= 10 * stride) {
-      distance -= stride * (knot < start ? 1 : floor(distance / stride) - 9);
-    }
-    const double step = tolerance / 2.1;
-    distance -= step * std::ceil((distance - tolerance) / step);
-  }
-  const double stop = knot < start ? knot + distance : knot - distance;
-  return stop > 0 ? stop : knot;
-}
-
 /// alpha_s as it is carried from scale to scale.
 class Trajectory {
 public:
   explicit Trajectory(const AlphaSEquation& equation)
       : equation_{equation}, q2_{square(equation.referenceScale)}, value_{equation.referenceValue} {}
 
-  double q2() const { return q2_; }
   double value() const { return value_; }
 
-  void runTo(double target) {
-    while (q2_ != target) {
-      double end = target;
-      for (const double threshold : equation_.thresholds) {
-        if ((square(threshold) - q2_) * (end - square(threshold)) > 0) {
-          end = square(threshold);
-        }
-      }
-      integrate(log(end / q2_), flavoursAt(equation_, 0.5 * (q2_ + end)));
-      q2_ = end;
+  /// LHAPDF takes some 10^7 steps in Q^2, keeps the flavours of each step's start, and stops once it is near
+  /// the knot. At a few GeV that shifts alpha_s by 10^-5 or more, so the same path is followed here, with
+  /// equal steps taken together.
+  void runToNear(double knot, bool careful) {
+    const double stride = careful ? 0.4 : 2;
+    const double tolerance = stride / 2000;
+    const double direction = knot < q2_ ? -1 : 1;
+    const auto distance = [&] { return abs(knot - q2_); };
+    if (distance() <= tolerance) {
+      return;
+    }
+    if (constexpr double farAway = 1e7; max(knot, q2_) > farAway) {  // where the path no longer matters
+      const double steps = std::ceil(distance() / stride);
+      walk((knot - q2_) / steps, steps);
+      return;
+    }
+    if (q2_ < 1) {
+      walk(direction * 0.01, max(std::ceil((distance() - 0.0051) / 0.01), 1.0));
+      return;
+    }
+    if (distance() >= 10 * stride) {
+      walk(direction * stride, direction < 0 ? 1 : floor(distance() / stride) - 9);
+    }
+    while (distance() > tolerance) {
+      const double step = (q2_ + direction * tolerance / 2.1) - q2_;  // rounded as it is when added
+      walk(step, min(std::ceil((distance() - tolerance) / abs(step)), 1e5));
     }
   }
 
@@ -117,6 +110,21 @@ public:
   }
 
 private:
+  void walk(double step, double steps) {
+    while (steps > 0) {
+      double together = steps;
+      for (const double threshold : equation_.thresholds) {
+        if (const double ahead = (square(threshold) - q2_) / step; ahead >= 0) {
+          together = min(together, floor(ahead) + 1);
+        }
+      }
+      const double end = max(q2_ + together * step, leastQ2);
+      integrate(log(end / q2_), flavoursAt(equation_, q2_));
+      q2_ = end;
+      steps -= together;
+    }
+  }
+
   /// Classical Runge-Kutta in log Q^2.
   void integrate(double logRatio, int flavours) {
     const auto b = betaCoefficients(flavours);
@@ -139,6 +147,8 @@ private:
     }
   }
 
+  static constexpr double leastQ2 = 1e-6;
+
   const AlphaSEquation& equation_;
   double q2_, value_;
 };
@@ -153,7 +163,7 @@ void sweep(const AlphaSEquation& equation, int first, int direction, AlphaSTable
     const int previous = exists(knot - direction) ? knot - direction : knot;
     const bool threshold = exists(knot + 2 * direction) && q2[knot + direction] == q2[knot];
     if (knot == first || q2[knot] != q2[previous]) {
-      trajectory.runTo(stopNear(q2[knot], trajectory.q2(), threshold || (afterThreshold && direction < 0)));
+      trajectory.runToNear(q2[knot], threshold || (afterThreshold && direction < 0));
       afterThreshold = threshold;
     }
     table.values[knot] = trajectory.value();

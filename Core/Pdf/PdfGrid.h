@@ -34,8 +34,8 @@ struct PdfGrid {
   };
 
   int particle = 2212;  ///< the hadron's PDG code
-  /// Positive and rising, two or more of each. A Q^2 [GeV^2] that comes twice parts two blocks, which are
-  /// interpolated apart; it cannot be the last.
+  /// Positive and rising, two or more of each; Q^2 in GeV^2. A knot that comes twice parts two blocks, which
+  /// are interpolated apart.
   std::vector<double> x, q2;
   /// x f(x, Q) by partonRow, each [xKnot * q2.size() + q2Knot]; empty for a parton that the set lacks.
   std::array<std::vector<double>, partonRows> xf;

@@ -3,3 +3,6 @@ target_link_libraries(bench_tracking PRIVATE bt_mkfit bt_toy Boost::program_opti
 
 add_executable(me-speed MatrixElementSpeed.cpp)
 target_link_libraries(me-speed PRIVATE bt_amplitude)
+
+add_executable(bench_pdf BenchPdf.cpp)
+target_link_libraries(bench_pdf PRIVATE bt_lhapdf)

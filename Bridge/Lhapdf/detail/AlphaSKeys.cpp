@@ -44,8 +44,8 @@ AlphaSEquation readRunning(const Metadata& keys) {
 
 std::vector<double> readKnots(const Metadata& keys) {
   const std::vector<double> q = keys.reals("AlphaS_Qs");
-  if (!areScaleKnots(q)) {
-    keys.fail("AlphaS_Qs", scaleKnotsRule);
+  if (!areKnots(q)) {
+    keys.fail("AlphaS_Qs", knotsRule);
   }
   return squared(q);
 }

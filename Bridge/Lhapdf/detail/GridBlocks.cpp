@@ -1,7 +1,6 @@
 #include "Bridge/Lhapdf/detail/GridBlocks.h"
 
 #include <cmath>
-#include <functional>
 
 #include "Bridge/Lhapdf/detail/Knots.h"
 
@@ -38,8 +37,8 @@ std::vector<double> numbersOf(const Lines& lines, std::string_view line) {
 
 std::vector<double> xKnotsOf(const Lines& lines, std::string_view line, const Block* previous) {
   std::vector<double> x = numbersOf(lines, line);
-  if (x.size() < 2 || x.front() < 1e-100 || std::ranges::adjacent_find(x, std::greater_equal{}) != x.end()) {
-    lines.fail("the knots of x must be two or more positive numbers that rise");
+  if (!areKnots(x)) {
+    lines.fail("the knots of x ", knotsRule);
   }
   if (previous != nullptr && x != previous->x) {
     lines.fail("the knots of x differ from those of the block before");
@@ -49,8 +48,8 @@ std::vector<double> xKnotsOf(const Lines& lines, std::string_view line, const Bl
 
 std::vector<double> readScaleKnots(Lines& lines, const Block* previous) {
   std::vector<double> q = numbersOf(lines, nextInBlock(lines));
-  if (!areScaleKnots(q)) {
-    lines.fail("the knots of Q ", scaleKnotsRule);
+  if (!areKnots(q)) {
+    lines.fail("the knots of Q ", knotsRule);
   }
   if (previous != nullptr && q.front() < previous->q.back()) {
     lines.fail("the knots of Q start below the end of the block before");

@@ -5,13 +5,12 @@
 
 namespace bt::detail::lhapdf {
 
-constexpr const char* scaleKnotsRule =
-    "must be two or more positive numbers that rise, or repeat at a threshold";
+constexpr const char* knotsRule = "must be two or more positive numbers in rising order";
 
-/// Whether these values of Q keep to that rule. Their squares must be normal doubles.
-inline bool areScaleKnots(const std::vector<double>& q) {
-  return q.size() >= 2 && std::ranges::is_sorted(q) && q.front() > 1e-100 && q.back() < 1e100 &&
-         q.back() > q[q.size() - 2];
+/// Knots may repeat: Q's at thresholds, and CT14qed's first x. Their squares must be normal doubles.
+inline bool areKnots(const std::vector<double>& knots) {
+  return knots.size() >= 2 && std::ranges::is_sorted(knots) && knots.front() > 1e-100 &&
+         knots.back() < 1e100 && knots.back() > knots.front();
 }
 
 inline std::vector<double> squared(std::vector<double> numbers) {

@@ -18,6 +18,13 @@ bool partsNumbers(char letter) {
   return isBlank(letter) || letter == ',';
 }
 
+/// CT14qed has numbers with no blank between them, which LHAPDF parts after the exponent.
+bool touchesNext(const char* start, const char* stop) {
+  const std::string_view number{start, stop};
+  const bool zero = number.find_first_not_of("0.eE+-") == std::string_view::npos;
+  return number.find_first_of("eE") != std::string_view::npos && (*stop == '-' || (*stop == '.' && zero));
+}
+
 /// The spellings that from_chars does not take: a plus sign, Fortran's D, and what underflows to 0.
 std::optional<double> unusualNumber(std::string_view word) {
   std::string plain{word.substr(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0)};
@@ -67,7 +74,8 @@ std::string_view appendNumbers(std::string_view text, std::vector<double>& numbe
     }
     double number = 0;
     auto [stop, error] = std::from_chars(start, end, number);
-    if (error != std::errc{} || (stop != end && !partsNumbers(*stop)) || !std::isfinite(number)) {
+    if (error != std::errc{} || (stop != end && !partsNumbers(*stop) && !touchesNext(start, stop)) ||
+        !std::isfinite(number)) {
       stop = std::find_if(start, end, partsNumbers);
       const std::optional<double> unusual = unusualNumber({start, stop});
       if (!unusual) {

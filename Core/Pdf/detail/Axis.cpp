@@ -7,12 +7,12 @@
 namespace bt::detail {
 namespace {
 
-constexpr double mostCells = 4096;
+constexpr int mostCells = 4096;
 
 void checkKnots(std::string_view name, const std::vector<double>& knots) {
   const auto usable = [](double knot) { return knot > 0 && isFinite(knot); };
   if (knots.size() < 2 || !std::ranges::all_of(knots, usable) || !std::ranges::is_sorted(knots) ||
-      log(knots.back()) <= log(knots[knots.size() - 2])) {
+      knots.back() == knots.front()) {
     throw InputError(concat("the knots of ", name, " must be two or more positive numbers that rise"));
   }
 }
@@ -35,6 +35,26 @@ std::vector<Packed<double>> intervalsBetween(const std::vector<double>& places, 
   return intervals;
 }
 
+/// The widest cells that hold two knots at most, if there need not be too many.
+int cellShiftFor(const std::vector<double>& knots) {
+  const auto cellOf = [&](double value, int shift) {
+    return (searchKey(value) - searchKey(knots[0])) >> shift;
+  };
+  const auto crowded = [&](int shift) {
+    for (std::size_t knot = 2; knot < knots.size(); ++knot) {
+      if (cellOf(knots[knot - 2], shift) == cellOf(knots[knot], shift)) {
+        return true;
+      }
+    }
+    return false;
+  };
+  int shift = 30;
+  while (shift > 0 && crowded(shift) && cellOf(knots.back(), shift - 1) < mostCells) {
+    --shift;
+  }
+  return shift;
+}
+
 }  // namespace
 
 Axis::Axis(std::string_view name, const std::vector<double>& knots, bool cubic, bool logarithmic) {
@@ -44,34 +64,28 @@ Axis::Axis(std::string_view name, const std::vector<double>& knots, bool cubic, 
   intervals_ = intervalsBetween(logarithmic ? logs : knots, cubic);
 
   std::vector<double> ends(knots.begin() + 1, knots.end());
-  ends.back() = infinity<double>;
+  std::ranges::replace(ends, knots.back(), infinity<double>);
   ends_ = ends;
 
-  // With cells no wider than the narrowest interval, one step ends nearly every search.
-  const double range = logs.back() - logs.front();
-  double cellWidth = range;
-  for (std::size_t knot = 1; knot < logs.size(); ++knot) {
-    if (logs[knot] > logs[knot - 1]) {
-      cellWidth = min(cellWidth, logs[knot] - logs[knot - 1]);
-    }
-  }
-  cellWidth = max(cellWidth, range / mostCells);
-  constexpr double roundingMargin = 1e-9;
-  std::vector<int> firstIntervals(static_cast<int>(range / cellWidth) + 2);
-  int interval = 0;
-  for (int cell = 0; cell < std::ssize(firstIntervals); ++cell) {
-    const double start = logs.front() + cell * cellWidth - roundingMargin;
-    while (interval + 1 < intervals_.size() && logs[interval + 1] < start) {
+  constants_.firstKey = searchKey(knots.front());
+  constants_.cellShift = cellShiftFor(knots);
+  const auto cellOf = [&](double value) {
+    return (searchKey(value) - constants_.firstKey) >> constants_.cellShift;
+  };
+  const auto endOf = [&](std::size_t interval) { return ends[std::min(interval, ends.size() - 1)]; };
+  std::vector<Packed<double>> cells;
+  std::size_t interval = 0;
+  for (int cell = 0; cell <= cellOf(knots.back()); ++cell) {
+    while (cellOf(knots[interval + 1]) < cell) {
       ++interval;
     }
-    firstIntervals[cell] = interval;
+    cells.push_back(
+        {static_cast<double>(interval), endOf(interval), endOf(interval + 1), endOf(interval + 2)});
   }
-  firstIntervals_ = firstIntervals;
+  cells_ = cells;
 
   constants_.first = knots.front();
   constants_.last = knots.back();
-  constants_.logFirst = logs.front();
-  constants_.cellsPerLog = 1 / cellWidth;
   constants_.logarithmic = logarithmic;
 }
 
@@ -79,7 +93,7 @@ AxisView Axis::view(Queue* queue) const {
   AxisView view = constants_;
   view.intervals = spanOf(intervals_, queue);
   view.ends = spanOf(ends_, queue);
-  view.firstIntervals = spanOf(firstIntervals_, queue);
+  view.cells = spanOf(cells_, queue);
   return view;
 }
 

@@ -17,7 +17,7 @@ Span<const T> spanOf(const Column<T>& column, Queue* queue) {
 /// The tables behind an AxisView.
 class Axis {
 public:
-  /// Throws InputError, with `name`, unless the knots are positive and none falls or repeats at the end.
+  /// Throws InputError, with `name`, unless the knots are positive, not all equal, and none falls.
   Axis(std::string_view name, const std::vector<double>& knots, bool cubic, bool logarithmic);
 
   AxisView view(Queue* queue) const;
@@ -26,7 +26,7 @@ private:
   AxisView constants_;
   Column<Packed<double>> intervals_;
   Column<double> ends_;
-  Column<int> firstIntervals_;
+  Column<Packed<double>> cells_;
 };
 
 }  // namespace bt::detail

@@ -14,10 +14,11 @@ struct AxisView {
   /// Of each interval, in the axis's coordinate: its start, its width, and half that width over the widths
   /// of the intervals before and after it. Such a ratio is 0 where no slope is taken from that side.
   Span<const Packed<double>> intervals;
-  Span<const double> ends;         ///< the knot that ends each interval; infinite for the last
-  Span<const int> firstIntervals;  ///< where the search starts, for equal cells of the logarithm
-  double first = 0, last = 0;      ///< knots
-  double logFirst = 0, cellsPerLog = 0;
+  Span<const double> ends;  ///< the knot that ends each interval; infinite for the last knot
+  /// Of each cell: the first interval in it, and the ends of that one and the next two.
+  Span<const Packed<double>> cells;
+  int firstKey = 0, cellShift = 0;
+  double first = 0, last = 0;  ///< knots
   bool logarithmic = true;
 };
 
@@ -27,21 +28,24 @@ struct AxisPoint {
   Real fraction, ratioBefore, ratioAfter;
 };
 
+/// Never falls as a positive value rises, and is near its logarithm: the search need not wait for that.
+template <RealLane Real>
+BT_KERNEL IntOf<Real> searchKey(Real value) {
+  return bitCast<int>(convert<float>(value));
+}
+
 /// The value must lie between the first and the last knot. One on a knot belongs to the interval above.
 template <RealLane Real>
 BT_KERNEL AxisPoint<Real> locate(const AxisView& axis, Real value) {
-  using Int = IntOf<Real>;
-  const Real logarithm = logPlus(value, Real{0});
-  Int interval = gather(axis.firstIntervals, convert<int>((logarithm - axis.logFirst) * axis.cellsPerLog));
-  // Knots are compared as they are, since the logarithm could round a value across a threshold. The first
-  // step is unconditional because a branch on it would be unpredictable.
-  auto beyond = value >= gather(axis.ends, interval);
-  do {
+  // Knots are compared as they are, since the logarithm could round a value across a threshold.
+  const Quad<Real> cell = gatherPacked(axis.cells, (searchKey(value) - axis.firstKey) >> axis.cellShift);
+  IntOf<Real> interval = convert<int>(cell.a + oneIf<Real>(value >= cell.b) + oneIf<Real>(value >= cell.c));
+  for (auto beyond = value >= cell.d; any(beyond); beyond = value >= gather(axis.ends, interval)) {
     interval = interval + convert<int>(oneIf<Real>(beyond));
-    beyond = value >= gather(axis.ends, interval);
-  } while (any(beyond));
+  }
+  const Real place = axis.logarithmic ? logPlus(value, Real{0}) : value;
   const Quad<Real> record = gatherPacked(axis.intervals, interval);
-  return {interval, ((axis.logarithmic ? logarithm : value) - record.a) / record.b, record.c, record.d};
+  return {interval, (place - record.a) / record.b, record.c, record.d};
 }
 
 /// For the knot before the interval, its two ends, and the knot after it.

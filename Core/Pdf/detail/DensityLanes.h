@@ -73,6 +73,18 @@ BT_KERNEL Quad<Real> addScaled(const Quad<Real>& sum, Real weight, const Quad<Re
           fma(weight, values.d, sum.d)};
 }
 
+template <RealLane Real>
+BT_KERNEL Quad<Real> fetchKnot(Span<const Packed<double>> values, IntOf<Real> index) {
+#ifndef __CUDA_ARCH__
+  // g++ would store gatherPacked's copy in halves and load it whole, which stalls.
+  if constexpr (widthOf<Real> == 1) {
+    const Packed<double>& knot = values[index];
+    return {knot.a, knot.b, knot.c, knot.d};
+  }
+#endif
+  return gatherPacked(values, index);
+}
+
 /// The weighted sum of one group at four knots in a row. The offset is apart from the lanes' index so that
 /// their addresses are worked out once.
 template <RealLane Real>
@@ -82,10 +94,10 @@ BT_KERNEL Quad<Real> sumKnots(Span<const Packed<double>> values, IntOf<Real> ind
     const int first = offset + knot * partonGroups;
     return values.slice(first, values.size() - first);
   };
-  Quad<Real> sum = scaled(weights.a, gatherPacked(from(0), index));
-  sum = addScaled(sum, weights.b, gatherPacked(from(1), index));
-  sum = addScaled(sum, weights.c, gatherPacked(from(2), index));
-  return addScaled(sum, weights.d, gatherPacked(from(3), index));
+  Quad<Real> sum = scaled(weights.a, fetchKnot<Real>(from(0), index));
+  sum = addScaled(sum, weights.b, fetchKnot<Real>(from(1), index));
+  sum = addScaled(sum, weights.c, fetchKnot<Real>(from(2), index));
+  return addScaled(sum, weights.d, fetchKnot<Real>(from(3), index));
 }
 
 template <RealLane Real>

@@ -9,9 +9,6 @@ namespace bt::detail {
 
 DensityTables::DensityTables(const PdfGrid& grid)
     : x_{"x", grid.x, grid.cubic, grid.logarithmic}, q2_{"Q^2", grid.q2, grid.cubic, grid.logarithmic} {
-  if (std::ranges::adjacent_find(grid.x) != grid.x.end()) {
-    throw InputError("a knot of x comes twice");
-  }
   const std::size_t scales = grid.q2.size();
   for (int row = 0; row < partonRows; ++row) {
     const std::vector<double>& values = grid.xf[row];
@@ -38,8 +35,8 @@ DensityTables::DensityTables(const PdfGrid& grid)
   }
   constants_.xStride = static_cast<int>(xStride);
   constants_.continuation = grid.extrapolation == PdfGrid::Extrapolation::continuation;
-  constants_.secondX = grid.x[1];
-  constants_.secondLastQ2 = grid.q2[scales - 2];
+  constants_.secondX = *std::ranges::upper_bound(grid.x, grid.x.front());
+  constants_.secondLastQ2 = *std::prev(std::ranges::lower_bound(grid.q2, grid.q2.back()));
 }
 
 DensityView DensityTables::view(Queue* queue) const {

@@ -170,8 +170,11 @@ TEST_F(PdfSetTest, ReadsFilesAsPeopleSaveThem) {
        }) {
     EXPECT_EQ(fingerprint(read(replaced(cleanInfo, from, to), cleanMember)), clean) << to;
   }
-  for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{
-           {" ", "\t"}, {"8.0e+00", "+0.8D+01"}, {"80 0", "80 1e-400"}, {"00\n---\n", "00\n---"}}) {
+  for (const auto& [from, to] : std::vector<std::pair<std::string, std::string>>{{" ", "\t"},
+                                                                                 {"8.0e+00", "+0.8D+01"},
+                                                                                 {"80 0", "80 1e-400"},
+                                                                                 {"40 -4", "4e+01-4"},
+                                                                                 {"00\n---\n", "00\n---"}}) {
     EXPECT_EQ(fingerprint(read(cleanInfo, replaced(cleanMember, from, to))), clean) << to;
   }
 }

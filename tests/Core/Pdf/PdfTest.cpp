@@ -139,6 +139,17 @@ TEST(Pdf, ContinuesPowersToSmallXAndHighScales) {
   EXPECT_NEAR(shapeIn(linear, 1e-9, 1e9) / negative(1e-9, 1e9), 1, 1e-12);
 }
 
+TEST(Pdf, TakesRepeatedKnotsAtTheEdges) {
+  const auto shape = [](double x, double q2) { return std::pow(x, -0.3) * std::pow(q2, 0.1); };
+  const Pdf plain{gridOf({1e-6, 1e-4, 0.01, 1}, {1, 10, 100}, shape)};
+  const Pdf repeated{gridOf({1e-6, 1e-6, 1e-4, 0.01, 1, 1}, {1, 1, 10, 100, 100}, shape)};
+  for (const double x : {1e-7, 1e-6, 1e-5, 0.5, 1.0}) {
+    for (const double q2 : {0.5, 1.0, 50.0, 1e3}) {
+      EXPECT_NEAR(shapeIn(repeated, x, q2) / shapeIn(plain, x, q2), 1, 1e-12) << x << " " << q2;
+    }
+  }
+}
+
 TEST(Pdf, VanishesSmoothlyBelowTheFirstScale) {
   const auto shape = [](double, double q2) { return 2 + std::log(q2); };
   const Pdf pdf{gridOf(geometric(1e-6, 1, 7), geometric(1, 1e6, 7), shape)};
@@ -248,9 +259,8 @@ TEST(Pdf, RefusesABrokenGridAndFingerprintsEveryChange) {
   };
   for (const Change& fault : std::vector<Change>{
            [](PdfGrid& grid) { grid.x[0] = 0; },
-           [](PdfGrid& grid) { grid.x[2] = grid.x[1]; },
+           [](PdfGrid& grid) { grid.x[2] = notANumber; },
            [](PdfGrid& grid) { grid.q2[3] = 1.5; },
-           [](PdfGrid& grid) { grid.q2.back() = 2e3; },
            [](PdfGrid& grid) { grid.xf[3].pop_back(); },
            [](PdfGrid& grid) { std::get<AlphaSTable>(grid.alphaS).values.pop_back(); },
            [](PdfGrid& grid) { grid.alphaS = AlphaSSeries{}; },
