@@ -50,8 +50,7 @@ struct PdfAtScale::Tables {
     std::vector<Packed<double>> sums;
     for (int start = 0; start < view.values.size(); start += view.xStride) {
       for (int group = 0; group < partonGroups; ++group) {
-        const Quad<double> sum = sumKnots(view.values, start + point.interval * partonGroups, group, weights);
-        sums.push_back({sum.a, sum.b, sum.c, sum.d});
+        sums.push_back(sumKnots(view.values, start + point.interval * partonGroups + group, weights));
       }
     }
     values = sums;

@@ -1,8 +1,8 @@
 #pragma once
 
-// Parton densities inside a kernel. `densitiesAt` gives all partons anywhere; `stencilAt` and
-// `interpolateGroup` give four of them inside the grid, before the lowest value is applied.
+// Parton densities inside a kernel: see densitiesAt.
 
+#include "Core/Compute/Items.h"
 #include "Core/Pdf/Partons.h"
 #include "Core/Pdf/detail/AxisLanes.h"
 
@@ -34,13 +34,6 @@ struct Densities {
   }
 };
 
-/// The four by four knots around a point.
-template <class Real>
-struct Stencil {
-  IntOf<Real> corner;
-  Quad<Real> xWeights, q2Weights;
-};
-
 /// Where Q^2 is interpolated linearly, as in a block of two knots, x is too.
 template <RealLane Real>
 BT_KERNEL MaskOf<Real> isLinear(const AxisPoint<Real>& point) {
@@ -54,69 +47,78 @@ BT_KERNEL Quad<Real> knotWeights(AxisPoint<Real> point, MaskOf<Real> linear) {
   return knotWeights(point);
 }
 
-template <RealLane Real>
-BT_KERNEL Stencil<Real> stencilAt(const DensityView& grid, Real x, Real q2) {
-  const AxisPoint<Real> inX = locate(grid.x, x);
-  const AxisPoint<Real> inQ2 = locate(grid.q2, q2);
-  return {inX.interval * grid.xStride + inQ2.interval * partonGroups, knotWeights(inX, isLinear(inQ2)),
-          knotWeights(inQ2)};
+BT_KERNEL Packed<double> weightedSum(const Quad<double>& weights, const Packed<double>& a,
+                                     const Packed<double>& b, const Packed<double>& c,
+                                     const Packed<double>& d) {
+  return {weightedSum(weights, {a.a, b.a, c.a, d.a}), weightedSum(weights, {a.b, b.b, c.b, d.b}),
+          weightedSum(weights, {a.c, b.c, c.c, d.c}), weightedSum(weights, {a.d, b.d, c.d, d.d})};
 }
 
-template <RealLane Real>
-BT_KERNEL Quad<Real> scaled(Real weight, const Quad<Real>& values) {
-  return {weight * values.a, weight * values.b, weight * values.c, weight * values.d};
+/// The weighted sum of one group at four knots in a row.
+BT_KERNEL Packed<double> sumKnots(Span<const Packed<double>> values, int first, const Quad<double>& weights) {
+  const Span<const Packed<double>> knots = values.slice(first, 3 * partonGroups + 1);
+  return weightedSum(weights, knots[0], knots[partonGroups], knots[2 * partonGroups],
+                     knots[3 * partonGroups]);
 }
 
-template <RealLane Real>
-BT_KERNEL Quad<Real> addScaled(const Quad<Real>& sum, Real weight, const Quad<Real>& values) {
-  return {fma(weight, values.a, sum.a), fma(weight, values.b, sum.b), fma(weight, values.c, sum.c),
-          fma(weight, values.d, sum.d)};
-}
+/// Lanes that are put in memory, to be read one by one.
+template <class L>
+struct Spilled {
+  ElementOf<L> values[widthOf<L>];
 
-template <RealLane Real>
-BT_KERNEL Quad<Real> fetchKnot(Span<const Packed<double>> values, IntOf<Real> index) {
-#ifndef __CUDA_ARCH__
-  // g++ would store gatherPacked's copy in halves and load it whole, which stalls.
-  if constexpr (widthOf<Real> == 1) {
-    const Packed<double>& knot = values[index];
-    return {knot.a, knot.b, knot.c, knot.d};
+  BT_KERNEL explicit Spilled(L lanes) {
+    if constexpr (widthOf<L> == 1) {
+      values[0] = lanes;
+    } else {
+      lanes.store(values);
+    }
   }
-#endif
-  return gatherPacked(values, index);
-}
-
-/// The weighted sum of one group at four knots in a row. The offset is apart from the lanes' index so that
-/// their addresses are worked out once.
-template <RealLane Real>
-BT_KERNEL Quad<Real> sumKnots(Span<const Packed<double>> values, IntOf<Real> index, int offset,
-                              const Quad<Real>& weights) {
-  const auto from = [&](int knot) {
-    const int first = offset + knot * partonGroups;
-    return values.slice(first, values.size() - first);
-  };
-  Quad<Real> sum = scaled(weights.a, fetchKnot<Real>(from(0), index));
-  sum = addScaled(sum, weights.b, fetchKnot<Real>(from(1), index));
-  sum = addScaled(sum, weights.c, fetchKnot<Real>(from(2), index));
-  return addScaled(sum, weights.d, fetchKnot<Real>(from(3), index));
-}
+};
 
 template <RealLane Real>
-BT_KERNEL Quad<Real> interpolateGroup(const DensityView& grid, const Stencil<Real>& stencil, int group) {
-  const Real xWeights[] = {stencil.xWeights.a, stencil.xWeights.b, stencil.xWeights.c, stencil.xWeights.d};
-  Quad<Real> sum = scaled(xWeights[0], sumKnots(grid.values, stencil.corner, group, stencil.q2Weights));
-  for (int knot = 1; knot < 4; ++knot) {
-    const int offset = knot * grid.xStride + group;
-    sum = addScaled(sum, xWeights[knot], sumKnots(grid.values, stencil.corner, offset, stencil.q2Weights));
+struct SpilledWeights {
+  Spilled<Real> a, b, c, d;
+
+  BT_KERNEL explicit SpilledWeights(const Quad<Real>& weights)
+      : a{weights.a}, b{weights.b}, c{weights.c}, d{weights.d} {}
+  BT_KERNEL Quad<double> operator[](int lane) const {
+    return {a.values[lane], b.values[lane], c.values[lane], d.values[lane]};
   }
-  return sum;
+};
+
+/// Fills `xf` from groupAt(lane, group). A group's four partons share their weights and lie together, so the
+/// compiler makes one vector of them; only the sums are turned into lanes, which spares gathering every knot.
+template <RealLane Real, class GroupAt>
+BT_KERNEL void collectGroups(Densities<Real>& xf, const GroupAt& groupAt) {
+  constexpr int lanes = widthOf<Real>;
+  Packed<double> sums[partonGroups][lanes];
+  for (int lane = 0; lane < lanes; ++lane) {
+    BT_UNROLL
+    for (int group = 0; group < partonGroups; ++group) {
+      sums[group][lane] = groupAt(lane, group);
+    }
+  }
+  BT_UNROLL
+  for (int group = 0; group < partonGroups; ++group) {
+    xf.setGroup(group,
+                gatherPacked(Span<const Packed<double>>{sums[group], lanes}, Items<lanes>{0, lanes}.index()));
+  }
 }
 
+/// For points inside the grid, before the lowest value is applied.
 template <RealLane Real>
 BT_KERNEL void interpolate(const DensityView& grid, Real x, Real q2, Densities<Real>& xf) {
-  const Stencil<Real> stencil = stencilAt(grid, x, q2);
-  for (int group = 0; group < partonGroups; ++group) {
-    xf.setGroup(group, interpolateGroup(grid, stencil, group));
-  }
+  const AxisPoint<Real> inX = locate(grid.x, x);
+  const AxisPoint<Real> inQ2 = locate(grid.q2, q2);
+  const Spilled corner{inX.interval * grid.xStride + inQ2.interval * partonGroups};
+  const SpilledWeights xWeights{knotWeights(inX, isLinear(inQ2))};
+  const SpilledWeights q2Weights{knotWeights(inQ2)};
+  collectGroups(xf, [&](int lane, int group) {
+    const auto atXKnot = [&](int knot) {
+      return sumKnots(grid.values, corner.values[lane] + knot * grid.xStride + group, q2Weights[lane]);
+    };
+    return weightedSum(xWeights[lane], atXKnot(0), atXKnot(1), atXKnot(2), atXKnot(3));
+  });
 }
 
 /// Goes `steps` of the way from `edge` to `inner`: as a power if both are clearly positive, else linearly.
@@ -218,12 +220,12 @@ BT_KERNEL Densities<Real> densitiesAt(const ScaleView& scale, Real x) {
   const Real nearestX = clamp(x, grid.x.first, grid.x.last);
   const auto defined = isDefined(grid, x, Real{scale.q2});
   const AxisPoint<Real> point = locate(grid.x, nearestX);
-  const Quad<Real> weights = knotWeights(point, Real{scale.linear ? 1.0 : 0.0} > 0.0);
+  const Spilled first{point.interval * partonGroups};
+  const SpilledWeights weights{knotWeights(point, Real{scale.linear ? 1.0 : 0.0} > 0.0)};
   Densities<Real> xf;
-  BT_UNROLL
-  for (int group = 0; group < partonGroups; ++group) {
-    xf.setGroup(group, sumKnots(scale.values, point.interval * partonGroups, group, weights));
-  }
+  collectGroups(xf, [&](int lane, int group) {
+    return sumKnots(scale.values, first.values[lane] + group, weights[lane]);
+  });
   const bool scaleOutside = scale.q2 < grid.q2.first || scale.q2 > grid.q2.last;
   if (grid.continuation && (scaleOutside || any(defined && x != nearestX))) [[unlikely]] {
     continueBeyond(grid, x, Real{scale.q2}, xf);

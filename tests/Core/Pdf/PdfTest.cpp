@@ -302,10 +302,10 @@ TEST(AlphaS, OneLoopEquationHasItsClosedForm) {
   const auto run = [](int flavours, double from, double to) {
     return (33 - 2 * flavours) / (6 * std::numbers::pi) * std::log(to / from);
   };
-  // The solver's stops, up to 0.001 GeV^2 from a knot, and the interpolation limit the agreement.
+  // The solver stops up to 0.001 GeV^2 from a knot, and passes the top's threshold by up to 2 GeV^2.
   EXPECT_NEAR(1 / pdf.alphaS(30 * 30), 1 / 0.118 + run(5, 91.1876, 30), 1e-6);
   EXPECT_NEAR(1 / pdf.alphaS(3 * 3), 1 / 0.118 + run(5, 91.1876, 4.7) + run(4, 4.7, 3), 1e-4);
-  EXPECT_NEAR(1 / pdf.alphaS(800 * 800), 1 / 0.118 + run(5, 91.1876, 173) + run(6, 173, 800), 1e-6);
+  EXPECT_NEAR(1 / pdf.alphaS(800 * 800), 1 / 0.118 + run(5, 91.1876, 173) + run(6, 173, 800), 1e-5);
   EXPECT_EQ(pdf.alphaS(0.1 * 0.1), largest);
 }
 
