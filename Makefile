@@ -20,6 +20,8 @@ LEP_REFERENCE ?= $(wildcard ../shared/reference/lep)
 # For the hard process's: a conda environment with MadGraph, and its points and parton densities.
 MADGRAPH ?= $(OWN_MADGRAPH)
 ME_REFERENCE ?= $(wildcard ../shared/reference/me)
+# For the parton densities': a conda environment with LHAPDF. MadGraph's has it.
+LHAPDF ?= $(MADGRAPH)
 BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
@@ -122,9 +124,12 @@ endif
 	@if $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only amplitudes unweighted --check $(BENCH_ARGS)'; \
 	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi
+	@if $(HAS_LHAPDF); then $(MAKE) bench BENCH_ARGS='--only pdfs --check $(BENCH_ARGS)'; \
+	else echo "The comparison with LHAPDF is left out; it needs LHAPDF or MADGRAPH."; fi
 
 # An environment that the user names must exist. Ours does not where micromamba is missing.
 HAS_LEP_PEERS = $(if $(filter $(OWN_LEP_PEERS),$(LEP_PEERS)),test -d,test -n) '$(LEP_PEERS)'
+HAS_LHAPDF = $(if $(filter $(OWN_MADGRAPH),$(LHAPDF)),test -d,test -n) '$(LHAPDF)'
 HAS_MADGRAPH = $(if $(filter $(OWN_MADGRAPH),$(MADGRAPH)),test -d,test -n) '$(MADGRAPH)'
 
 madgraph:
@@ -161,6 +166,7 @@ bench: $(VENV) lep-peers madgraph
 	  $(if $(CMS_MKFIT),--cms-mkfit '$(CMS_MKFIT)') $(if $(CMS_EVENTS),--cms-events '$(CMS_EVENTS)') \
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
 	  $$($(HAS_MADGRAPH) && echo --madgraph='$(MADGRAPH)') $(if $(ME_REFERENCE),--me-reference '$(ME_REFERENCE)') \
+	  $$($(HAS_LHAPDF) && echo --lhapdf='$(LHAPDF)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import cms, framework, generator, hard_process, les_houches, pileup, processes, tracking
+from . import cms, framework, generator, hard_process, les_houches, pdfs, pileup, processes, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -32,6 +32,7 @@ TITLES = {
     "records": "Conservation, and fixed order",
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
+    "pdfs": "Parton densities beside LHAPDF",
     "amplitudes": "Summed matrix elements, one thread",
     "cross_sections": "The reference cross sections",
     "processes": "Unweighting by process, one thread",
@@ -45,6 +46,7 @@ NEEDS = {
     "tune": ["lep_reference"],
     "rivet": ["lep_peers", "lep_reference"],
     "cross_sections": ["me_reference"],
+    "pdfs": ["lhapdf"],
     "unweighted": ["madgraph", "me_reference"],
     "pythia": ["lep_peers"],
 }
@@ -72,6 +74,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--lep-reference", type=existing, help="a folder with LEP's data and their score.py")
     parser.add_argument("--madgraph", type=existing, help="a conda environment with MadGraph and LHAPDF")
     parser.add_argument("--madgraph-work", type=Path, help="keeps MadGraph's code; by default BUILD/madgraph")
+    parser.add_argument("--lhapdf", type=existing, help="a conda environment with LHAPDF 6.5")
     parser.add_argument("--me-reference", type=existing, help="a folder with MadGraph's points and CT14lo")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
@@ -130,6 +133,9 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "tune": lambda: generator.tune(runner, LepReference(arguments.lep_reference)),
         "rivet": lambda: generator.rivet(
             runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)
+        ),
+        "pdfs": lambda: pdfs.beside_lhapdf(
+            runner, arguments.lhapdf, arguments.me_reference, arguments.lep_peers
         ),
         "amplitudes": lambda: hard_process.matrix_elements(
             runner, None if missing_for("unweighted", arguments) else madgraph_of(arguments)

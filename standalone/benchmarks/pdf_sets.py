@@ -58,7 +58,12 @@ def rough_member(seed: int, shortest_block: int) -> str:
     x = np.sort(10 ** random.uniform(-7, -0.05, 30))
     flavours = random.permutation([-6, -4, -3, -2, -1, 1, 2, 3, 5, 21, 22])
     lines = ["Format: lhagrid1", "---"]
-    for q in ([1, 1.1, 1.4], np.linspace(1.4, 2, shortest_block).tolist(), [2, 3, 4, 4.75], [4.75, 20, 300, 1000, 9000]):
+    for q in (
+        [1, 1.1, 1.4],
+        np.linspace(1.4, 2, shortest_block).tolist(),
+        [2, 3, 4, 4.75],
+        [4.75, 20, 300, 1000, 9000],
+    ):
         values = random.uniform(-0.2, 1, (len(x) * len(q), len(flavours))) * np.logspace(-5, 2, len(flavours))
         lines += [*(" ".join(map(str, row)) for row in (x, q, flavours, *values)), "---"]
     return "\n".join(lines) + "\n"

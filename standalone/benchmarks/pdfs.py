@@ -109,10 +109,14 @@ def speed(programs: Evaluators, folder: Path) -> Iterator[Figure]:
         yield from (Figure(f"{name}: {title}", own[step], "ns") for name, own in times.items() if step in own)
 
 
-def beside_lhapdf(runner: Runner, lhapdf: Path, sets: Sequence[Path], pythia: Path | None) -> Iterator[Figure]:
+def beside_lhapdf(
+    runner: Runner, lhapdf: Path, reference: Path | None, pythia: Path | None
+) -> Iterator[Figure]:
     programs = Evaluators(runner, lhapdf)
     programs.build_peer()
-    groups = {folder.name: [folder] for folder in (SHIPPED, *sets)}
+    groups = {"shipped set": [SHIPPED]}
+    if reference:
+        groups["CT14lo"] = [reference / "pdf" / "CT14lo"]
     groups["synthetic sets"] = list(synthetic_sets(runner.scratch))
     if pythia:
         groups["Pythia's grids"] = list(pythia_sets(pythia, runner.scratch))
