@@ -77,7 +77,9 @@ std::int64_t countPositive(const std::vector<double>& rates) {
 std::int64_t suitableTraining(const Integrand& integrand) {
   constexpr std::int64_t byObjects[] = {0, 20'000, 30'000, 80'000, 400'000, 1'500'000};
   const std::int64_t trials = byObjects[std::min(integrand.phaseSpace().shape().objects, 5)];
-  return integrand.samplesHelicities() ? 2 * trials : trials;
+  constexpr double manyGroups = 20;  // with few, each gets more of the trials
+  const double factor = clamp(sqrt(static_cast<double>(integrand.terms().size()) / manyGroups), 0.4, 1.0);
+  return static_cast<std::int64_t>(factor * static_cast<double>(trials));
 }
 
 SamplingDensity train(TrialRunner& runner, const Integrand& integrand, std::int64_t budget,
@@ -120,7 +122,7 @@ struct Moments {
 
 void integrate(TrialRunner& runner, const Integrand& integrand, const AdaptationConfig& config,
                AdaptedState& state) {
-  constexpr double affordableOperations = 3e11;  // about half a minute of one core
+  constexpr double affordableOperations = 1e12;  // about a minute of one core
   constexpr std::int64_t fewestTrials = 20'000;
   // The maximum rests on the few trials above it: about this many, if the precision alone asks for fewer.
   constexpr double trialsAboveMaximum = 100;

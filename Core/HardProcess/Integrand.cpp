@@ -30,7 +30,7 @@ const PhaseSpace& Integrand::phaseSpace() const {
 }
 
 bool Integrand::samplesHelicities() const {
-  return model_->sampled;
+  return std::ranges::max(model_->terms) > 1;
 }
 
 const std::vector<int>& Integrand::terms() const {
@@ -68,7 +68,7 @@ Evaluation Integrand::evaluate(Queue& queue, const DensityTables& density,
     const MatrixElement& amplitude = model.amplitudes[group];
     const int first = points.groupOffsets[group];
     const Span<double> squared = made.squared.span().slice(first, momenta.count);
-    if (model.sampled) {
+    if (model.samples(group)) {
       amplitude.sampled(queue, momenta, model.termsOf(points, group), squared);
     } else {
       amplitude.summed(queue, momenta, squared);

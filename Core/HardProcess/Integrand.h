@@ -38,6 +38,7 @@ public:
   int dimension() const;
   const Process& process() const;
   const PhaseSpace& phaseSpace() const;
+  /// Whether any group does.
   bool samplesHelicities() const;
   /// How many terms of the helicity sum each group draws from; 1 if they are summed.
   const std::vector<int>& terms() const;

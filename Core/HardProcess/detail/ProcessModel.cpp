@@ -13,7 +13,7 @@ namespace bt::detail {
 namespace {
 
 /// In the units of MatrixElement's costs: what a point takes apart from its matrix element.
-constexpr double costPerChannel = 500, costOfMapping = 2500;
+constexpr double costPerChannel = 1000, costOfMapping = 6000;
 
 std::vector<double> couplingTable(const IntegrandConfig& config) {
   const RunningCoupling coupling{{.alphaS = config.alphaS}};
@@ -68,25 +68,25 @@ ProcessModel::ProcessModel(const IntegrandConfig& settings, std::shared_ptr<cons
   for (const SubprocessGroup& group : process.groups) {
     amplitudes.emplace_back(config.model, group.pdgIds);
   }
-  chooseHelicityMode();
+  chooseHelicityModes();
   tabulateMembers();
 }
 
-void ProcessModel::chooseHelicityMode() {
+void ProcessModel::chooseHelicityModes() {
   // Sampled helicities need about so many times the trials for an unweighted event.
-  constexpr double penalty = 5;
-  double summed = costOfMapping + costPerChannel * space.shape().channels;
-  double single = summed;
+  constexpr double penalty = 2.5;
+  const double overhead = costOfMapping + costPerChannel * space.shape().channels;
+  double sum = 0, squares = 0;
   for (const MatrixElement& amplitude : amplitudes) {
-    summed += amplitude.summedCost() / groups();
-    single += amplitude.sampledCost() / groups();
+    const bool samples = config.helicities == HelicityMode::sampled ||
+                         (config.helicities == HelicityMode::automatic &&
+                          overhead + amplitude.summedCost() > penalty * (overhead + amplitude.sampledCost()));
+    terms.push_back(samples ? amplitude.helicityTerms() : 1);
+    const double own = overhead + (samples ? amplitude.sampledCost() : amplitude.summedCost());
+    sum += own;
+    squares += own * own;
   }
-  sampled = config.helicities == HelicityMode::sampled ||
-            (config.helicities == HelicityMode::automatic && summed > penalty * single);
-  cost = sampled ? single : summed;
-  for (const MatrixElement& amplitude : amplitudes) {
-    terms.push_back(sampled ? amplitude.helicityTerms() : 1);
-  }
+  cost = squares / sum;  // the dearest groups have the most gluons, and so the most points
 }
 
 void ProcessModel::tabulateMembers() {
@@ -163,7 +163,7 @@ PointMomenta ProcessModel::momentaOf(const PhaseSpacePoints& points, int group) 
 
 Span<const int> ProcessModel::termsOf(const PhaseSpacePoints& points, int group) const {
   const int first = points.groupOffsets[group];
-  return points.terms.span().slice(first, sampled ? points.groupOffsets[group + 1] - first : 0);
+  return points.terms.span().slice(first, samples(group) ? points.groupOffsets[group + 1] - first : 0);
 }
 
 }  // namespace bt::detail

@@ -21,7 +21,6 @@ struct ProcessModel {
   PhaseSpace space;
   std::vector<MatrixElement> amplitudes;
   std::vector<int> terms;
-  bool sampled = false;
   double cost = 0;
 
   std::shared_ptr<const Pdf> pdf;
@@ -39,6 +38,7 @@ struct ProcessModel {
   ProcessModel(const IntegrandConfig& settings, std::shared_ptr<const Pdf> densities);
 
   const FinalState& state() const { return space.shape().state; }
+  bool samples(int group) const { return terms[group] > 1; }
   int groups() const { return static_cast<int>(amplitudes.size()); }
 
   ScaleTerms scaleTerms(Queue& queue, const PhaseSpacePoints& points) const;
@@ -52,7 +52,7 @@ struct ProcessModel {
 
 private:
   void tabulateMembers();
-  void chooseHelicityMode();
+  void chooseHelicityModes();
   ScaleTerms termsAt(Queue& queue, const PhaseSpacePoints& points, const ScaleChoice& scale,
                      const Pdf* densities, const PdfAtScale* atScale) const;
 };
