@@ -26,6 +26,21 @@ void normalise(Shares& shares) {
   }
 }
 
+/// As in VEGAS, each knot of a grid shares what it has seen with its neighbours.
+void smooth(Shares& sums, const Shares& present) {
+  const Shares seen = sums;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    double sum = seen[i], share = present[i];
+    for (const std::size_t neighbour : {i - 1, i + 1}) {
+      if (neighbour < sums.size()) {
+        sum += seen[neighbour] / 2;
+        share += present[neighbour] / 2;
+      }
+    }
+    sums[i] = present[i] * sum / share;
+  }
+}
+
 void addScaled(Shares& to, double factor, const Shares& from) {
   for (std::size_t i = 0; i < to.size(); ++i) {
     to[i] += factor * from[i];
@@ -136,6 +151,9 @@ void DensityTrainer::update() {
   updateInAll([](auto& group) -> Shares& { return group.channels; },
               [](auto& group) -> Evidence& { return group.channels; });
   for (int grid = 0; grid < shape_.grids(); ++grid) {
+    for (std::size_t group = 0; group < evidence_.size(); ++group) {
+      smooth(evidence_[group].grids[grid].sums, density_.groups[group].grids[grid]);
+    }
     updateInAll([grid](auto& group) -> Shares& { return group.grids[grid]; },
                 [grid](auto& group) -> Evidence& { return group.grids[grid]; });
   }
