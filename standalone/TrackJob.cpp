@@ -153,7 +153,7 @@ void addOutputs(Json& job, const CommandLine& line, const Events& events) {
     } else if (!line.has("tracks-csv")) {
       add("hdf5", "Hdf5Writer");
     }
-  } else if (!line.has("tracks-csv")) {
+  } else {
     add("parameters", "TrackParameterWriter")["file"] = "track_parameters.csv";
   }
   if (events.haveWeights) {

@@ -50,10 +50,11 @@ def test_helices_are_found_with_their_parameters(program: Program, prefix: Path)
     assert output.results("score")["score"] == pytest.approx(1)
 
 
-def test_without_an_output_option_the_parameters_go_to_the_working_folder(
-    program: Program, prefix: Path
+@pytest.mark.parametrize("options", [(), ("--tracks-csv", "hits.csv")])
+def test_without_an_output_folder_the_parameters_go_to_the_working_one(
+    program: Program, prefix: Path, options: tuple[str, ...]
 ) -> None:
-    program.succeed("track", prefix, "--detector", "TrackML")
+    program.succeed("track", prefix, "--detector", "TrackML", *options)
     assert (program.folder / "track_parameters.csv").read_bytes() == parameters(track(program, prefix))
 
 

@@ -37,7 +37,7 @@ struct FlagSeedingHits {
         items.load(hits.covariance[1]) + items.load(hits.covariance[3]) + items.load(hits.covariance[4]);
     const Real distance =
         square(items.load(hits.x)) + square(items.load(hits.y)) + square(items.load(hits.z));
-    const auto valid = known && isFinite(distance + trace + rest);
+    const auto valid = known && trace >= 0.0F && isFinite(distance + trace + rest);
     auto wanted = valid && station >= 0;
     if (any(wanted)) {
       const Ints<N> role = bitCast<int>(gatherQuad(stations, max(station, 0), 2).a);

@@ -83,7 +83,9 @@ struct HitColumns {
       hit.covariance.elements[i] = items.load(covariance[i]);
       sum += hit.covariance.elements[i];
     }
-    const auto usable = isFinite(sum) && hit.layer >= 0 && hit.layer < layers;
+    const auto& covariances = hit.covariance.elements;
+    const Floats<N> trace = covariances[0] + covariances[2] + covariances[5];
+    const auto usable = isFinite(sum) && trace >= 0.0F && hit.layer >= 0 && hit.layer < layers;
     hit.x = select(usable, hit.x, bitCast<float>(0x7FC00000));
     hit.layer = select(usable, hit.layer, 0);
     return hit;
