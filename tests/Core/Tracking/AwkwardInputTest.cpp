@@ -73,6 +73,8 @@ TEST_P(AnyBackend, UnusableHitsAreCountedAndLeftOut) {
   const FoundTracks found = find(sample, toyBarrelIteration(), GetParam());
   EXPECT_EQ(found.counts.invalidHits, 2);
   EXPECT_EQ(hitsOf(found.tracks, 0), (std::vector{0, 1, 2, 3, 4, 6, 8, 9}));
+  setValue(sample.hits.covariance[0], 8, -1e3F);
+  EXPECT_EQ(find(sample, toyBarrelIteration(), GetParam()).counts.invalidHits, 3);
   setValue(sample.hits.y, 1, infinity);
   EXPECT_EQ(find(sample, toyBarrelIteration(), GetParam()).counts.invalidSeeds, 1);
 }
