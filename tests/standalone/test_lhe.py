@@ -231,7 +231,7 @@ def test_generated_events_read_back_as_they_were_made(program: Program, process:
         again = copy(program, made.folder / file, "--overlay", "hdf5.json").datasets()
         for name, values in made.datasets().items():
             if not name.endswith(("weight", "weight_unit")):
-                assert again[name] == pytest.approx(values, rel=1e-12), name
+                np.testing.assert_allclose(again[name], values, rtol=1e-12, err_msg=name)
         unit = again["products/hard.hard_info/weight_unit"]
         assert again["products/hard.info/variations/weight"] * unit == pytest.approx(
             [next(iter(event.weights.values())) for event in events], rel=1e-12
