@@ -17,9 +17,13 @@ double discriminant(const StandardModel& model) {
 
 }  // namespace
 
-double StandardModel::wMass() const { return std::sqrt(zMass * zMass / 2 + std::sqrt(discriminant(*this))); }
+double StandardModel::wMass() const {
+  return std::sqrt(zMass * zMass / 2 + std::sqrt(discriminant(*this)));
+}
 
-double StandardModel::sin2ThetaW() const { return 1 - wMass() * wMass() / (zMass * zMass); }
+double StandardModel::sin2ThetaW() const {
+  return 1 - wMass() * wMass() / (zMass * zMass);
+}
 
 void check(const StandardModel& model) {
   if (!(discriminant(model) >= 0)) {
