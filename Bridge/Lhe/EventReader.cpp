@@ -131,7 +131,8 @@ bool EventReader::findEvent() {
       if (!nextLine()) {
         failTruncated();
       }
-      if ((passed += rest_.size() + 1) > mostBytes) {
+      passed += rest_.size() + 1;
+      if (passed > mostBytes) {
         lines_->fail(concat("no event has come for ", mostBytes >> 20, " MiB", place()));
       }
       continue;
@@ -161,7 +162,8 @@ void EventReader::copyEvent(EventText& to) {
   to.text += '<';
   rest_.remove_prefix(1);
   copyUpTo("/event", to.text);
-  to.events.push_back({begin, to.text.size(), line, eventsInGroup_ >= 0 && eventsInGroup_++ > 0});
+  to.events.push_back({begin, to.text.size(), line, eventsInGroup_ > 0});
+  eventsInGroup_ += eventsInGroup_ >= 0 ? 1 : 0;
   ++events_;
   stage_ = Stage::betweenEvents;
   if (!knowsWeights_) {

@@ -163,7 +163,7 @@ Run parseRun(std::string_view text, const std::string& file) {
   while (const auto tag = detail::takeTag(rest)) {
     block = tag->name == "init" ? rest : block;
   }
-  detail::NumberLines lines{block, 1 + std::count(text.data(), block.data(), '\n')};
+  detail::NumberLines lines{block, 1 + detail::linesBefore(block, text)};
   try {
     parseInit(lines, run);
   } catch (const InputError& error) {

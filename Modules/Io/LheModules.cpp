@@ -68,7 +68,8 @@ private:
 
 class LheWriter final : public StreamWriter {
 public:
-  struct Config : LheInputs::Config {
+  struct Config {
+    LheInputs::Config inputs;
     OutputFile file;
     bool gzip = false;
 
@@ -77,7 +78,7 @@ public:
           "file", file,
           "A file, a pipe, or - for the standard output; events.lhe in the output folder if not given");
       schema.field("gzip", gzip, "Compress, as for any file whose name ends in .gz");
-      LheInputs::Config::describe(schema);
+      inputs.describe(schema);
     }
   };
 
@@ -87,7 +88,7 @@ public:
               : config.gzip             ? "events.lhe.gz"
                                         : "events.lhe"},
         options_{.gzip = config.gzip || name_.ends_with(".gz"), .version = version(), .job = ""},
-        inputs_{config, ports} {}
+        inputs_{config.inputs, ports} {}
 
   std::string fileName() const override { return name_; }
 

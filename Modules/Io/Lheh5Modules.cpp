@@ -53,19 +53,20 @@ private:
 
 class Lheh5Writer final : public Writer {
 public:
-  struct Config : LheInputs::Config {
+  struct Config {
+    LheInputs::Config inputs;
     OutputFile file;
 
     void describe(Schema& schema) {
       schema.field("file", file, "Where to write; events.lheh5 in the output folder if not given");
-      LheInputs::Config::describe(schema);
+      inputs.describe(schema);
     }
   };
 
   Lheh5Writer(const Config& config, Ports& ports)
       : label_{ports.label()},
         name_{config.file.path.empty() ? "events.lheh5" : config.file.path},
-        inputs_{config, ports} {}
+        inputs_{config.inputs, ports} {}
 
   std::string fileName() const override { return name_; }
 

@@ -37,9 +37,7 @@ double soleNumber(std::string_view text, const char* what) {
 
 void EventParser::parse(const EventText& text, const EventText::Place& place) {
   const std::string_view whole = std::string_view{text.text}.substr(place.begin, place.end - place.begin);
-  const auto lineOf = [&](std::string_view part) {
-    return place.line + std::count(whole.data(), part.data(), '\n');
-  };
+  const auto lineOf = [&](std::string_view part) { return place.line + linesBefore(part, whole); };
   line_ = place.line;
   named_.clear();
   listed_.clear();

@@ -26,16 +26,17 @@ bool isBlank(char letter) {
 
 std::optional<double> realOf(std::string_view word) {
   word.remove_prefix(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
-  const char* end = word.data() + word.size();
+  const char* end = word.end();
   double value = 0;
-  auto result = std::from_chars(word.data(), end, value);
+  auto result = std::from_chars(word.begin(), end, value);
   if (result.ec == std::errc{} && result.ptr != end) {
     const bool hasLetter = std::string_view{"dDqQ"}.find(*result.ptr) != std::string_view::npos;
-    if (!hasLetter && !(end - result.ptr == 4 && (*result.ptr == '-' || *result.ptr == '+'))) {
+    const bool isBare = end - result.ptr == 4 && (*result.ptr == '-' || *result.ptr == '+');
+    if (!hasLetter && !isBare) {
       return std::nullopt;
     }
     const std::string mended =
-        std::string{word.data(), result.ptr}.append("e").append(result.ptr + (hasLetter ? 1 : 0), end);
+        std::string{word.begin(), result.ptr}.append("e").append(result.ptr + (hasLetter ? 1 : 0), end);
     result = std::from_chars(mended.data(), mended.data() + mended.size(), value);
     if (result.ptr != mended.data() + mended.size()) {
       return std::nullopt;

@@ -103,6 +103,10 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::ptrdiff_t linesBefore(std::string_view part, std::string_view whole) {
+  return std::count(whole.begin(), part.begin(), '\n');
+}
+
 std::string escaped(std::string_view text) {
   return escapedOnly(text, "<>&\"'\t\r\n");
 }
@@ -146,7 +150,7 @@ std::optional<Tag> takeTag(std::string_view& text) {
     if (end == npos) {
       break;
     }
-    if (text[end] == '<' || !(isLetter(text[1]) || text[1] == '/')) {
+    if (text[end] == '<' || (!isLetter(text[1]) && text[1] != '/')) {
       text.remove_prefix(end);
       continue;
     }

@@ -13,6 +13,8 @@ namespace bt::lhe::detail {
 inline constexpr std::string_view blanks = " \t\r\n";
 
 std::string_view trimmed(std::string_view text);
+/// `part` must lie within `whole`.
+std::ptrdiff_t linesBefore(std::string_view part, std::string_view whole);
 
 /// For any place. Bytes that XML cannot hold become '?'.
 std::string escaped(std::string_view text);
