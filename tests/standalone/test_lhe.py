@@ -21,7 +21,7 @@ from tests.standalone.program import Argument, Output, Program
 EVENTS = 29
 WEIGHTS = ["MUR=2_MUF=1_PDF=0", "1002"]
 FILES = ["events.lhe", "events.lhe.gz", "events.lheh5"]
-WRITERS = {
+WRITERS: dict[str, dict[str, Any]] = {
     "lhe": {"type": "LheWriter"},
     "gzip": {"type": "LheWriter", "gzip": True},
     "lheh5": {"type": "Lheh5Writer"},
