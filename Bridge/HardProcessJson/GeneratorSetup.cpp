@@ -57,6 +57,9 @@ PartonGenerator makePartonGenerator(const HardProcessKeys& keys, Setup& setup) {
   Integrand integrand{config, keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
   PartonEventConfig events = eventConfigOf(keys);
 
+  if (!keys.saveState.path.empty()) {
+    checkStateCanBeSaved(keys.saveState.path);
+  }
   const Json settings = settingsOf(keys, model);
   AdaptedState state;
   if (const std::string& path = keys.loadState.path; !path.empty()) {

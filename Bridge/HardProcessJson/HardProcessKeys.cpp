@@ -48,7 +48,10 @@ void describeAdaptation(Schema& schema, AdaptationConfig& config) {
   constexpr double most = 1e12;
   schema.field("training_trials", config.trainingTrials, "That shape the grids; 0 to suit the process")
       .range(0, most);
-  schema.field("precision", config.precision, "Relative error of the cross section to reach").range(1e-5, 1);
+  schema
+      .field("precision", config.precision,
+             "Relative error to reach, of the biased integral if there is a bias")
+      .range(1e-5, 1);
   schema.field("most_trials", config.mostTrials, "After which the integration stops; 0 to suit the process")
       .range(0, most);
   schema.field("overweight_share", config.overweightShare, "Of the cross section, above the maximum weight")

@@ -37,7 +37,28 @@ void describeState(Schema& schema, AdaptedState& state) {
       .required();
 }
 
+/// Its folder exists afterwards, if it can. The name is random, since several shards may save at once.
+std::filesystem::path unfinishedName(const std::string& path) {
+  std::error_code reportedByTheWrite;
+  std::filesystem::create_directories(std::filesystem::path{path}.parent_path(), reportedByTheWrite);
+  return concat(path, ".", std::random_device{}(), ".part");
+}
+
 }  // namespace
+
+void checkStateCanBeSaved(const std::string& path) {
+  if (std::error_code missing;
+      std::filesystem::exists(path, missing) && !std::filesystem::is_regular_file(path)) {
+    throw InputError(concat(path, ": the adapted state needs a plain file"));
+  }
+  const std::filesystem::path trial = unfinishedName(path);
+  try {
+    detail::writeFile(trial, "");
+  } catch (const Error& error) {
+    throw InputError(error.what());
+  }
+  std::filesystem::remove(trial);
+}
 
 void saveAdaptedState(const std::string& path, const AdaptedState& state, const Json& settings) {
   AdaptedState copy = state;
@@ -45,15 +66,13 @@ void saveAdaptedState(const std::string& path, const AdaptedState& state, const 
   describeState(schema, copy);
   const Json file = Json::object(
       {{"kind", fileKind}, {"format", fileFormat}, {"settings", settings}, {"state", schema.write()}});
-  // Several shards may save the same state at once.
-  const std::filesystem::path unfinished = concat(path, ".", std::random_device{}(), ".part");
-  std::error_code failed;
-  std::filesystem::create_directories(unfinished.parent_path(), failed);
+  const std::filesystem::path unfinished = unfinishedName(path);
   try {
     detail::writeFile(unfinished, file.dump() + "\n");
     detail::moveIntoPlace(unfinished, path);
   } catch (const Error&) {
-    std::filesystem::remove(unfinished, failed);
+    std::error_code ignored;
+    std::filesystem::remove(unfinished, ignored);
     throw;
   }
 }

@@ -7,6 +7,9 @@
 
 namespace bt {
 
+/// Throws InputError if not, so that no adaptation is done in vain.
+void checkStateCanBeSaved(const std::string& path);
+
 /// `settings` holds all that the state depends on. The file appears only when whole.
 void saveAdaptedState(const std::string& path, const AdaptedState& state, const Json& settings);
 

@@ -102,8 +102,9 @@ SamplingDensity train(TrialRunner& runner, const Integrand& integrand, std::int6
     }
     trials += tried;
     if (passed == 0) {
-      throw InputError(concat("the cuts leave no phase space: none of ", tried, " trials of '",
-                              integrand.process().name, "' passed them and had any weight"));
+      throw InputError(
+          concat("the cuts leave no phase space: none of ", tried, " trials of '", integrand.process().name,
+                 "' passed them and had any weight. Are its partons' densities 0 at this scale?"));
     }
     trainer.update();
   }
@@ -123,7 +124,7 @@ struct Moments {
 void integrate(TrialRunner& runner, const Integrand& integrand, const AdaptationConfig& config,
                AdaptedState& state) {
   constexpr double affordableOperations = 1e12;  // about a minute of one core
-  constexpr std::int64_t fewestTrials = 20'000;
+  constexpr std::int64_t fewestTrials = 20'000, fewestPassed = 100;
   // The maximum rests on the few trials above it: about this many, if the precision alone asks for fewer.
   constexpr double trialsAboveMaximum = 100;
   const std::int64_t most =
@@ -149,9 +150,9 @@ void integrate(TrialRunner& runner, const Integrand& integrand, const Adaptation
       }
     });
     trials += more;
-    if (passed == 0) {
-      throw InputError(
-          concat("none of the ", trials, " trials of the integration passed the cuts; allow more"));
+    if (passed < fewestPassed) {
+      more = std::min(trials, most - trials);
+      continue;
     }
     const auto count = static_cast<double>(trials);
     state.maximum = spectrum.quantileFromTop(config.overweightShare);
@@ -163,6 +164,10 @@ void integrate(TrialRunner& runner, const Integrand& integrand, const Adaptation
     more = growth <= 1
                ? 0
                : std::min(static_cast<std::int64_t>(count * clamp(growth - 1, 0.05, 1.0)) + 1, most - trials);
+  }
+  if (passed < fewestPassed) {
+    throw InputError(concat("only ", passed, " of the integration's ", trials,
+                            " trials had any weight; raise adaptation.most_trials"));
   }
   const auto count = static_cast<double>(trials);
   state.crossSection = weights.sum / count;

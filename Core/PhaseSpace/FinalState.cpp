@@ -32,6 +32,12 @@ void refuseEmptiness(const FinalState& state, const PartonCuts& cuts) {
   };
   const int leptons = (state.charged[0] ? 1 : 0) + (state.charged[1] ? 1 : 0);
   double leptonEnergy = leptons * cuts.leptonPt + (state.hasBoson && leptons < 2 ? cuts.missingPt : 0);
+  if (state.hasBoson && leptons < 2 && state.jets + state.tops == 0) {
+    if (leptons == 0 && cuts.missingPt > 0) {
+      refuse("without jets, two neutrinos have no missing_pt");
+    }
+    leptonEnergy = 2 * std::max(leptons * cuts.leptonPt, cuts.missingPt);
+  }
   if (leptons == 2) {
     if (cuts.leptonPairMassMax <= cuts.leptonPairMassMin) {
       refuse(concat("lepton_pair_mass_max, ", cuts.leptonPairMassMax,
@@ -41,6 +47,9 @@ void refuseEmptiness(const FinalState& state, const PartonCuts& cuts) {
       refuse("without jets, lepton_pt must be under half of lepton_pair_mass_max");
     }
     leptonEnergy = std::max(leptonEnergy, cuts.leptonPairMassMin);
+  }
+  if (state.jets == 1 && state.tops == 0 && leptons == 0) {
+    leptonEnergy = std::max(leptonEnergy, 2 * std::max(cuts.missingPt, cuts.jetPt) - cuts.jetPt);
   }
   const int jetPairs = state.jets * (state.jets - 1) / 2;
   const double energy = leptonEnergy + state.tops * sqrt(square(state.topMass) + square(cuts.topPt)) +

@@ -16,18 +16,23 @@ using Shares = SamplingDensity::Shares;
 
 detail::ResonanceMap resonanceOf(const FinalState& state, const PartonCuts& cuts) {
   const bool hasPhoton = state.charged[0] && state.charged[1];
-  const double low = hasPhoton ? square(cuts.leptonPairMassMin) : 0;
+  double lowest = hasPhoton ? cuts.leptonPairMassMin : 0;
+  if (state.jets + state.tops == 0 && (state.charged[0] || state.charged[1])) {
+    lowest =
+        max(lowest, 2 * max(cuts.leptonPt, hasPhoton ? 0 : cuts.missingPt));  // the leptons are back to back
+  }
+  const double low = square(lowest);
   const double high = square(hasPhoton ? min(cuts.leptonPairMassMax, state.sqrtS) : state.sqrtS);
   detail::ResonanceMap map{.mass2 = square(state.bosonMass), .massWidth = state.bosonMass * state.bosonWidth};
   // Below about 0.6 of the Z mass, the photon gives more than the Z's tail.
   const double split = hasPhoton ? clamp(0.4 * map.mass2, low, high) : low;
   if (split > low) {
-    map.photonShare = split < high ? 0.5 : 1;
+    map.photonShare = split < high ? 0.25 : 1;
     map.photonStart = low;
     map.photonRange = log(split / low);
   }
-  map.firstAngle = atan((split - map.mass2) / map.massWidth);
-  map.angleRange = atan((high - map.mass2) / map.massWidth) - map.firstAngle;
+  map.resonanceStart = asinh((split - map.mass2) / map.massWidth);
+  map.resonanceRange = asinh((high - map.mass2) / map.massWidth) - map.resonanceStart;
   return map;
 }
 
@@ -41,7 +46,10 @@ double massOf(const Shape& shape, int object) {
 }
 
 double lowestPtOf(const Shape& shape, int object) {
-  return object < shape.firstTop() ? 0 : object < shape.firstJet() ? shape.cuts.topPt : shape.cuts.jetPt;
+  if (object >= shape.firstTop()) {
+    return object < shape.firstJet() ? shape.cuts.topPt : shape.cuts.jetPt;
+  }
+  return shape.state.charged[0] || shape.state.charged[1] ? 0 : shape.cuts.missingPt;
 }
 
 /// No rapidity lies further from an anchor's, or from the mean of two.
@@ -67,7 +75,8 @@ void addChannel(Shape& shape, std::vector<int> objects, int recoiler, std::vecto
   for (const int object : objects) {
     const double offset = massOf(shape, object) / 2;
     if (shape.state.hadronBeams) {
-      slots.push_back({1.0 * object, lowestPtOf(shape, object), offset, 0});
+      const double balancing = shape.objects == 2 ? lowestPtOf(shape, 1 - object) : 0;
+      slots.push_back({1.0 * object, max(lowestPtOf(shape, object), balancing), offset, 0});
     } else {
       slots.push_back({1.0 * object, 0, max(offset, max(shape.cuts.jetPt, shape.state.sqrtS / 200)), 0});
     }

@@ -53,6 +53,7 @@ public:
     const AdaptedState& state = generator_.state();
     results["cross_section_pb"] = state.crossSection;
     results["error_pb"] = state.error;
+    results["reached_precision"] = state.reachedPrecision;
     results["unweighting_efficiency"] = state.acceptance;
     if (results.find("trials") != nullptr) {
       WeightSums sums;

@@ -80,7 +80,8 @@ def test_a_state_from_other_settings_is_refused(
 ) -> None:
     again = job(**QUICK, load_state=str(saved.folder.parent / "state.json"))
     message = program.refuse(*again, "--set", setting)
-    assert "state.json" in message and f"other settings than this job's ({named}:" in message
+    assert "state.json" in message
+    assert f"other settings than this job's ({named}:" in message
 
 
 def test_a_state_follows_the_contents_of_a_set_and_not_its_place(
@@ -116,6 +117,10 @@ def test_a_damaged_state_is_refused(program: Program, saved: Output) -> None:
         ({"process": "p p > " + "j " * 20}, "legs"),
         ({"cuts": {"jet_pt": 0}}, "infinite"),
         ({"cuts": {"jet_pt": "7 TeV"}}, "no phase space"),
+        ({"process": "p p > ve ve~", "cuts": {"missing_pt": 10}}, "no phase space"),
+        ({"process": "p p > t t~", "bias": {"variable": "leading_jet_pt"}}, "needs a jet"),
+        ({"save_state": "."}, "plain file"),
+        ({"adaptation": {"training_trials": 1000, "most_trials": 1}}, "most_trials"),
         ({"pdf": "NoSuchSet"}, "NoSuchSet"),
         ({"pdf_variations": [500]}, "500"),
         ({"scale": "ht/3"}, "ht/2"),
@@ -125,6 +130,11 @@ def test_a_damaged_state_is_refused(program: Program, saved: Output) -> None:
 )
 def test_bad_settings(program: Program, keys: dict[str, Any], cause: str) -> None:
     assert cause in program.refuse(*job(**keys))
+
+
+def test_cuts_far_above_a_resonance_are_sampled_well(program: Program) -> None:
+    keys = {"process": "p p > mu+ vm", "cuts": {"lepton_pt": "3 TeV"}}
+    assert program.produce(*job(**keys)).results("hard")["unweighting_efficiency"] > 0.02
 
 
 def test_a_scale_may_carry_a_unit(program: Program) -> None:

@@ -57,6 +57,9 @@ ProcessModel::ProcessModel(const IntegrandConfig& settings, std::shared_ptr<cons
       process{parseProcess(config.process, config.flavours)},
       space{finalStateOf(process, config), config.cuts} {
   check(config.model);
+  if (config.bias.variable == Bias::Variable::leadingJetPt && state().jets == 0) {
+    throw InputError(concat("the bias needs a jet, and '", process.name, "' has none"));
+  }
   if (!state().hadronBeams) {
     runningCoupling = couplingTable(config);
   } else if (pdf = std::move(densities); !pdf) {

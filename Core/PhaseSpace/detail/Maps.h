@@ -59,12 +59,14 @@ struct RapidityMap {
   }
 };
 
-/// The squared mass of a lepton pair: flat in its logarithm where the photon rules, then a Breit-Wigner.
+/// The squared mass of a lepton pair: flat in its logarithm where the photon rules, and then in
+/// asinh((m^2 - M^2) / (M Gamma)). There a Breit-Wigner is the smooth 1 / cosh, which the grid learns, and
+/// the far tails keep enough knots for cuts and biases that select them.
 struct ResonanceMap {
   double photonShare = 0;
   double photonStart = 1, photonRange = 0;
   double mass2 = 0, massWidth = 0;
-  double firstAngle = 0, angleRange = 0;
+  double resonanceStart = 0, resonanceRange = 0;
 
   template <class Real>
   struct Image {
@@ -75,11 +77,11 @@ struct ResonanceMap {
   BT_KERNEL Image<Real> at(Real point) const {
     Image<Real> image{Real{0}, Real{0}};
     if (photonShare < 1) {
-      const double stretch = angleRange / (1 - photonShare);
-      const SinCos<Real> angle = sinCos(fma(point - photonShare, Real{stretch}, Real{firstAngle}));
-      const Real tangent = angle.sin / angle.cos;
-      image = {fma(tangent, Real{massWidth}, Real{mass2}),
-               (stretch * massWidth) * fma(tangent, tangent, Real{1})};
+      const double stretch = resonanceRange / (1 - photonShare);
+      const Real rising =
+          0.5 * massWidth * exp(fma(point - photonShare, Real{stretch}, Real{resonanceStart}));
+      const Real falling = 0.25 * massWidth * massWidth / rising;
+      image = {max(mass2 + (rising - falling), Real{0}), stretch * (rising + falling)};
     }
     if (photonShare > 0) {
       const double stretch = photonRange / photonShare;
