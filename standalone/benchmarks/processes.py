@@ -55,8 +55,11 @@ def unweighting(runner: Runner) -> Iterator[Figure]:
     cold, _ = runner.job(job(1, process="p p > e+ e- j j"))
     yield Figure("first Z + 2 jets event", cold.seconds, "s", at_most=10)
     for process, count in PROCESSES.items():
-        energy = {} if process.startswith("p") else {"sqrt_s": LEPTON_ENERGY}
-        _, summary = runner.job(job(runner.scaled(count), process=process, **energy))
+        keys: dict[str, object] = {} if process.startswith("p") else {"sqrt_s": LEPTON_ENERGY}
+        if runner.scale < 1:  # a trial run; the set-up would be most of it
+            trials = runner.scaled(400_000)
+            keys["adaptation"] = {"training_trials": trials, "most_trials": trials, "overweight_share": 0.3}
+        _, summary = runner.job(job(runner.scaled(count), process=process, **keys))
         results = summary["modules"]["hard"]["results"]
         yield Figure(
             f"{process} ({results['helicities']})", summary["events"] / summary["cpu_s"] / 1e3, "kHz"
