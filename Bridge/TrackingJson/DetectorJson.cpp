@@ -96,6 +96,10 @@ void describeMap(Schema& schema, RzGrid<Cell>& map, MapValues& values) {
   schema.field("r_max", map.rMax, "Outer edge").unit("mm").above(0).required();
   schema.field("z_cells", map.zCells, "Cells in z").atLeast(1).required();
   schema.field("r_cells", map.rCells, "Cells in r").atLeast(1).required();
+  if constexpr (std::is_same_v<Cell, FieldCell>) {
+    schema.field("axis_x", map.axisX, "Of the map's axis, which is parallel to z").unit("mm");
+    schema.field("axis_y", map.axisY, "The same in y").unit("mm");
+  }
   const auto quantities = quantitiesOf(map);
   schema.field(quantities[0].key, values[0], "For each cell, r running fastest")
       .unit(quantities[0].unit)

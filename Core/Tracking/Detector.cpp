@@ -136,6 +136,9 @@ void check(const Detector& detector) {
   if (!std::isfinite(field.central + field.linearZ + field.quadraticZ + field.quadraticR)) {
     throw InputError(concat("detector '", detector.name, "': its field is not finite"));
   }
+  if (!std::isfinite(detector.fieldMap.axisX + detector.fieldMap.axisY)) {
+    throw InputError(concat("detector '", detector.name, "': the axis of its field map is not finite"));
+  }
   checkMap(detector.fieldMap, concat("detector '", detector.name, "': its field map"));
   checkMap(detector.materialMap, concat("detector '", detector.name, "': its material map"));
 }

@@ -63,6 +63,7 @@ struct RzGrid {
   float zMin = 0, zMax = 0, rMax = 0;
   int zCells = 0, rCells = 0;
   std::vector<Cell> cells{};
+  float axisX = 0, axisY = 0;  ///< from where r counts; only a field map may be off the z axis
 };
 
 /// Of one crossing at normal incidence, as in Layer.

@@ -51,11 +51,14 @@ float distanceOf(const Layer& layer) {
 Detector detectorFrom(std::vector<Layer> layers) {
   // The coil is ATLAS's: 5.3 m long, 2.5 m across, 2 T. The challenge's field is not centred on z = 0:
   // the polynomial of its winning entry (github.com/top-quarks/top-quarks) peaks at z = -165 mm.
-  constexpr Solenoid coil{.radius = 1256, .halfLength = 2650, .central = 2, .centreZ = -165};
+  // The way that forward tracks' curvature varies with phi shows the same shift in x and in y.
+  constexpr float shift = -165;
+  constexpr Solenoid coil{.radius = 1256, .halfLength = 2650, .central = 2, .centreZ = shift};
   Detector detector{.name = "trackml",
                     .layers = {},
                     .field = {.central = static_cast<float>(coil.central)},
-                    .fieldMap = fieldMapOf(coil, 1100, 3100)};
+                    .fieldMap = fieldMapOf(coil, 1200, 3100)};
+  detector.fieldMap.axisX = detector.fieldMap.axisY = shift;
   std::ranges::stable_sort(layers, {}, distanceOf);
   for (const Volume& volume : volumes) {
     const auto belongs = [&](const Layer& layer) {

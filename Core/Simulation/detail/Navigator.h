@@ -84,22 +84,32 @@ private:
     return outOfReach ? never : state.lengthToCylinder(radius, curvature);
   }
 
+  BT_KERNEL TrueState aboutFieldAxis(TrueState state) const {
+    state.x -= tracker_.field.axisX;
+    state.y -= tracker_.field.axisY;
+    return state;
+  }
+
   /// A map's radial field acts in two kicks, around the helix in Bz.
   BT_KERNEL void kick(TrueState& state, double length) const {
     if (!tracker_.field.map.cells.empty()) {
-      state.kick(tracker_.field.interpolate(state.radiusSquared(), state.z).r, length);
+      TrueState kicked = aboutFieldAxis(state);
+      kicked.kick(tracker_.field.interpolate(kicked.radiusSquared(), kicked.z).r, length);
+      kicked.x = state.x;
+      kicked.y = state.y;
+      state = kicked;
     }
   }
 
   /// Returns the module, or the whole cylinder or plane, on which the step ends.
   BT_KERNEL Crossing step(TrueState& state) {
     const double stretch = state.stretch();
-    const double atStart = state.curvature(tracker_.field, 0);
+    const double atStart = aboutFieldAxis(state).curvature(tracker_.field, 0);
     const double toDecay = flightLeft_ / stretch;
     const double reach = min(min(tracker_.longestStep / stretch, largestTurn / abs(atStart)), toDecay);
     const double estimate = min(min(lengthToDisc(state), lengthToCylinder(state, atStart, reach)), reach);
     kick(state, estimate / 2);
-    const double curvature = state.curvature(tracker_.field, estimate / 2);
+    const double curvature = aboutFieldAxis(state).curvature(tracker_.field, estimate / 2);
     const double toDisc = lengthToDisc(state);
     const double toCylinder = lengthToCylinder(state, curvature, reach);
     double length = min(min(toDisc, toCylinder), reach);

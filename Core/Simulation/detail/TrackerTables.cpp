@@ -125,7 +125,7 @@ TrackerTables::TrackerTables(const Detector& detector)
       field_{detector.fieldMap.cells},
       material_{detector.materialMap.cells} {
   const SolenoidField& field = detector.field;
-  view_.field = {field, shapeOf(detector.fieldMap)};
+  view_.field = {field, shapeOf(detector.fieldMap), detector.fieldMap.axisX, detector.fieldMap.axisY};
   view_.material = shapeOf(detector.materialMap);
   addLayers(detector);
 

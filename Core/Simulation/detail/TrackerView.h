@@ -87,6 +87,7 @@ struct GridView {
 struct TrackerField {
   SolenoidField polynomial;
   GridView<FieldCell> map;
+  double axisX = 0, axisY = 0;  ///< of the map; radii count from there
 
   /// Bz.
   BT_KERNEL double at(double radiusSquared, double z) const {

@@ -95,6 +95,8 @@ DetectorTables::DetectorTables(const Detector& detector) : field_{detector.field
     fieldPatches_ = patchesOf(map);
     setScales(field_, map);
     field_.firstZ = map.zMin + 0.5F / field_.perZ;
+    field_.axisX = map.axisX;
+    field_.axisY = map.axisY;
   }
   if (const auto& map = detector.materialMap; !map.cells.empty()) {
     std::ranges::transform(map.cells, radiationLengths_.reset(std::ssize(map.cells)).begin(),

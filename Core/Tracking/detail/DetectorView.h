@@ -24,6 +24,7 @@ struct FieldView {
   Span<const FieldPatch> patches{};  ///< one for each cell; the last of a row or column repeat their edge
   float firstZ = 0, perZ = 0, perR = 0;
   int zCells = 0, rCells = 0;
+  float axisX = 0, axisY = 0;  ///< of the map; radii count from there
 
   BT_KERNEL bool mapped() const { return !patches.empty(); }
 

@@ -50,6 +50,10 @@ struct Step {
 /// field adds to the bending of a track that dips, and lifts one that goes round the beam.
 template <class Real>
 BT_KERNEL Step<Real> stepIn(const FieldView& field, Real x, Real y, Real z, Real dx, Real dy, Real cotTheta) {
+  if (field.mapped()) {
+    x = x - field.axisX;
+    y = y - field.axisY;
+  }
   const Real radiusSquared = dot(x, x, y, y);
   const FieldValue<Real> value = field.vectorAt(radiusSquared, z);
   if (!field.mapped()) {

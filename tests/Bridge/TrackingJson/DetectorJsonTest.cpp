@@ -20,7 +20,7 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 constexpr const char* oneModule = R"({"format": 1,
-  "field_map": {"z_min": "-1 m", "z_max": "1 m", "r_max": 500, "z_cells": 2, "r_cells": 1, "bz": [2, "30 kG"]},
+  "field_map": {"axis_y": "2 cm", "z_min": "-1 m", "z_max": "1 m", "r_max": 500, "z_cells": 2, "r_cells": 1, "bz": [2, "30 kG"]},
   "material_map": {"z_max": 100, "r_max": 50, "z_cells": 1, "r_cells": 2, "radiation_lengths": [0, 0.1], "xi": [0, 1e-4]},
   "layers": [{"kind": "barrel", "r_min": 30, "r_max": 35, "z_min": -99, "z_max": 99, "sigma_r_phi": 0.1, "sigma_z": 1,
     "stereo": true, "dead_regions": [{"phi_min": 3, "phi_max": -3, "q_min": 0, "q_max": "1 cm"}],
@@ -52,6 +52,7 @@ TEST(DetectorJson, ReadsAndWritesModulesDeadRegionsAndMaps) {
     EXPECT_EQ(layer.modules[0].stripRows, 2);
     EXPECT_EQ(layer.modules[0].id, 4000000000U);
     EXPECT_EQ(detector.fieldMap.zMin, -1000);
+    EXPECT_EQ(detector.fieldMap.axisY, 20);
     EXPECT_EQ(detector.fieldMap.cells.at(1).z, 3);
     EXPECT_EQ(detector.fieldMap.cells[1].r, 0);
     EXPECT_EQ(detector.materialMap.cells.at(1).xi, 1e-4F);

@@ -321,9 +321,10 @@ TEST(ModuleSimulation, AFieldMapConservesCanonicalAngularMomentum) {
   constexpr double field = 3;
   constexpr double scale = 4000;
   Detector detector = withoutMaterial(cmsPhase1());
-  detector.fieldMap = {.zMin = -4000, .zMax = 4000, .rMax = 1200, .zCells = 4, .rCells = 600};
+  detector.fieldMap = {.zMin = -4000, .zMax = 4000, .rMax = 1400, .zCells = 4, .rCells = 700};
+  detector.fieldMap.axisX = 100;
   for (int z = -3000; z <= 3000; z += 2000) {
-    for (int r = 1; r < 1200; r += 2) {
+    for (int r = 1; r < 1400; r += 2) {
       detector.fieldMap.cells.push_back(
           {static_cast<float>(field * (1 - z / scale)), static_cast<float>(field * r / (2 * scale))});
     }
@@ -332,11 +333,17 @@ TEST(ModuleSimulation, AFieldMapConservesCanonicalAngularMomentum) {
       detector, shoot({.multiplicity = 100, .ptMax = 2, .etaMin = -2, .etaMax = 2, .vertexSigmaXY = 0}));
   ASSERT_GT(sample.hits.size(), 1500);
   for (int hit = 0; hit < sample.hits.size(); ++hit) {
-    const Vector point = crossedAt(sample, hit);
-    const double charge = sample.particles.charge.host()[sample.truth.particle.host()[hit]];
-    const double potential =
-        constants::bending * field * (1 - point.z / scale) * (square(point.x) + square(point.y)) / 2;
-    ASSERT_NEAR(cross(point, momentumAt(sample, hit)).z + charge * potential, 0, 0.1);
+    const int particle = sample.truth.particle.host()[hit];
+    const Particles& made = sample.particles;
+    const auto aboutAxis = [&](Vector point, const Vector& momentum) {
+      point.x -= detector.fieldMap.axisX;
+      const double potential =
+          constants::bending * field * (1 - point.z / scale) * (square(point.x) + square(point.y)) / 2;
+      return cross(point, momentum).z + made.charge.host()[particle] * potential;
+    };
+    const double atStart =
+        aboutAxis({0, 0, made.z.host()[particle]}, {made.px.host()[particle], made.py.host()[particle], 0});
+    ASSERT_NEAR(aboutAxis(crossedAt(sample, hit), momentumAt(sample, hit)), atStart, 0.1);
   }
 }
 

@@ -225,6 +225,8 @@ TEST_F(Kalman, AStepInAFieldMapFollowsTheLorentzForce) {
     detector.fieldMap.cells.push_back({static_cast<float>(2 - gradient * (100 * row - 1950)),
                                        static_cast<float>(gradient / 2 * (20 * (cell % 50) + 10))});
   }
+  detector.fieldMap.axisX = 100;
+  detector.fieldMap.axisY = -50;
   const DetectorTables tables{detector};
   for (int trial = 0; trial < 200; ++trial) {
     TrackState<float> state{randomPoint(), randomCovariance()};
@@ -236,7 +238,7 @@ TEST_F(Kalman, AStepInAFieldMapFollowsTheLorentzForce) {
     const double force = std::copysign(constants::bending, state.point.qOverPt);
     for (int step = 0; step < 10000; ++step) {
       const double time = 0.01 / std::abs(pt);
-      const Plane radial = gradient / 2 * position;
+      const Plane radial = gradient / 2 * (position - Plane{100, -50});
       position += time * pt;
       z += time * pz;
       const double lift = time * force * (std::conj(pt) * radial).imag();
