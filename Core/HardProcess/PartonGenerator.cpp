@@ -68,7 +68,8 @@ PartonGenerator::Accepted PartonGenerator::findAccepted(Queue& queue, const Rand
   std::int64_t trialsEach = 0;
   for (int left = events; left > 0;) {
     const int perStream = trialsPerRound(left, size, acceptance());
-    if ((trialsEach += perStream) > std::numeric_limits<int>::max()) {
+    trialsEach += perStream;
+    if (trialsEach > std::numeric_limits<int>::max()) {
       throw Error("none of an event's 2^31 trials was accepted; adapt for longer, or make weighted events");
     }
     const int count = left * perStream;

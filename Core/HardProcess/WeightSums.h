@@ -18,7 +18,7 @@ struct WeightSums {
 
   BT_KERNEL void add(double size, bool isOverweight, int ownTrials) {
     const auto steps = [](double value) {
-      return static_cast<std::int64_t>(min(value, 0x1p36) * stepsPerUnit + 0.5);
+      return static_cast<std::int64_t>(round(min(value, 0x1p36) * stepsPerUnit));
     };
     fetchAdd(events, 1);
     fetchAdd(trials, ownTrials);

@@ -24,8 +24,11 @@ bool isNested(const Legs& legs, const Primitive& primitive) {
     const int parton = primitive.ordering[place];
     if (legs.partons[parton].opensLine()) {
       awaited[depth++] = legs.pairings[primitive.pairing].partner[parton];
-    } else if (!legs.partons[parton].isGluon() && (depth == 0 || awaited[--depth] != parton)) {
-      return false;
+    } else if (!legs.partons[parton].isGluon()) {
+      if (depth == 0 || awaited[depth - 1] != parton) {
+        return false;
+      }
+      --depth;
     }
   }
   return true;

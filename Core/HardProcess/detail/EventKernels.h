@@ -51,9 +51,9 @@ struct ChooseMembers {
       sum += abs(luminosity(member));
     }
     int member = memberOffsets[group];
-    for (double passed = abs(luminosity(member)); passed < random.a * sum;
-         passed += abs(luminosity(member))) {
-      ++member;
+    double passed = abs(luminosity(member));
+    while (passed < random.a * sum) {
+      passed += abs(luminosity(++member));
     }
     chosen[point] = member;
     luminosities[point] = luminosity(member);

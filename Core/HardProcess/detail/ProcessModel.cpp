@@ -55,14 +55,15 @@ FinalState finalStateOf(const Process& process, const IntegrandConfig& config) {
 ProcessModel::ProcessModel(const IntegrandConfig& settings, std::shared_ptr<const Pdf> densities)
     : config{settings},
       process{parseProcess(config.process, config.flavours)},
-      space{finalStateOf(process, config), config.cuts} {
+      space{finalStateOf(process, config), config.cuts},
+      pdf{state().hadronBeams ? std::move(densities) : nullptr} {
   check(config.model);
   if (config.bias.variable == Bias::Variable::leadingJetPt && state().jets == 0) {
     throw InputError(concat("the bias needs a jet, and '", process.name, "' has none"));
   }
   if (!state().hadronBeams) {
     runningCoupling = couplingTable(config);
-  } else if (pdf = std::move(densities); !pdf) {
+  } else if (!pdf) {
     throw InputError(concat("'", process.name, "' needs parton densities"));
   } else if (config.scale.kind == ScaleChoice::Kind::fixed) {
     pdfAtScale.emplace(*pdf, square(config.scale.value * config.scale.factorisationFactor));

@@ -19,8 +19,10 @@ public:
   /// The lowest edge above which lies no more than that share of the sum.
   double quantileFromTop(double share) const {
     std::uint64_t edge = bins_.size();
-    for (double above = 0; edge > 1 && (above += bins_[edge - 1].sum) <= share * total_;) {
+    double above = bins_.back().sum;
+    while (edge > 1 && above <= share * total_) {
       --edge;
+      above += bins_[edge - 1].sum;
     }
     return std::bit_cast<double>(edge << droppedBits);
   }
