@@ -70,8 +70,9 @@ void check(const IterationConfig& iteration, const Detector& detector) {
   checkRange("m_track_algorithm", iteration.algorithm, 0, 1000);
   checkRange("sc_fracSharedHits", iteration.seedSharedFraction, 0, 1);
   checkRange("dc_fracSharedHits", iteration.trackSharedFraction, 0, 1);
-  if (const SoftDuplicateCuts& soft = iteration.cleaning.soft;
-      !(soft.fullBelowPt > 0 && soft.fullBelowPt < soft.noneAbovePt)) {
+  const SoftDuplicateCuts& soft = iteration.cleaning.soft;
+  const bool rampRises = soft.fullBelowPt > 0 && soft.fullBelowPt < soft.noneAbovePt;
+  if (!rampRises) {
     throw InputError("dc_lowPtRampStart must be above 0 and below dc_lowPtRampEnd");
   }
   checkRange("m_backward_fit_min_hits", iteration.fewestHitsKept, -1, 1000);
