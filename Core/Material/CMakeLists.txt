@@ -1,0 +1,1 @@
+bt_add_library(material PUBLIC bt_base PRIVATE bt_compute)
