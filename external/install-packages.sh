@@ -8,10 +8,10 @@ for group in "$@"; do
   case $group in
     build)
       packages+=(g++ cmake ninja-build ccache libtbb-dev nlohmann-json3-dev libboost-program-options-dev
-                 libhwy-dev libhdf5-dev libxxhash-dev zlib1g-dev)
+                 libhwy-dev libhdf5-dev libxxhash-dev zlib1g-dev libexpat1-dev)
       programs+=(c++ cmake ninja)
       needs+=("g++ 12, CMake 3.22 and Ninja" "oneTBB 2021, nlohmann/json 3.10, Boost.Program_options 1.74"
-              "Highway 1.0, HDF5 1.10, xxHash 0.8 and zlib 1.2") ;;
+              "Highway 1.0, HDF5 1.10, xxHash 0.8, zlib 1.2 and Expat 2.4") ;;
     test)
       packages+=(libgtest-dev libgmock-dev binutils xz-utils)
       programs+=(objdump)

@@ -21,7 +21,8 @@ THIRD_PARTY = {
     r"(oneapi/)?tbb/": ("Bridge/Framework/", "standalone/"),
     r"boost/": ("standalone/",),
     r"nlohmann/": ("Bridge/",),
-    r"zlib": ("Bridge/Csv/", "Bridge/HepMC3/"),
+    r"zlib": ("Bridge/Csv/", "Bridge/Gdml/", "Bridge/HepMC3/"),
+    r"expat": ("Bridge/Gdml/",),
     r"hdf5|H5": ("Bridge/Hdf5/",),
 }
 
