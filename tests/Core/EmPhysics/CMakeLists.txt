@@ -1,0 +1,2 @@
+bt_add_test(em_physics bt_em_physics)
+bt_add_kernels(test_em_physics em_physics_test)
