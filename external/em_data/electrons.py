@@ -18,7 +18,9 @@ def listed(values: Iterable[float]) -> str:
 
 def seltzer_berger_rows(bremx: Path) -> Iterator[str]:
     """Part of the table's grid, and the values on it in microbarn."""
-    numbers = np.array(bremx.read_text(encoding="ascii").split("\n", 4)[4].rstrip("\x1a\n").split(), dtype=float)
+    numbers = np.array(
+        bremx.read_text(encoding="ascii").split("\n", 4)[4].rstrip("\x1a\n").split(), dtype=float
+    )
     rows, columns = int(numbers[0]), int(numbers[1])
     energies, shares, values = np.split(numbers[2:], [rows, rows + columns])
     table = values.reshape(-1, rows, columns)

@@ -70,15 +70,16 @@ struct Bin {
   }
 };
 
-template <class Grid, RealLane Real>
-BT_KERNEL Quad<Real> interpolate(Span<const Node> nodes, IntOf<Real> row, Real energy) {
+/// `Int` is IntOf<Real>, which nvcc cannot match here.
+template <class Grid, class Int, RealLane Real>
+BT_KERNEL Quad<Real> interpolate(Span<const Node> nodes, Int row, Real energy) {
   const Place<Real> place = Grid::locate(energy);
   return Bin<Real>{nodes, row * Grid::nodes + place.bin}.at(place.fraction);
 }
 
 /// The same for a single quantity, of which each record holds the values at both ends of a bin.
-template <class Grid, RealLane Real>
-BT_KERNEL Real interpolateEnds(Span<const Node> ends, IntOf<Real> row, Real value) {
+template <class Grid, class Int, RealLane Real>
+BT_KERNEL Real interpolateEnds(Span<const Node> ends, Int row, Real value) {
   const Place<Real> place = Grid::locate(value);
   const Quad<Real> bin = gatherQuad(ends, row * Grid::bins + place.bin, 0);
   return between(bin.a, bin.b, place.fraction);
@@ -89,8 +90,8 @@ BT_KERNEL Real interpolateEnds(Span<const Node> ends, IntOf<Real> row, Real valu
 inline constexpr int spectrumCells = 48;
 inline constexpr int spectrumSize = spectrumCells + 1;
 
-template <class Grid, RealLane Real>
-BT_KERNEL Real sampleSpectrum(Span<const float> spectra, IntOf<Real> row, Real energy, Real uniform) {
+template <class Grid, class Int, RealLane Real>
+BT_KERNEL Real sampleSpectrum(Span<const float> spectra, Int row, Real energy, Real uniform) {
   const Place<Real> place = Grid::locate(energy);
   const Real scaled = uniform * float{spectrumCells * spectrumCells};
   const Real cell = min(floor(sqrt(scaled)), float{spectrumCells - 1});
