@@ -14,6 +14,9 @@ SCORE ?= $(wildcard $(dir $(EVENTS))score.py)
 # For the generator's: a conda environment with Pythia and Rivet, and LEP's data. Empty leaves either out.
 LEP_PEERS ?= $(OWN_LEP_PEERS)
 LEP_REFERENCE ?= $(wildcard ../shared/reference/lep)
+# For the geometry's: a conda environment with Geant4, and a folder of detectors.
+GEANT4 ?=
+EM_REFERENCE ?= $(wildcard ../shared/reference/em)
 BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
@@ -138,6 +141,7 @@ bench: $(VENV) lep-peers
 	$(PYTHON) -m standalone.benchmarks --build $(BUILD)-bench $(if $(MKFIT),--mkfit '$(MKFIT)') \
 	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') \
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
+	  $(if $(GEANT4),--geant4 '$(GEANT4)') $(if $(EM_REFERENCE),--em-reference '$(EM_REFERENCE)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import framework, generator, pileup, tracking
+from . import framework, generator, geometry, pileup, tracking
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -30,8 +30,15 @@ TITLES = {
     "records": "Conservation, and fixed order",
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
+    "rays": "Rays through GDML geometries, beside Geant4",
+    "volumes": "Starting with a large geometry",
 }
-NEEDS = {"peer": ["mkfit"], "tune": ["lep_reference"], "rivet": ["lep_peers", "lep_reference"]}
+NEEDS = {
+    "peer": ["mkfit"],
+    "tune": ["lep_reference"],
+    "rivet": ["lep_peers", "lep_reference"],
+    "rays": ["geant4"],
+}
 
 
 def existing(name: str) -> Path:
@@ -52,6 +59,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--samples", type=existing, help="the folder that lhc_samples.py has filled")
     parser.add_argument("--lep-peers", type=existing, help="a conda environment with Pythia, Rivet and g++")
     parser.add_argument("--lep-reference", type=existing, help="a folder with LEP's data and their score.py")
+    parser.add_argument("--geant4", type=existing, help="a conda environment with Geant4")
+    parser.add_argument("--em-reference", type=existing, help="a folder whose subfolders hold GDML files")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
     parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
@@ -100,6 +109,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "rivet": lambda: generator.rivet(
             runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)
         ),
+        "rays": lambda: geometry.beside_geant4(runner, arguments.geant4, arguments.em_reference),
+        "volumes": lambda: geometry.start_up(runner),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from standalone.benchmarks.figures import Figure
+from standalone.benchmarks.geometry import read_rays
 from standalone.benchmarks.lep_peers import warnings_in
 from standalone.benchmarks.lep_reference import LepReference
 from standalone.benchmarks.mkfit import MkFit
@@ -58,3 +59,11 @@ def test_each_events_fastest_pass_of_the_peer_counts(tmp_path: Path) -> None:
     assert peer.times(passes=2) == pytest.approx({"seeds": 400, "build": 10, "fit": 2})
     with pytest.raises(BenchmarkError, match="4 peer_event lines for 6 events"):
         peer.times(passes=3)
+
+
+def test_rays_differ_by_their_worst_material_even_if_one_misses_it(tmp_path: Path) -> None:
+    file = tmp_path / "rays.tsv"
+    start = 6 * "0\t"
+    file.write_text(f"{start}4\tair\t9.001\tlead0x1a\t0.5\tlead0x2b\t0.5\n{start}5\tair\t9\n")
+    first, second = read_rays(file)
+    assert second.micrometres_per_crossing_from(first) == pytest.approx(250)

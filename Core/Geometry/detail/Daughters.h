@@ -1,6 +1,7 @@
 #pragma once
 
-// Searches among the daughters of one volume, in that volume's frame.
+// Searches among the daughters of one volume, in that volume's frame. Where daughters overlap, they choose as
+// Geant4 does: real detectors rely on it.
 
 #include "Core/Geometry/detail/Solids.h"
 
@@ -22,7 +23,7 @@ BT_KERNEL void shortenToEntry(const GeometryView& view, int placement, const Ray
   const PlacementRecord& placed = view.placements[placement];
   const double distance =
       entry(view, view.volumes[placed.volume].solid, inward(view, placed.pose, ray), boundary.distance);
-  if (distance < boundary.distance) {
+  if (distance < boundary.distance || (distance == boundary.distance && placement < boundary.daughter)) {
     boundary = {distance, placement};
   }
 }
@@ -58,11 +59,10 @@ struct StackPlace {
 
 BT_KERNEL_CALL int daughterInHierarchy(const GeometryView& view, int root, Vector point) {
   int found = -1;
-  double reach = skin;
+  const double reach = skin;
   searchBvh(view.nodes, root, PointProbe{point}, reach, [&](int placement) {
-    if (holds(view, placement, point)) {
+    if (placement > found && holds(view, placement, point)) {
       found = placement;
-      reach = 0;
     }
   });
   return found;
@@ -81,18 +81,20 @@ BT_KERNEL_CALL double safetyInHierarchy(const GeometryView& view, int root, Vect
   return limit;
 }
 
-/// The placement that holds the point, or -1. Like the two that follow, it needs a volume with daughters.
+/// The last placement that holds the point, or -1. Like the two that follow, it needs a volume with
+/// daughters.
 BT_KERNEL int daughterAt(const GeometryView& view, const VolumeRecord& volume, const Vector& point) {
   if (volume.index.kind == DaughterIndex::Kind::hierarchy) {
     return daughterInHierarchy(view, volume.index.first, point);
   }
   const StackPlace place{view, volume, point};
+  int found = -1;
   for (int layer = place.next; layer < place.end && view.layers[layer].low <= place.level; ++layer) {
-    if (holds(view, view.layers[layer].placement, point)) {
-      return view.layers[layer].placement;
+    if (view.layers[layer].placement > found && holds(view, view.layers[layer].placement, point)) {
+      found = view.layers[layer].placement;
     }
   }
-  return -1;
+  return found;
 }
 
 BT_KERNEL Boundary firstEntry(const GeometryView& view, const VolumeRecord& volume, const Ray& ray,

@@ -89,12 +89,14 @@ private:
     const Vector q1{slope * ray.heading.x, slope * ray.heading.y, 0};
     const Vector mixed = level0 * q1 - level1 * q0;
     const double discriminant = dot(mixed, mixed) - square(cross(q0, q1).z);
+    const double quadratic = dot(q1, q1) - level1 * level1;
+    const double linear = dot(q0, q1) - level0 * level1;
     if (!(discriminant > 0)) {
-      return infinite;
+      // A ray that is steeper than the cone cannot miss it, so it goes through the tip.
+      return quadratic < 0 && sense * level1 < 0 ? -linear / quadratic : infinite;
     }
     const double root = copySign(sqrt(discriminant), sense * slope);
-    const double linear = dot(q0, q1) - level0 * level1;
-    return root * linear <= 0 ? (root - linear) / (dot(q1, q1) - level1 * level1)
+    return root * linear <= 0 ? (root - linear) / quadratic
                               : (level0 * level0 - dot(q0, q0)) / (root + linear);
   }
 };

@@ -1,0 +1,2 @@
+bt_add_library(geometry PUBLIC bt_compute bt_material)
+bt_add_kernels(bt_geometry geometry)
