@@ -36,7 +36,7 @@ void checkMaterial(const Material& material) {
     refuse("it has no elements");
   }
   for (const Constituent& part : material.constituents) {
-    if (!(part.z >= 1 && part.z < heaviestElement + 0.5)) {
+    if (!(part.z >= 1) || part.z >= heaviestElement + 0.5) {
       refuse("Z = ", part.z, " is not from 1 to ", heaviestElement);
     }
     needPositive(part.molarMass, "molar mass");

@@ -46,9 +46,8 @@ BremsstrahlungSpectrum::BremsstrahlungSpectrum(const Medium& medium)
     const int low = placeIn(tabulatedZ, atoms.z).bin;
     const double way = log(atoms.z / tabulatedZ[low]) / log(tabulatedZ[low + 1] / tabulatedZ[low]);
     for (std::size_t i = 0; i < table_.size(); ++i) {
-      const auto at = [&](int element) -> double {
-        return scaledMicrobarns[element][i / shareCount][i % shareCount];
-      };
+      const std::size_t row = i / shareCount;
+      const auto at = [&](int element) -> double { return scaledMicrobarns[element][row][i % shareCount]; };
       table_[i] += atoms.density * atoms.z * atoms.z * between(at(low), at(low + 1), way) * 1e-6 * barn;
     }
   }
