@@ -169,7 +169,7 @@ std::vector<PlanePoint> tidyPolygon(const std::vector<PlanePoint>& corners) {
       }
     }
   }
-  if (!(abs(area) > 0 && isFinite(area))) {
+  if (area == 0 || !isFinite(area)) {
     throw InputError("its outline has no area");
   }
   if (area < 0) {
@@ -222,7 +222,7 @@ Facets facetsOf(const Tessellated& tessellated) {
   if (isFinite(volume)) {
     checkClosed(facets);
   }
-  if (!(abs(volume) > 0 && isFinite(volume))) {
+  if (volume == 0 || !isFinite(volume)) {
     throw InputError("the mesh encloses no volume");
   }
   std::erase_if(facets, hasNoArea);

@@ -91,7 +91,7 @@ const BuiltSolid& SolidBuilder::build(int index) {
   SolidRecord record = formula.entries[0].solid;
   blaming("solid", described(index), [&] {
     const Bounds& bounds = formula.extent.bounds;
-    if (!(length(bounds.low) <= largestLength && length(bounds.high) <= largestLength)) {
+    if (!(length(bounds.low) <= largestLength) || !(length(bounds.high) <= largestLength)) {
       throw InputError(concat("it reaches beyond ", largestLength, " mm"));
     }
     if (formula.entries.size() == 1 && !std::holds_alternative<Boolean>(described(index).shape)) {
