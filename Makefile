@@ -22,6 +22,9 @@ MADGRAPH ?= $(OWN_MADGRAPH)
 ME_REFERENCE ?= $(wildcard ../shared/reference/me)
 # For the parton densities': a conda environment with LHAPDF. MadGraph's has it.
 LHAPDF ?= $(MADGRAPH)
+# For the geometry's: a conda environment with Geant4, and a folder of detectors.
+GEANT4 ?=
+EM_REFERENCE ?= $(wildcard ../shared/reference/em)
 BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
@@ -167,6 +170,7 @@ bench: $(VENV) lep-peers madgraph
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
 	  $$($(HAS_MADGRAPH) && echo --madgraph='$(MADGRAPH)') $(if $(ME_REFERENCE),--me-reference '$(ME_REFERENCE)') \
 	  $$($(HAS_LHAPDF) && echo --lhapdf='$(LHAPDF)') \
+	  $(if $(GEANT4),--geant4 '$(GEANT4)') $(if $(EM_REFERENCE),--em-reference '$(EM_REFERENCE)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests

@@ -6,3 +6,6 @@ target_link_libraries(me-speed PRIVATE bt_amplitude)
 
 add_executable(bench_pdf BenchPdf.cpp)
 target_link_libraries(bench_pdf PRIVATE bt_lhapdf)
+
+add_executable(bench_geometry BenchGeometry.cpp)
+target_link_libraries(bench_geometry PRIVATE bt_gdml)

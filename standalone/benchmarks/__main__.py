@@ -9,7 +9,18 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import cms, framework, generator, hard_process, les_houches, pdfs, pileup, processes, tracking
+from . import (
+    cms,
+    framework,
+    generator,
+    geometry,
+    hard_process,
+    les_houches,
+    pdfs,
+    pileup,
+    processes,
+    tracking,
+)
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
@@ -39,6 +50,8 @@ TITLES = {
     "unweighted": "Unweighted events beside MadEvent, one thread",
     "lhe": "LHE and LHEH5 files, one thread",
     "pythia": "Pythia on our LHE and LHEH5 files",
+    "rays": "Rays through GDML geometries, beside Geant4",
+    "volumes": "Starting with a large geometry",
 }
 NEEDS = {
     "peer": ["mkfit"],
@@ -49,6 +62,7 @@ NEEDS = {
     "pdfs": ["lhapdf"],
     "unweighted": ["madgraph", "me_reference"],
     "pythia": ["lep_peers"],
+    "rays": ["geant4"],
 }
 
 
@@ -76,6 +90,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--madgraph-work", type=Path, help="keeps MadGraph's code; by default BUILD/madgraph")
     parser.add_argument("--lhapdf", type=existing, help="a conda environment with LHAPDF 6.5")
     parser.add_argument("--me-reference", type=existing, help="a folder with MadGraph's points and CT14lo")
+    parser.add_argument("--geant4", type=existing, help="a conda environment with Geant4")
+    parser.add_argument("--em-reference", type=existing, help="a folder whose subfolders hold GDML files")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
     parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
@@ -145,6 +161,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "unweighted": lambda: hard_process.unweighted(runner, madgraph_of(arguments)),
         "lhe": lambda: les_houches.files(runner),
         "pythia": lambda: les_houches.pythia(runner, LepPeers(arguments.lep_peers)),
+        "rays": lambda: geometry.beside_geant4(runner, arguments.geant4, arguments.em_reference),
+        "volumes": lambda: geometry.start_up(runner),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")

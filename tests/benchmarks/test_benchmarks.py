@@ -10,6 +10,7 @@ import pytest
 
 from standalone.benchmarks import cms
 from standalone.benchmarks.figures import Figure
+from standalone.benchmarks.geometry import read_rays
 from standalone.benchmarks.lep_peers import warnings_in
 from standalone.benchmarks.lep_reference import LepReference
 from standalone.benchmarks.madgraph import with_settings
@@ -109,3 +110,11 @@ def test_the_cms_group_scores_both_programs_and_divides_by_the_peers_times(
     rates = [figure for figure in figures if figure.unit == "%"]
     assert len(rates) == 6
     assert not any(figure.missed for figure in rates)
+
+
+def test_rays_differ_by_their_worst_material_even_if_one_misses_it(tmp_path: Path) -> None:
+    file = tmp_path / "rays.tsv"
+    start = 6 * "0\t"
+    file.write_text(f"{start}4\tair\t9.001\tlead0x1a\t0.5\tlead0x2b\t0.5\n{start}5\tair\t9\n")
+    first, second = read_rays(file)
+    assert second.micrometres_per_crossing_from(first) == pytest.approx(250)

@@ -21,7 +21,8 @@ THIRD_PARTY = {
     r"(oneapi/)?tbb/": ("Bridge/Framework/", "standalone/"),
     r"boost/": ("standalone/",),
     r"nlohmann/": ("Bridge/",),
-    r"zlib": ("Bridge/Csv/", "Bridge/TextStream/"),
+    r"zlib": ("Bridge/Csv/", "Bridge/Gdml/", "Bridge/TextStream/"),
+    r"expat": ("Bridge/Gdml/",),
     r"hdf5|H5": ("Bridge/Hdf5/",),
 }
 
