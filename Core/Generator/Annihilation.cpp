@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "Core/Base/Error.h"
+#include "Core/Compute/EventHalves.h"
 #include "Core/Compute/Primitives.h"
 #include "Core/Generator/detail/AnnihilationKernels.h"
 #include "Core/Generator/detail/FlavourRates.h"
@@ -164,13 +165,7 @@ HardEvents Annihilation::generate(Queue& queue, const RandomKey<>& key,
                                   std::span<const std::uint64_t> numbers) const {
   const AnnihilationConfig& config = model_->config;
   const int events = static_cast<int>(numbers.size());
-  std::vector<std::uint32_t> halves(2 * numbers.size());
-  for (int event = 0; event < events; ++event) {
-    const Lineage<> lineage = eventLineage(numbers[event]);
-    halves[event] = lineage.eventLow;
-    halves[events + event] = lineage.eventHigh;
-  }
-  const auto words = queue.upload(halves);
+  const auto words = uploadEventHalves(queue, numbers);
   const auto low = words.span().first(events);
   const auto high = words.span().slice(events, events);
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "Core/Base/Error.h"
+#include "Core/Compute/EventHalves.h"
 #include "Core/HardProcess/detail/EventKernels.h"
 #include "Core/HardProcess/detail/ProcessModel.h"
 
@@ -53,13 +54,8 @@ PartonGenerator::Accepted PartonGenerator::findAccepted(Queue& queue, const Rand
                                                         std::span<const std::uint64_t> numbers) const {
   using detail::TakeFirstAccepted;
   const int events = static_cast<int>(numbers.size());
-  std::vector<std::uint32_t> halves(2 * numbers.size());
-  for (int event = 0; event < events; ++event) {
-    const Lineage<> lineage = eventLineage(numbers[event]);
-    halves[event] = lineage.eventLow;
-    halves[events + event] = lineage.eventHigh;
-  }
-  Accepted found{queue.upload(halves), {}, queue.zeros<int>(events), queue.allocate<double>(events)};
+  Accepted found{
+      uploadEventHalves(queue, numbers), {}, queue.zeros<int>(events), queue.allocate<double>(events)};
   found.streams = {key, found.halves.span().first(events), found.halves.span().slice(events, events)};
 
   const int size = integrand_.pointsPerCall(queue.device().backend());
