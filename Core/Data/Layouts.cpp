@@ -1,6 +1,7 @@
 // The stored name and unit of every column. Files depend on these; docs/formats.md lists them.
 
 #include "Core/Data/BeamSpot.h"
+#include "Core/Data/CaloHits.h"
 #include "Core/Data/EventInfo.h"
 #include "Core/Data/HardInfo.h"
 #include "Core/Data/Hits.h"
@@ -108,6 +109,19 @@ void Tracks::describe(Layout& layout) {
   layout.column("seed_hits", seedHits);
   layout.column("algorithm", algorithm);
   describeHits(layout);
+}
+
+void CaloHits::describe(Layout& layout) {
+  layout.column("cell", cell);
+  layout.column("bin_u", binU);
+  layout.column("bin_v", binV);
+  layout.column("bin_w", binW);
+  layout.column("layer", layer);
+  layout.column("primary", primary);
+  layout.column("energy", energy, "GeV");
+  describePosition(layout, *this);
+  layout.column("time", time, "ns");
+  layout.column("weight", weight);
 }
 
 void BeamSpot::describe(Layout& layout) {

@@ -50,31 +50,9 @@ DeadRecord recordOf(const DeadRegion& region) {
   return {region.phiMin + width / 2, width / 2, region.qMin, region.qMax};
 }
 
-std::vector<FieldPatch> patchesOf(const RzGrid<FieldCell>& map) {
-  std::vector<FieldPatch> patches(map.cells.size());
-  for (int index = 0; index < std::ssize(patches); ++index) {
-    for (int corner = 0; corner < 4; ++corner) {
-      const int column = std::min(index % map.rCells + corner % 2, map.rCells - 1);
-      const int row = std::min(index / map.rCells + corner / 2, map.zCells - 1);
-      const FieldCell& cell = map.cells[row * map.rCells + column];
-      patches[index].z[corner] = cell.z;
-      patches[index].r[corner] = cell.r;
-    }
-  }
-  return patches;
-}
-
-template <class View, class Cell>
-void setScales(View& view, const RzGrid<Cell>& map) {
-  view.perZ = static_cast<float>(map.zCells) / (map.zMax - map.zMin);
-  view.perR = static_cast<float>(map.rCells) / map.rMax;
-  view.zCells = map.zCells;
-  view.rCells = map.rCells;
-}
-
 }  // namespace
 
-DetectorTables::DetectorTables(const Detector& detector) : field_{detector.field} {
+DetectorTables::DetectorTables(const Detector& detector) : field_{detector.field, detector.fieldMap} {
   std::vector<LayerRecord> layers;
   std::vector<ModuleRecord> modules;
   std::vector<DeadRecord> deadRegions;
@@ -91,13 +69,6 @@ DetectorTables::DetectorTables(const Detector& detector) : field_{detector.field
   modules_ = modules;
   deadRegions_ = deadRegions;
 
-  if (const auto& map = detector.fieldMap; !map.cells.empty()) {
-    fieldPatches_ = patchesOf(map);
-    setScales(field_, map);
-    field_.firstZ = map.zMin + 0.5F / field_.perZ;
-    field_.axisX = map.axisX;
-    field_.axisY = map.axisY;
-  }
   if (const auto& map = detector.materialMap; !map.cells.empty()) {
     std::ranges::transform(map.cells, radiationLengths_.reset(std::ssize(map.cells)).begin(),
                            &MaterialCell::radiationLengths);
@@ -109,8 +80,8 @@ DetectorTables::DetectorTables(const Detector& detector) : field_{detector.field
 
 template <class ToSpan>
 DetectorView DetectorTables::view(ToSpan toSpan) const {
-  DetectorView view{toSpan(layers_), toSpan(modules_), toSpan(deadRegions_), field_, materialMap_};
-  view.field.patches = toSpan(fieldPatches_);
+  DetectorView view{toSpan(layers_), toSpan(modules_), toSpan(deadRegions_), field_.view(toSpan),
+                    materialMap_};
   view.materialMap.radiationLengths = toSpan(radiationLengths_);
   view.materialMap.xi = toSpan(xi_);
   return view;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Core/Compute/Column.h"
+#include "Core/Field/FieldTable.h"
 #include "Core/Tracking/detail/DetectorView.h"
 
 namespace bt::detail {
@@ -21,9 +21,8 @@ private:
   Column<LayerRecord> layers_;
   Column<ModuleRecord> modules_;
   Column<DeadRecord> deadRegions_;
-  Column<FieldPatch> fieldPatches_;
   Column<float> radiationLengths_, xi_;
-  FieldView field_;
+  FieldTable field_;
   MaterialMapView materialMap_;
 };
 

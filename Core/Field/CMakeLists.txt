@@ -1,0 +1,1 @@
+bt_add_library(field PUBLIC bt_compute)

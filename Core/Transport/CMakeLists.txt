@@ -1,0 +1,1 @@
+bt_add_library(transport PUBLIC bt_data bt_field bt_geometry PRIVATE bt_em_physics)
