@@ -72,13 +72,14 @@ private:
   double rateSquared_, curvature_;
 };
 
-/// How far the helix may stray from a chord that meets no boundary, and from one that does.
-inline constexpr double chordMiss = 0.25;
-inline constexpr double crossingMiss = 0.005;
+/// How far the helix may stray from the chord along which boundaries are sought. With Geant4's 0.25 mm, soft
+/// electrons would miss thin sensors across narrow gaps.
+inline constexpr double chordMiss = 0.01;
 /// A step ends after so many chords, so that one looper does not hold up the other lanes.
 inline constexpr int chordsPerStep = 16;
-/// A varying field is taken at the middle of chords that are no longer than this.
+/// A varying field is taken at the middle of arcs that are no longer, and no more bent, than this.
 inline constexpr double longestMappedChord = 50;
+inline constexpr double mappedChordMiss = 1;
 
 /// The same in a field. It moves and turns the track, up to the start of the last chord if that meets a
 /// boundary.
@@ -91,32 +92,24 @@ BT_KERNEL_CALL double flyInField(const World& world, Slot& slot, double wanted, 
   flight = {track.position, direction, {0}, false};
   double left = wanted;
   double clear = track.clear;
-  double retry = geo::infinite;
   for (int chord = 0; chord < chordsPerStep && left > 0 && !flight.crosses; ++chord) {
     Helix helix{direction, bending * world.field.at(track.position)};
-    double path = min(left, retry);
-    if (path > clear) {
-      path = min(path, max(clear, helix.pathWithin(chordMiss)));
+    const double close = helix.pathWithin(chordMiss);
+    if (chord > 0 && left > max(clear, close)) {
+      clear = 0.999999 * geo::safety(world.geometry, location, track.position, 2 * left);
     }
+    double path = min(left, max(clear, close));
     if (world.field.varies) {
-      path = min(min(path, longestMappedChord), helix.pathWithin(chordMiss));
+      path = min(min(path, longestMappedChord), helix.pathWithin(mappedChordMiss));
       helix = {direction, bending * world.field.at(addScaled(0.5 * path, direction, track.position))};
     }
     Helix::Point end = helix.after(path);
-    retry = geo::infinite;
     if (const double span = path > clear ? length(end.offset) : 0; span > 0) {
       const Vector heading = (1 / span) * end.offset;
-      const geo::Boundary boundary =
-          geo::findBoundary(world.geometry, location, track.position, heading, span);
+      const geo::Boundary boundary = geo::findBoundary(world.geometry, location, track.position, heading, span);
       if (boundary.distance < span) {
-        const double close = helix.pathWithin(crossingMiss);
-        const double reached = path * (boundary.distance / span);
-        if (path > close * (1 + 1e-3)) {
-          retry = max(reached - 0.5 * close, close);
-          continue;
-        }
         flight = {flight.start, heading, boundary, true};
-        path = reached;
+        path *= boundary.distance / span;
         end = {{0, 0, 0}, helix.after(path).direction};
       }
     }
