@@ -55,6 +55,8 @@ struct Stage {
   std::string name;
   Run run;
   int smallEvents = 0;  ///< if it runs so many small events in place of the few large ones
+  bool runsInRounds =
+      false;  ///< it exchanges its counters in each of as many rounds as its longest history takes
 };
 
 }  // namespace bt

@@ -7,6 +7,7 @@
 #include "Core/SelfCheck/detail/SelectionStages.h"
 #include "Core/SelfCheck/detail/SimulationStages.h"
 #include "Core/SelfCheck/detail/TrackingStages.h"
+#include "Core/SelfCheck/detail/TransportStage.h"
 
 namespace bt {
 
@@ -29,6 +30,7 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   for (Stage& stage : detail::hardProcessStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));
   }
+  stages.push_back(detail::transportStage(events, particlesPerEvent));
   return stages;
 }
 

@@ -18,9 +18,8 @@ Showers Transport::run(Queue& queue, const Particles& particles, const RandomKey
     throw Error(concat("the transport got ", events.size(), " numbers and ", weights.size(), " weights for ",
                        particles.events(), " events"));
   }
-  transport::Harvest harvest = transport::runLoop(queue, *tables_, particles, key, events);
-  queue.noteHostFallback("sorting hits and escapes");
-  return transport::productsOf(std::move(harvest), *tables_, particles.offsets.host(), weights);
+  const transport::Harvest harvest = transport::runLoop(queue, *tables_, particles, key, events);
+  return transport::productsOf(queue, harvest, *tables_, particles.offsets.on(queue), weights);
 }
 
 const std::vector<std::string>& Transport::materialNames() const {

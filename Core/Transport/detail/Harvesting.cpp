@@ -1,185 +1,88 @@
 #include "Core/Transport/detail/Harvesting.h"
 
-#include <algorithm>
-#include <numeric>
-#include <tuple>
+#include "Core/Compute/Primitives.h"
+#include "Core/Transport/detail/ProductKernels.h"
 
 namespace bt::transport {
 namespace {
 
-/// Sorts records by their primary's event and then by `rank`, and returns the events' offsets.
-template <class Record, class PrimaryOf, class Rank>
-std::vector<int> sortByEvent(std::vector<Record>& records, std::span<const int> particleOffsets,
-                             PrimaryOf primaryOf, Rank rank) {
-  std::ranges::sort(records, {}, primaryOf);
-  std::vector<int> offsets{0};
-  for (const int end : particleOffsets.subspan(1)) {
-    const auto first = records.begin() + offsets.back();
-    const auto last = std::ranges::lower_bound(first, records.end(), end, {}, primaryOf);
-    std::ranges::sort(first, last, {}, rank);
-    offsets.push_back(static_cast<int>(last - records.begin()));
+/// The order of `count` records by the keys that `Rank` gives them. Fills the product's offsets.
+template <class Rank>
+Buffer<SortKey> sorted(Queue& queue, const Tallies& tallies, int count, int events, Product& product) {
+  Buffer<SortKey> keys = queue.allocate<SortKey>(count);
+  Buffer<SortKey> merged = queue.allocate<SortKey>(count);
+  queue.launch(count, Rank{tallies, keys});
+  for (std::int64_t run = 1; run < count; run *= 2) {
+    const MergeRuns pass{keys, merged, static_cast<int>(run)};
+    queue.launch((count - 1) / pass.chunk() + 1, pass);
+    std::swap(keys, merged);
   }
-  return offsets;
+  queue.launch(events + 1, FindEventStarts{keys, product.offsets.reset(queue, events + 1)});
+  return keys;
 }
 
-double unitOf(const EventStart& start) {
-  return start.injected / unitsPerEvent;
-}
-
-CaloHits hitsOf(Harvest& harvest, const Tables& tables, std::span<const int> particleOffsets,
+CaloHits hitsOf(Queue& queue, const Tallies& tallies, const Tables& tables, Span<const int> particleOffsets,
                 std::span<const double> weights) {
-  const std::vector<int> offsets = sortByEvent(
-      harvest.deposits, particleOffsets, [](const Deposit& deposit) { return deposit.key.primary; },
-      [](const Deposit& deposit) {
-        const Deposit::Key& key = deposit.key;
-        return std::tuple{key.cell, key.bin[0], key.bin[1], key.bin[2], key.primary};
-      });
   CaloHits hits;
-  hits.offsets = offsets;
-  const int count = offsets.back();
-  const auto cell = hits.cell.reset(count);
-  const std::span<int> bins[] = {hits.binU.reset(count), hits.binV.reset(count), hits.binW.reset(count)};
-  const auto layer = hits.layer.reset(count);
-  const auto primary = hits.primary.reset(count);
-  const auto energy = hits.energy.reset(count);
-  const std::span<float> position[] = {hits.x.reset(count), hits.y.reset(count), hits.z.reset(count)};
-  const auto time = hits.time.reset(count);
-  const auto weight = hits.weight.reset(count);
-
-  const geo::GeometryView geometry = tables.geometry().host();
-  Location location = geo::locationOf(geometry, 0);
-  for (int event = 0; event < hits.events(); ++event) {
-    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
-      const Deposit& deposit = harvest.deposits[row];
-      if (deposit.key.cell != location.cell) {
-        location = geo::locationOf(geometry, deposit.key.cell);
-      }
-      const auto units = static_cast<double>(deposit.energy);
-      const double origin[] = {location.frame.origin.x, location.frame.origin.y, location.frame.origin.z};
-      for (int axis = 0; axis < 3; ++axis) {
-        bins[axis][row] = deposit.key.bin[axis];
-        position[axis][row] =
-            static_cast<float>(origin[axis] + hitReach * static_cast<double>(deposit.moment[axis]) / units);
-      }
-      cell[row] = deposit.key.cell;
-      layer[row] = layerOf(geometry, location, tables.config().layerLevel);
-      primary[row] = deposit.key.primary - particleOffsets[event];
-      energy[row] = units * unitOf(harvest.starts[event]);
-      time[row] = timeOf(static_cast<std::uint32_t>(deposit.earliness));
-      weight[row] = weights.empty() ? 1 : weights[event];
-    }
-  }
+  const int count = tallies.deposits.size();
+  const Buffer<SortKey> order = sorted<RankDeposits>(queue, tallies, count, particleOffsets.size() - 1, hits);
+  const Buffer<double> eventWeights = queue.upload(weights);
+  const auto rows = [&](auto& column) { return column.reset(queue, count); };
+  queue.launch(count, WriteHits{tables.geometry().on(queue), tallies, order, particleOffsets, eventWeights,
+                                rows(hits.cell), rows(hits.binU), rows(hits.binV), rows(hits.binW),
+                                rows(hits.layer), rows(hits.primary), rows(hits.energy), rows(hits.x),
+                                rows(hits.y), rows(hits.z), rows(hits.time), rows(hits.weight)});
   return hits;
 }
 
-template <class T, class Records, class Value>
-void fillColumn(Column<T>& column, const Records& records, Value value) {
-  std::ranges::transform(records, column.reset(std::ssize(records)).begin(), value);
-}
-
-Escapes escapesOf(std::vector<Track>& tracks, std::span<const int> particleOffsets) {
-  const std::vector<int> offsets =
-      sortByEvent(tracks, particleOffsets, &Track::primary, [](const Track& track) {
-        return std::tuple{track.primary, track.name[0], track.name[1], track.name[2]};
-      });
+Escapes escapesOf(Queue& queue, const Tallies& tallies, Span<const int> particleOffsets) {
   Escapes escapes;
-  escapes.offsets = offsets;
-  const auto primary = escapes.primary.reset(offsets.back());
-  for (int event = 0; event < escapes.events(); ++event) {
-    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
-      primary[row] = tracks[row].primary - particleOffsets[event];
-    }
-  }
-  fillColumn(escapes.pdgId, tracks, [](const Track& track) { return std::array{11, -11, 22}[track.kind()]; });
-  fillColumn(escapes.energy, tracks, &Track::energy);
-  fillColumn(escapes.directionX, tracks, [](const Track& track) { return track.direction.x; });
-  fillColumn(escapes.directionY, tracks, [](const Track& track) { return track.direction.y; });
-  fillColumn(escapes.directionZ, tracks, [](const Track& track) { return track.direction.z; });
-  fillColumn(escapes.x, tracks, [](const Track& track) { return track.position.x; });
-  fillColumn(escapes.y, tracks, [](const Track& track) { return track.position.y; });
-  fillColumn(escapes.z, tracks, [](const Track& track) { return track.position.z; });
-  fillColumn(escapes.time, tracks, &Track::time);
+  const int count = tallies.escapes.size();
+  const Buffer<SortKey> order =
+      sorted<RankEscapes>(queue, tallies, count, particleOffsets.size() - 1, escapes);
+  const auto rows = [&](auto& column) { return column.reset(queue, count); };
+  queue.launch(count, WriteEscapes{tallies.escapes, order, particleOffsets, rows(escapes.pdgId),
+                                   rows(escapes.primary), rows(escapes.energy), rows(escapes.directionX),
+                                   rows(escapes.directionY), rows(escapes.directionZ), rows(escapes.x),
+                                   rows(escapes.y), rows(escapes.z), rows(escapes.time)});
   return escapes;
 }
 
-/// Offsets of `count` lists of equal length.
-std::vector<int> evenOffsets(int count, int length) {
-  std::vector<int> offsets(count + 1);
-  for (int index = 0; index <= count; ++index) {
-    offsets[index] = index * length;
-  }
-  return offsets;
-}
-
-EnergySums sumsOf(const Harvest& harvest, const Tables& tables) {
+EnergySums sumsOf(Queue& queue, const Harvest& harvest, const Tables& tables) {
   const TallyPlan& plan = tables.plan();
-  const auto events = static_cast<int>(harvest.starts.size());
-  const auto materials = static_cast<int>(plan.materialNames.size());
+  const int events = harvest.starts.size();
   const int bins = tables.config().profile.bins;
-  const auto sum = [&](int event, int tally) { return harvest.sums[event * plan.size + tally]; };
-  const auto energy = [&](int event, int tally) {
-    return static_cast<double>(sum(event, tally)) * unitOf(harvest.starts[event]);
-  };
-  const auto take = [&]<class T>(Column<T>& column, int first, int count, const auto& value) {
-    const std::span<T> values = column.reset(events * count);
-    for (int index = 0; index < events * count; ++index) {
-      values[index] = static_cast<T>(value(index / count, first + index % count));
-    }
-  };
-
+  const Buffer<int> firstLayerTally = queue.upload(plan.firstLayerTally);
+  const EventSums from{harvest.sums, harvest.starts, firstLayerTally, plan.size, bins};
   EnergySums sums;
-  sums.offsets = evenOffsets(events, 1);
-  fillColumn(sums.injected, harvest.starts, &EventStart::injected);
-  take(sums.deposited, Tally::firstMaterial, 1, [&](int event, int first) {
-    const auto own = harvest.sums.begin() + event * plan.size + first;
-    return static_cast<double>(std::accumulate(own, own + materials, std::int64_t{0})) *
-           unitOf(harvest.starts[event]);
-  });
-  take(sums.escaped, Tally::escaped, 1, energy);
-  take(sums.abandoned, Tally::abandoned, 1, energy);
-  take(sums.tracks, Tally::tracks, 1, sum);
-  take(sums.leptonSteps, Tally::leptonSteps, 1, sum);
-  take(sums.photonSteps, Tally::photonSteps, 1, sum);
-  take(sums.loopers, Tally::loopers, 1, sum);
-  take(sums.stuck, Tally::stuck, 1, sum);
-  take(sums.outside, Tally::outside, 1, sum);
-  sums.materialOffsets = evenOffsets(events, materials);
-  take(sums.materialEnergy, Tally::firstMaterial, materials, energy);
-  sums.profileOffsets = evenOffsets(events, bins);
-  take(sums.depthEnergy, plan.firstProfileTally, bins, energy);
-  take(sums.radiusEnergy, plan.firstProfileTally + bins, bins, energy);
   sums.materialNames = plan.materialNames;
   sums.groupNames = plan.groupNames;
 
-  std::vector<int> offsets{0};
-  std::vector<int> groups;
-  std::vector<int> numbers;
-  std::vector<double> energies;
-  for (int event = 0; event < events; ++event) {
-    for (int group = 0; group < std::ssize(plan.groupNames); ++group) {
-      for (int tally = plan.firstLayerTally[group]; tally < plan.firstLayerTally[group + 1]; ++tally) {
-        if (sum(event, tally) > 0) {
-          groups.push_back(group);
-          numbers.push_back(tally - plan.firstLayerTally[group]);
-          energies.push_back(energy(event, tally));
-        }
-      }
-    }
-    offsets.push_back(static_cast<int>(groups.size()));
-  }
-  sums.layerOffsets = offsets;
-  sums.layerGroup = groups;
-  sums.layerNumber = numbers;
-  sums.layerEnergy = energies;
+  Buffer<int> layerCounts = queue.allocate<int>(events);
+  const auto offsets = [&](Column<int>& column) { return column.reset(queue, events + 1); };
+  const auto rows = [&](auto& column, std::int64_t each = 1) { return column.reset(queue, events * each); };
+  queue.launch(events + 1,
+               WriteSums{from, offsets(sums.offsets), offsets(sums.materialOffsets),
+                         offsets(sums.profileOffsets), layerCounts, rows(sums.injected), rows(sums.deposited),
+                         rows(sums.escaped), rows(sums.abandoned), rows(sums.tracks), rows(sums.leptonSteps),
+                         rows(sums.photonSteps), rows(sums.loopers), rows(sums.stuck), rows(sums.outside),
+                         rows(sums.materialEnergy, std::ssize(plan.materialNames)),
+                         rows(sums.depthEnergy, bins), rows(sums.radiusEnergy, bins)});
+  const Span<int> layerOffsets = offsets(sums.layerOffsets);
+  prefixSum(queue, layerCounts, layerOffsets);
+  const int layers = queue.read(layerOffsets, events);
+  queue.launch(events,
+               WriteLayers{from, layerOffsets, sums.layerGroup.reset(queue, layers),
+                           sums.layerNumber.reset(queue, layers), sums.layerEnergy.reset(queue, layers)});
   return sums;
 }
 
 }  // namespace
 
-Showers productsOf(Harvest harvest, const Tables& tables, std::span<const int> particleOffsets,
-                   std::span<const double> weights) {
-  return {hitsOf(harvest, tables, particleOffsets, weights), escapesOf(harvest.escapes, particleOffsets),
-          sumsOf(harvest, tables)};
+Showers productsOf(Queue& queue, const Harvest& harvest, const Tables& tables,
+                   Span<const int> particleOffsets, std::span<const double> weights) {
+  return {hitsOf(queue, harvest.tallies, tables, particleOffsets, weights),
+          escapesOf(queue, harvest.tallies, particleOffsets), sumsOf(queue, harvest, tables)};
 }
 
 }  // namespace bt::transport

@@ -5,8 +5,7 @@
 
 namespace bt::transport {
 
-/// Puts the records in a fixed order, and turns integers back into energies and positions.
-Showers productsOf(Harvest harvest, const Tables& tables, std::span<const int> particleOffsets,
-                   std::span<const double> weights);
+Showers productsOf(Queue& queue, const Harvest& harvest, const Tables& tables,
+                   Span<const int> particleOffsets, std::span<const double> weights);
 
 }  // namespace bt::transport

@@ -131,7 +131,8 @@ private:
     const double share = min(0.99F * known / outcome.shiftLength, 1.0F);
     track.position =
         addScaled(share, Vector{outcome.shift.x, outcome.shift.y, outcome.shift.z}, track.position);
-    track.clear = 0.999999F * safety();
+    known -= outcome.shiftLength;
+    track.clear = 0.999999F * (known > 0.6F * outcome.reach ? known : safety());
   }
 };
 

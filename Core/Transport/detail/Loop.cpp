@@ -1,6 +1,7 @@
 #include "Core/Transport/detail/Loop.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -9,6 +10,7 @@
 #include "Core/Transport/detail/InteractionKernel.h"
 #include "Core/Transport/detail/LeptonKernel.h"
 #include "Core/Transport/detail/PhotonKernel.h"
+#include "Core/Transport/detail/PoolKernels.h"
 
 namespace bt::transport {
 namespace {
@@ -47,14 +49,14 @@ public:
     mostSlots_ = tables.config().slots > 0 ? tables.config().slots : suited;
   }
 
-  std::vector<EventStart> start(const Particles& particles, std::span<const std::uint64_t> events) {
+  void start(const Particles& particles, std::span<const std::uint64_t> events) {
     const int count = particles.events();
     const detail::ParticlesIn columns = detail::readParticles(queue_, particles);
     const Span<const int> offsets = particles.offsets.on(queue_);
-    Buffer<EventStart> surveyed = queue_.allocate<EventStart>(count);
+    starts_ = queue_.allocate<EventStart>(count);
     queue_.launch(count, SurveyEvents{round_.world.geometry, columns, offsets, tables_.config().refuseOutside,
-                                      surveyed});
-    std::vector<EventStart> starts = queue_.download(surveyed.span());
+                                      starts_});
+    const std::vector<EventStart> starts = queue_.download(starts_.span());
     int primaries = 0;
     for (int event = 0; event < count; ++event) {
       if (starts[event].fault != EventStart::Fault::none) {
@@ -70,10 +72,9 @@ public:
     escapes_ = queue_.allocate<Track>(primaries);
     const Buffer<std::uint64_t> numbers = queue_.upload(events);
     beginRound();
-    queue_.launch(rows, StartPrimaries{roundFor(rows), columns, offsets, numbers, surveyed,
+    queue_.launch(rows, StartPrimaries{roundFor(rows), columns, offsets, numbers, starts_,
                                        tables_.plan().size, primaries_});
     endRound();
-    return starts;
   }
 
   bool hasWork() const { return listed(0, List::ended) + counts_[Counter::waiting] > 0; }
@@ -111,15 +112,19 @@ public:
     endRound();
   }
 
-  Harvest harvest(std::vector<EventStart> starts) {
+  Harvest harvest() {
     mergeDeposits(0);
-    return {std::move(starts), queue_.download(sums_.span()),
-            queue_.download(deposits_.span().first(counts_[Counter::deposits])),
-            queue_.download(escapes_.span().first(counts_[Counter::escapes]))};
+    Tallies tallies = round_.tallies;
+    tallies.deposits = deposits_.span().first(counts_[Counter::deposits]);
+    tallies.escapes = escapes_.span().first(counts_[Counter::escapes]);
+    return {std::move(starts_),   std::move(primaries_), std::move(sums_),
+            std::move(deposits_), std::move(escapes_),   tallies};
   }
 
 private:
-  int listed(int first, int end) const { return std::accumulate(&counts_[first], &counts_[end], 0); }
+  int listed(int first, int end) const {
+    return std::accumulate(counts_.begin() + first, counts_.begin() + end, 0);
+  }
 
   Span<const int> list(int which) const { return lists_.span().slice(which * slots_.size(), counts_[which]); }
 
@@ -217,6 +222,7 @@ private:
   Buffer<int> counters_, lists_, nextLists_, freeSlots_;
   Buffer<Slot> slots_;
   Buffer<Waiting> waiting_;
+  Buffer<EventStart> starts_;
   Buffer<Primary> primaries_;
   Buffer<std::int64_t> sums_;
   Buffer<Deposit> deposits_;
@@ -228,11 +234,11 @@ private:
 Harvest runLoop(Queue& queue, const Tables& tables, const Particles& particles, const RandomKey<>& key,
                 std::span<const std::uint64_t> events) {
   Loop loop{queue, tables, key};
-  std::vector<EventStart> starts = loop.start(particles, events);
+  loop.start(particles, events);
   while (loop.hasWork()) {
     loop.runRound();
   }
-  return loop.harvest(std::move(starts));
+  return loop.harvest();
 }
 
 }  // namespace bt::transport

@@ -32,14 +32,6 @@ BT_KERNEL Track trackOf(const detail::ParticlesIn& particles, int row) {
   return track;
 }
 
-struct EventStart {
-  enum class Fault : int { none, notFinite, tooEnergetic, outside };
-  double injected;
-  int primaries;
-  Fault fault;
-  int faultyRow;
-};
-
 /// Checks each event's primaries, and sums their energy.
 struct SurveyEvents {
   static constexpr KernelInfo info{"transport", "SurveyEvents", Lanes::one, 64};
@@ -94,7 +86,7 @@ struct StartPrimaries {
     if (!(track.available() > 0)) {
       return;
     }
-    primaries[row] = {track.position, unit(track.heading()), unitsPerEvent / starts[event].injected,
+    primaries[row] = {track.position, unit(track.heading()), unitsPerEvent / starts[event].injected, event,
                       event * talliesPerEvent};
     const RandomKey<> own =
         round.key.forEvent(events[event]).child(static_cast<std::uint32_t>(row - offsets[event]));

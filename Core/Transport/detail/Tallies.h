@@ -32,10 +32,18 @@ inline constexpr double unitsPerEvent = 0x1p60;
 /// Positions are summed in this unit, from the origin of their cell's frame.
 inline constexpr double hitReach = 0x1p20;
 
+struct EventStart {
+  enum class Fault : int { none, notFinite, tooEnergetic, outside };
+  double injected;
+  int primaries;
+  Fault fault;
+  int faultyRow;
+};
+
 struct Primary {
   Vector start, direction;
   double unitsPerGeV;
-  int firstTally;  ///< of its event
+  int event, firstTally;
 };
 
 /// Energy in a sensitive cell. Those with the same key are merged from time to time, and end as one hit.

@@ -13,20 +13,10 @@
 #include "Core/Compute/Primitives.h"
 #include "Devices.h"
 #include "TestKernels.h"
+#include "tests/Core/Support/ThreadPerTask.h"
 
 namespace bt {
 namespace {
-
-class ThreadPerTask final : public Executor {
-public:
-  void forEach(int count, const std::function<void(int)>& task) const override {
-    std::vector<std::jthread> threads;
-    threads.reserve(count);
-    for (int index = 0; index < count; ++index) {
-      threads.emplace_back(task, index);
-    }
-  }
-};
 
 std::vector<int> upTo(int count) {
   std::vector<int> values(count);

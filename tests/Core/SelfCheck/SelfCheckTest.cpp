@@ -62,7 +62,8 @@ TEST(Stages, CopiesDoNotGrowWithTheEventsInABatch) {
   for (std::size_t i = 0; i < small.size(); ++i) {
     const QueueStatistics few = statisticsOf(emulated, small[i]);
     const QueueStatistics many = statisticsOf(emulated, large[i]);
-    EXPECT_LE(many.copies, few.copies + 8 + large[i].smallEvents / 5) << small[i].name;
+    const std::int64_t margin = large[i].runsInRounds ? 2 * few.copies : 8 + large[i].smallEvents / 5;
+    EXPECT_LE(many.copies, few.copies + margin) << small[i].name;
     EXPECT_THAT(many.hostFallbacks, IsEmpty()) << small[i].name;
   }
 }
@@ -74,7 +75,8 @@ TEST(Stages, OnceTheInputsAreOnTheDeviceOnlyCountersAreCopied) {
       runOn(emulated, stage);
       const QueueStatistics statistics = statisticsOf(emulated, stage);
       // A byte for each particle, or for a generator each event's number and the histograms' bins.
-      EXPECT_LT(statistics.copiedBytes, 10 * particles * 2 + 40 * stage.smallEvents) << stage.name;
+      const std::int64_t counters = stage.runsInRounds ? 64 * statistics.copies : 0;
+      EXPECT_LT(statistics.copiedBytes, 10 * particles * 2 + 40 * stage.smallEvents + counters) << stage.name;
     }
   }
 }

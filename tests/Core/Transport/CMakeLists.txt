@@ -1,0 +1,1 @@
+bt_add_test(transport bt_transport bt_em_physics bt_selfcheck bt_core_test_support Threads::Threads)
