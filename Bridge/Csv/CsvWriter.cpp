@@ -39,6 +39,16 @@ void CsvWriter::close() {
   checkStream();
 }
 
+void CsvWriter::append(std::string_view text) {
+  const bool needsQuotes = text.find_first_of(",\"\r\n") != std::string_view::npos;
+  waiting_ += needsQuotes ? "\"" : "";
+  waiting_ += text.find_first_of("=+-@") == 0 ? "'" : "";
+  for (const char letter : text) {
+    waiting_.append(letter == '"' ? 2 : 1, letter);
+  }
+  waiting_ += needsQuotes ? "\"," : ",";
+}
+
 void CsvWriter::endRow() {
   waiting_.back() = '\n';
   if (waiting_.size() >= blockBytes) {

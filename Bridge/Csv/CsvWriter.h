@@ -4,18 +4,19 @@
 #include <charconv>
 #include <fstream>
 #include <string>
+#include <string_view>
 
 namespace bt {
 
-/// Writes a table of numbers under a heading. Reals get the fewest digits that read back exactly.
+/// Writes a table of numbers and text under a heading. Reals get the fewest digits that read back exactly.
 /// A failed write throws Error.
 class CsvWriter {
 public:
   CsvWriter(const std::string& path, const std::string& heading);
 
-  template <class... Numbers>
-  void row(Numbers... numbers) {
-    (append(numbers), ...);
+  template <class... Fields>
+  void row(Fields... fields) {
+    (append(fields), ...);
     endRow();
   }
 
@@ -30,6 +31,8 @@ private:
     waiting_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
     waiting_.push_back(',');
   }
+  /// Quoted as RFC 4180 asks. Text that a spreadsheet would take for a formula gets an apostrophe in front.
+  void append(std::string_view text);
   void endRow();
   void flush();
   void checkStream() const;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <filesystem>
 
 #include "Bridge/Framework/detail/JsonInternals.h"
 #include "Bridge/Framework/detail/Quantity.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
+#include "Core/Base/SharedLibrary.h"
 
 namespace bt {
 namespace {
@@ -15,6 +17,21 @@ namespace {
 std::string lowerCase(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return text;
+}
+
+/// `path` if it exists, else the shipped file called `name`, else `path` again.
+std::string orShipped(const std::string& path, const std::string& name) {
+  namespace fs = std::filesystem;
+  const fs::path configs = fs::path{libraryFolder()} / "../share/bunchtrain/configs";
+  std::error_code unreadable;
+  if (!path.empty() && !fs::exists(path, unreadable)) {
+    for (const fs::path& candidate : {configs / name, configs / "geometries" / name}) {
+      if (fs::is_regular_file(candidate, unreadable)) {
+        return candidate.lexically_normal();
+      }
+    }
+  }
+  return path;
 }
 
 }  // namespace
@@ -273,6 +290,7 @@ std::string Schema::Reading::outputFile() const {
 
 std::string Schema::Reading::inputFile() const {
   std::string path = *json_ == Json{"-"} ? standardInput : outputFile();
+  path = orShipped(path, json_->asString());
   if (!path.empty()) {
     inputs_->push_back(path);
   }

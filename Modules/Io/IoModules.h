@@ -4,6 +4,7 @@
 
 namespace bt {
 
+void addCaloHitCsvWriter(Registry& registry);
 void addHdf5Source(Registry& registry);
 void addHdf5Writer(Registry& registry);
 void addHepMC3Source(Registry& registry);

@@ -5,6 +5,7 @@
 BUNCHTRAIN_PLUGIN(registry) {
   registry.addSetup<bt::DetectorSetup>();
   registry.addProduct<bt::EventOrigin>();
+  bt::addCaloHitCsvWriter(registry);
   bt::addHdf5Source(registry);
   bt::addHdf5Writer(registry);
   bt::addHepMC3Source(registry);

@@ -1,0 +1,1 @@
+bt_add_library(transport_json PUBLIC bt_framework bt_transport PRIVATE bt_gdml bt_tracking_json)

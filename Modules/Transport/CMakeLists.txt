@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(transport LINK bt_calorimetry bt_transport_json bt_yoda)
