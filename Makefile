@@ -22,8 +22,8 @@ MADGRAPH ?= $(OWN_MADGRAPH)
 ME_REFERENCE ?= $(wildcard ../shared/reference/me)
 # For the parton densities': a conda environment with LHAPDF. MadGraph's has it.
 LHAPDF ?= $(MADGRAPH)
-# For the geometry's: a conda environment with Geant4, and a folder of detectors.
-GEANT4 ?=
+# For the geometry's and the transport's: a conda environment with Geant4, and its showers and detectors.
+GEANT4 ?= $(OWN_GEANT4)
 EM_REFERENCE ?= $(wildcard ../shared/reference/em)
 BENCH_ARGS ?=
 
@@ -39,6 +39,7 @@ VENV := .venv/requirements.txt
 INSTALL_PACKAGES := @external/install-packages.sh
 OWN_LEP_PEERS := $(BUILD)-lep-peers
 OWN_MADGRAPH := $(BUILD)-madgraph
+OWN_GEANT4 := $(BUILD)-geant4
 CXX_FOLDERS := Core Experiment Bridge Modules standalone examples tests
 
 # $(call configure,preset,folder,arguments)
@@ -50,7 +51,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench tune lep-peers madgraph lint configure-tests
+        gpu-check bench tune lep-peers madgraph geant4 lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -110,7 +111,7 @@ test-tsan: $(VENV)
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
 
-test-peer: lep-peers madgraph
+test-peer: lep-peers madgraph geant4
 ifeq ($(MKFIT),)
 	@echo "The comparison with mkFit is left out; give MKFIT=path to run it."
 else
@@ -129,11 +130,20 @@ endif
 	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi
 	@if $(HAS_LHAPDF); then $(MAKE) bench BENCH_ARGS='--only pdfs --check $(BENCH_ARGS)'; \
 	else echo "The comparison with LHAPDF is left out; it needs LHAPDF or MADGRAPH."; fi
+	@if $(HAS_GEANT4) && test -n '$(EM_REFERENCE)'; then \
+	  $(MAKE) bench BENCH_ARGS='--only rays showers transport sweep detectors --check $(BENCH_ARGS)'; \
+	else echo "The comparison with Geant4 is left out; it needs GEANT4 and EM_REFERENCE."; fi
 
 # An environment that the user names must exist. Ours does not where micromamba is missing.
 HAS_LEP_PEERS = $(if $(filter $(OWN_LEP_PEERS),$(LEP_PEERS)),test -d,test -n) '$(LEP_PEERS)'
 HAS_LHAPDF = $(if $(filter $(OWN_MADGRAPH),$(LHAPDF)),test -d,test -n) '$(LHAPDF)'
 HAS_MADGRAPH = $(if $(filter $(OWN_MADGRAPH),$(MADGRAPH)),test -d,test -n) '$(MADGRAPH)'
+HAS_GEANT4 = $(if $(filter $(OWN_GEANT4),$(GEANT4)),test -d,test -n) '$(GEANT4)'
+
+geant4:
+ifeq ($(GEANT4),$(OWN_GEANT4))
+	@external/install-geant4.sh $(GEANT4)
+endif
 
 madgraph:
 ifeq ($(MADGRAPH),$(OWN_MADGRAPH))
@@ -160,7 +170,7 @@ GPU_ARCHITECTURE ?= $(shell nvidia-smi --query-gpu=compute_cap --format=csv,nohe
                       | grep -m1 -E '^[0-9]+\.[0-9]+$$' | tr -d .)
 
 # The bars are stated for AVX2, whatever else this machine has. The generator is also timed with AVX-512.
-bench: $(VENV) lep-peers madgraph
+bench: $(VENV) lep-peers madgraph geant4
 	$(INSTALL_PACKAGES) build
 	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS='x86-64-v3;x86-64-v4')
 	cmake --build $(BUILD)-bench
@@ -170,7 +180,7 @@ bench: $(VENV) lep-peers madgraph
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
 	  $$($(HAS_MADGRAPH) && echo --madgraph='$(MADGRAPH)') $(if $(ME_REFERENCE),--me-reference '$(ME_REFERENCE)') \
 	  $$($(HAS_LHAPDF) && echo --lhapdf='$(LHAPDF)') \
-	  $(if $(GEANT4),--geant4 '$(GEANT4)') $(if $(EM_REFERENCE),--em-reference '$(EM_REFERENCE)') \
+	  $$($(HAS_GEANT4) && echo --geant4='$(GEANT4)') $(if $(EM_REFERENCE),--em-reference '$(EM_REFERENCE)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests

@@ -19,13 +19,16 @@ from . import (
     pdfs,
     pileup,
     processes,
+    showers,
     tracking,
+    transport_limits,
 )
 from .figures import Figure
 from .lep_peers import LepPeers
 from .lep_reference import LepReference
 from .madgraph import MadGraph
 from .runner import BenchmarkError, Runner
+from .shower_runs import EmReference, Geant4
 
 TITLES = {
     "peer": "Beside mkFit, one thread",
@@ -52,6 +55,10 @@ TITLES = {
     "pythia": "Pythia on our LHE and LHEH5 files",
     "rays": "Rays through GDML geometries, beside Geant4",
     "volumes": "Starting with a large geometry",
+    "showers": "Showers beside Geant4's",
+    "transport": "CPU time of a shower beside Geant4, one thread",
+    "sweep": "The transport's threads, energies, batches, slots and primaries",
+    "detectors": "Showers in real detectors",
 }
 NEEDS = {
     "peer": ["mkfit"],
@@ -63,6 +70,10 @@ NEEDS = {
     "unweighted": ["madgraph", "me_reference"],
     "pythia": ["lep_peers"],
     "rays": ["geant4"],
+    "showers": ["em_reference"],
+    "transport": ["geant4", "em_reference"],
+    "sweep": ["em_reference"],
+    "detectors": ["em_reference"],
 }
 
 
@@ -91,7 +102,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--lhapdf", type=existing, help="a conda environment with LHAPDF 6.5")
     parser.add_argument("--me-reference", type=existing, help="a folder with MadGraph's points and CT14lo")
     parser.add_argument("--geant4", type=existing, help="a conda environment with Geant4")
-    parser.add_argument("--em-reference", type=existing, help="a folder whose subfolders hold GDML files")
+    parser.add_argument("--em-reference", type=existing, help="a folder with GDML files and Geant4's showers")
     parser.add_argument("--instruction-set", default="x86-64-v3")
     parser.add_argument("--only", nargs="+", choices=TITLES, help="run only these groups")
     parser.add_argument("--rounds", type=int, default=5, help="turns of each contender; the best counts")
@@ -130,6 +141,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
     """Prints the figures as they come, and returns how many miss their bars."""
     events = cache(lambda: arguments.events or tracking.simulate_events(runner))
     peers = LepPeers(arguments.lep_peers) if arguments.lep_peers else None
+    em = EmReference(arguments.em_reference)
+    geant4 = cache(lambda: Geant4(arguments.geant4, em, arguments.build.absolute() / "g4_shower"))
     groups: dict[str, Callable[[], Iterator[Figure]]] = {
         "peer": lambda: tracking.beside_peer(runner, events(), arguments.mkfit, arguments.score),
         "lanes": lambda: tracking.lanes(runner, events()),
@@ -163,6 +176,12 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "pythia": lambda: les_houches.pythia(runner, LepPeers(arguments.lep_peers)),
         "rays": lambda: geometry.beside_geant4(runner, arguments.geant4, arguments.em_reference),
         "volumes": lambda: geometry.start_up(runner),
+        "showers": lambda: showers.physics(runner, em, geant4() if arguments.geant4 else None),
+        "transport": lambda: showers.speed(runner, em, geant4()),
+        "sweep": lambda: transport_limits.sweep(runner, em),
+        "detectors": lambda: transport_limits.real_detectors(
+            runner, em, geant4() if arguments.geant4 else None
+        ),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")

@@ -52,6 +52,7 @@ class Runner:
     rounds: int
     scale: float
     instruction_set: str
+    backend: str = "cpu"
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))
@@ -72,7 +73,7 @@ class Runner:
         return replace(self, instruction_set=summary["instruction_set"])
 
     def command(self, *arguments: str | Path) -> list[str | Path]:
-        common = ["--backend", "cpu", "--set", f"instruction_set={self.instruction_set}"]
+        common = ["--backend", self.backend, "--set", f"instruction_set={self.instruction_set}"]
         return [self.build / "bin" / "bunchtrain", *arguments, *common, "--out", self.out]
 
     def bunchtrain(self, *arguments: str | Path) -> tuple[Finished, dict[str, Any]]:
