@@ -23,6 +23,8 @@ if(BT_CORE_ONLY)
   return()
 endif()
 
+include(Geant4)
+include(DD4hep)
 bt_add_packages(Experiment)
 bt_add_packages(Bridge)
 bt_add_packages(Modules)

@@ -23,5 +23,6 @@ endforeach()
 # These are built on their own. Listing them here gives clang-tidy their compile commands.
 file(GLOB_RECURSE built_apart CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp"
      "${PROJECT_SOURCE_DIR}/standalone/gpu-check/*.cpp")
+list(FILTER built_apart EXCLUDE REGEX "/examples/geant4/")
 add_library(lint_only OBJECT EXCLUDE_FROM_ALL ${built_apart})
 target_link_libraries(lint_only PRIVATE bt_framework bt_selfcheck bt_tracking)

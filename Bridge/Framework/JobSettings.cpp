@@ -8,6 +8,7 @@
 #include <fstream>
 #include <thread>
 
+#include "Bridge/Framework/DeviceKeys.h"
 #include "Core/Base/Error.h"
 
 namespace bt {
@@ -64,11 +65,7 @@ void JobSettings::describe(Schema& schema) {
       .field("batches_in_flight", batchesInFlight,
              "Bounds the memory; by default 1.5 for each thread, or 2 on a GPU")
       .range(1, 4096);
-  schema.field("backend", device.backend, "Where kernels run")
-      .choices({"auto", "cpu", "scalar", "cuda", "emulated"});
-  schema.field("instruction_set", device.instructionSet, "Of the kernels on the host")
-      .choices({"auto", "baseline", "x86-64-v3", "x86-64-v4"});
-  schema.field("device", device.index, "Which GPU").atLeast(0);
+  describeDevice(schema, device);
   schema.field("digest", digest, "Put a hash of all products in the summary");
   schema.field("max_failed_events", maxFailedEvents, "How many failing events are skipped and counted");
   schema.field("commit_interval", commitInterval, "Time between commits of the output; 0 for every batch")

@@ -41,16 +41,20 @@ void describeProfile(Schema& schema, ProfileConfig& profile) {
 
 }  // namespace
 
-void describeTransport(Schema& schema, TransportConfig& config) {
+void describeStepping(Schema& schema, TransportConfig& config) {
   schema.field("slots", config.slots, "The most tracks in flight in a batch; 0 for what suits the backend")
       .range(0, 1e8);
-  asLength(schema.field("cut", config.cut, "Production cut, as a range, where the geometry gives none"));
-  schema.list("region_cuts", config.regionCuts, "Cuts that stand in for the geometry's", describeCuts);
   schema.field("woodcock", config.woodcock, "Photons skip the boundaries inside a calorimeter");
   schema.field("looper_turns", config.looperTurns, "Turns in the field after which a looper is ended")
       .above(0)
       .atMost(1e6);
   schema.field("max_steps", config.maxSteps, "Steps after which a track counts as stuck").range(1, 1e9);
+}
+
+void describeTransport(Schema& schema, TransportConfig& config) {
+  describeStepping(schema, config);
+  asLength(schema.field("cut", config.cut, "Production cut, as a range, where the geometry gives none"));
+  schema.list("region_cuts", config.regionCuts, "Cuts that stand in for the geometry's", describeCuts);
   schema.field("refuse_outside", config.refuseOutside,
                "Whether a primary that starts outside the world is an error; if not, it escapes");
   schema.field("sensitive", config.sensitive, "Volumes that make hits, besides those that the geometry tags");

@@ -5,6 +5,9 @@
 
 namespace bt {
 
+/// The keys that concern neither the cuts nor the output.
+void describeStepping(Schema& schema, TransportConfig& config);
+/// All keys.
 void describeTransport(Schema& schema, TransportConfig& config);
 
 }  // namespace bt

@@ -1,11 +1,23 @@
 #include "Core/Geometry/Geometry.h"
 
+#include <algorithm>
+
 #include "Core/Base/Error.h"
 #include "Core/Compute/Column.h"
 #include "Core/Geometry/Navigator.h"
 #include "Core/Geometry/detail/TreeBuilder.h"
 
 namespace bt::geo {
+namespace {
+
+Location checkedLocation(const Geometry& geometry, std::int64_t cell) {
+  if (cell < 0 || cell >= geometry.cellCount()) {
+    throw InputError(concat("the geometry has no cell ", cell));
+  }
+  return locationOf(geometry.host(), cell);
+}
+
+}  // namespace
 
 struct Geometry::Parts {
   Description description;
@@ -20,6 +32,10 @@ struct Geometry::Parts {
   Column<detail::Edge> edges;
   Column<detail::Triangle> triangles;
   Column<detail::Term> terms;
+
+  const detail::TreeFacts::Source& sourceOf(int placement) const {
+    return facts.sources[facts.sourceOfPlacement[placement]];
+  }
 
   template <class Reach>
   GeometryView view(const Reach& reach) const {
@@ -68,19 +84,31 @@ std::int64_t Geometry::cellCount() const {
 }
 
 std::string Geometry::pathOf(std::int64_t cell) const {
-  if (cell < 0 || cell >= cellCount()) {
-    throw InputError(concat("the geometry has no cell ", cell));
-  }
-  const GeometryView view = host();
-  const Location location = locationOf(view, cell);
-  const detail::TreeFacts& facts = parts_->facts;
-  std::string path = facts.names[facts.nameOfPlacement[0]];
+  const Location location = checkedLocation(*this, cell);
+  std::string path = parts_->sourceOf(0).name;
   for (int level = 1; level < location.depth; ++level) {
     const int placement = location.path[level];
-    path += concat("/", facts.names[facts.nameOfPlacement[placement]], "#",
-                   view.placements[placement].copyNumber);
+    path +=
+        concat("/", parts_->sourceOf(placement).name, "#", parts_->placements.host()[placement].copyNumber);
   }
   return path;
+}
+
+std::vector<int> Geometry::routeTo(std::int64_t cell) const {
+  const Location location = checkedLocation(*this, cell);
+  std::vector<int> route;
+  for (int level = location.depth - 1; level > 0; --level) {
+    const int placement = location.path[level];
+    const detail::TreeFacts::Source* source = &parts_->sourceOf(placement);
+    route.push_back(source->daughter >= 0 ? source->daughter
+                                          : parts_->placements.host()[placement].copyNumber);
+    while (source->assembly >= 0) {
+      source = &parts_->facts.sources[source->assembly];
+      route.push_back(source->daughter);
+    }
+  }
+  std::ranges::reverse(route);
+  return route;
 }
 
 }  // namespace bt::geo

@@ -35,6 +35,9 @@ public:
   std::int64_t cellCount() const;
   /// Names and copy numbers of the placements that lead to the cell: "World/calorimeter#0/layer#7".
   std::string pathOf(std::int64_t cell) const;
+  /// The same way through the description: for each volume or assembly from the world down, the index among
+  /// its daughters, or the copy number of its replica.
+  std::vector<int> routeTo(std::int64_t cell) const;
 
 private:
   struct Parts;

@@ -31,6 +31,7 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
     stages.push_back(std::move(stage));
   }
   stages.push_back(detail::transportStage(events, particlesPerEvent));
+  stages.push_back(detail::handoverStage(events * particlesPerEvent / 10 + 1));
   return stages;
 }
 

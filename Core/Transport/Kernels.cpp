@@ -6,9 +6,10 @@
 #include "Core/Transport/detail/PoolKernels.h"
 #include "Core/Transport/detail/ProductKernels.h"
 
-BT_EXPORT_KERNELS(bt::transport::SurveyEvents, bt::transport::StartPrimaries, bt::transport::Admit,
-                  bt::transport::NumberSlots, bt::transport::CopyRecords, bt::transport::StepLeptons,
-                  bt::transport::StepPhotons, bt::transport::Interact, bt::transport::MergeDeposits,
-                  bt::transport::KeepDeposits, bt::transport::RankDeposits, bt::transport::RankEscapes,
-                  bt::transport::MergeRuns, bt::transport::FindEventStarts, bt::transport::WriteHits,
-                  bt::transport::WriteEscapes, bt::transport::WriteSums, bt::transport::WriteLayers)
+BT_EXPORT_KERNELS(bt::transport::SurveyEvents, bt::transport::StartPrimaries, bt::transport::StartHanded,
+                  bt::transport::Admit, bt::transport::NumberSlots, bt::transport::CopyRecords,
+                  bt::transport::StepLeptons, bt::transport::StepPhotons, bt::transport::Interact,
+                  bt::transport::MergeDeposits, bt::transport::KeepDeposits, bt::transport::RankDeposits,
+                  bt::transport::RankEscapes, bt::transport::MergeRuns, bt::transport::FindEventStarts,
+                  bt::transport::WriteHits, bt::transport::WriteEscapes, bt::transport::WriteSums,
+                  bt::transport::WriteLayers)

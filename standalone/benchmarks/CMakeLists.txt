@@ -9,3 +9,10 @@ target_link_libraries(bench_pdf PRIVATE bt_lhapdf)
 
 add_executable(bench_geometry BenchGeometry.cpp)
 target_link_libraries(bench_geometry PRIVATE bt_gdml)
+
+if(BT_WITH_GEANT4 AND BT_GEANT4_GDML)
+  add_executable(g4_offload offload/Detector.cpp offload/Main.cpp offload/Scoring.cpp)
+  bt_include_root(root)
+  target_include_directories(g4_offload PRIVATE "${root}")
+  target_link_libraries(g4_offload PRIVATE bt_geant4 bt_framework bt_with_geant4 ${BT_GEANT4_GDML})
+endif()

@@ -23,6 +23,8 @@ THIRD_PARTY = {
     r"nlohmann/": ("Bridge/",),
     r"zlib": ("Bridge/Csv/", "Bridge/Gdml/", "Bridge/TextStream/"),
     r"expat": ("Bridge/Gdml/",),
+    r"G4|CLHEP/|Randomize": ("Bridge/Geant4/", "Bridge/DD4hep/", "standalone/benchmarks/"),
+    r"DD4hep/|DDG4/": ("Bridge/DD4hep/",),
     r"hdf5|H5": ("Bridge/Hdf5/",),
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Core/Base/Error.h"
+#include "Core/Geometry/Shapes.h"
 
 namespace bt::gdml {
 namespace {
@@ -112,26 +113,10 @@ geo::Shape readRevolved(const Node& node) {
   return revolved;
 }
 
-/// One end of a trap, by half lengths.
-struct End {
-  double y, lowX, highX, shear;
-};
-
-geo::Shape trapezoidOf(const Measures& size, const End& low, const End& high, bool leans) {
-  geo::Trapezoid trapezoid{{}, size.half("z")};
-  const double lean = leans ? trapezoid.halfLength * size.slope("theta") : 0;
+geo::Shape trapezoidOf(const Measures& size, const geo::TrapEnd& low, const geo::TrapEnd& high, bool leans) {
+  const double lean = leans ? size.half("z") * size.slope("theta") : 0;
   const auto [sine, cosine] = sinCos(size.angle("phi", 0));
-  int corner = 0;
-  for (const auto& [end, sign] : {std::pair{low, -1.0}, std::pair{high, 1.0}}) {
-    if (end.y < 0 || end.lowX < 0 || end.highX < 0) {
-      return geo::Unsupported{"a length is negative"};
-    }
-    for (const auto& [x, y] :
-         {geo::PlanePoint{-end.lowX, -end.y}, {end.lowX, -end.y}, {end.highX, end.y}, {-end.highX, end.y}}) {
-      trapezoid.corners[corner++] = {sign * lean * cosine + y * end.shear + x, sign * lean * sine + y};
-    }
-  }
-  return trapezoid;
+  return geo::trapShape(size.half("z"), {lean * cosine, lean * sine}, low, high);
 }
 
 geo::Shape readTrd(const Node& node) {
@@ -148,7 +133,7 @@ geo::Shape readTrap(const Node& node) {
 
 geo::Shape readPara(const Node& node) {
   const Measures size{node};
-  const End end{size.half("y"), size.half("x"), size.half("x"), size.slope("alpha")};
+  const geo::TrapEnd end{size.half("y"), size.half("x"), size.half("x"), size.slope("alpha")};
   return trapezoidOf(size, end, end, true);
 }
 
@@ -190,7 +175,7 @@ std::array<geo::Vector, 4> verticesOf(const Node& node, int count) {
 
 geo::Shape readTet(const Node& node) {
   const auto [a, b, c, d] = verticesOf(node, 4);
-  return geo::Tessellated{{{a, b, c}, {a, c, d}, {a, d, b}, {b, d, c}}};
+  return geo::tetrahedronShape(a, b, c, d);
 }
 
 /// The vertices have their own units; Geant4 ignores the solid's.
@@ -302,31 +287,12 @@ geo::Shape SolidReader::readReflected(const Node& node) const {
   return geo::Boolean{Operation::unite, {{resolve(node, "solid"), transform}}};
 }
 
-/// A longer tube, within two large boxes that have a face in each cut.
 geo::Shape SolidReader::readCutTube(const Node& node) {
-  auto tube = std::get<geo::Tube>(readTube(node));
-  const double half = tube.halfLength;
-  geo::Boolean boolean{Operation::intersect, {{static_cast<int>(solids_.size()) + 2}}};
-  double longest = half;
-  for (const auto& [stem, sign] : {std::pair<std::string, double>{"low", -1}, {"high", 1}}) {
-    const geo::Vector given{node.number(stem + "X", 0), node.number(stem + "Y", 0),
-                            node.number(stem + "Z", 0)};
-    const geo::Vector normal = length(given) > 0 ? unit(given) : geo::Vector{0, 0, sign};
-    if (normal.z * sign <= 0) {
-      return geo::Unsupported{"the normals of its cuts must point outwards"};
-    }
-    const double overhang = tube.outerRadius * sqrt(square(normal.x) + square(normal.y)) / abs(normal.z);
-    longest = max(longest, half + overhang + 1);
-    const double size = 4 * (half + overhang + tube.outerRadius);
-    const Transverse<double> axes{normal};
-    const geo::Rotation rotation = geo::Rotation{axes.first, axes.second, normal}.inverse();
-    boolean.parts.push_back(
-        {static_cast<int>(solids_.size()), {rotation, geo::Vector{0, 0, sign * half} - size * normal}});
-    solids_.push_back({node.name(), geo::Box{{size, size, size}}, node.where()});
-  }
-  tube.halfLength = longest;
-  solids_.push_back({node.name(), tube, node.where()});
-  return boolean;
+  const auto normal = [&](const std::string& stem) {
+    return geo::Vector{node.number(stem + "X", 0), node.number(stem + "Y", 0), node.number(stem + "Z", 0)};
+  };
+  return geo::cutTubeShape({node.name(), readTube(node), node.where()}, normal("low"), normal("high"),
+                           solids_);
 }
 
 }  // namespace bt::gdml

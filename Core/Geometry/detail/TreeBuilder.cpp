@@ -35,7 +35,7 @@ public:
     }
     const Volume& world = described(description_.world);
     arrays_.placements.emplace_back();
-    facts_.nameOfPlacement.push_back(addName(world.name));
+    facts_.sourceOfPlacement.push_back(addSource({world.name}));
     const int solid = blaming("volume", world, [&] {
       require(world.solid.has_value(), "the world needs a solid");
       const double half = largestLength / 2;
@@ -61,7 +61,7 @@ private:
     std::int64_t cells = 1;
   };
   struct Child {
-    int name, volume, copyNumber;
+    int source, volume, copyNumber;
     Transform transform;
   };
   /// Where daughters go: into a volume, or into an assembly within it.
@@ -69,6 +69,7 @@ private:
     int region;
     Transform transform;
     std::string prefix;
+    int assembly = -1;
   };
 
   const Volume& described(int volume) const {
@@ -76,9 +77,9 @@ private:
     return description_.volumes[volume];
   }
 
-  int addName(std::string name) {
-    facts_.names.push_back(std::move(name));
-    return countOf(facts_.names) - 1;
+  int addSource(TreeFacts::Source source) {
+    facts_.sources.push_back(std::move(source));
+    return countOf(facts_.sources) - 1;
   }
 
   /// Returns the world's region.
@@ -167,7 +168,8 @@ private:
   }
 
   void collectDaughters(const Volume& mother, const Site& site, std::vector<Child>& children) {
-    for (const Placement& placement : mother.daughters) {
+    for (int daughter = 0; daughter < countOf(mother.daughters); ++daughter) {
+      const Placement& placement = mother.daughters[daughter];
       if (!isNeeded(placement.volume, site.region)) {
         continue;
       }
@@ -180,11 +182,13 @@ private:
         if (chosen_[region] && !volume.unsupported.empty()) {
           throw PlacedError("volume", volume, volume.unsupported);
         }
-        collectDaughters(volume, {region, transform, name + "#" + std::to_string(placement.copyNumber) + "/"},
+        name += "#" + std::to_string(placement.copyNumber) + "/";
+        collectDaughters(volume, {region, transform, name, addSource({"", daughter, site.assembly})},
                          children);
       } else {
         const int built = buildVolume(placement.volume, *volume.solid, region);
-        children.push_back({addName(std::move(name)), built, placement.copyNumber, transform});
+        children.push_back(
+            {addSource({std::move(name), daughter, site.assembly}), built, placement.copyNumber, transform});
       }
     }
   }
@@ -195,7 +199,7 @@ private:
     countPlacements(replica.count);
     const Volume& volume = described(replica.volume);
     require(volume.solid.has_value(), "an assembly cannot be replicated");
-    const int name = addName(volume.name);
+    const int source = addSource({volume.name});
     int built = 0;
     for (int copy = 0; copy < replica.count; ++copy) {
       if (copy == 0 || replica.axis == Axis::radius) {
@@ -203,7 +207,7 @@ private:
         const int solid = shape ? solids_.describe({volume.name, *shape, volume.where}) : *volume.solid;
         built = buildVolume(replica.volume, solid, volume.region.value_or(motherRegion));
       }
-      children.push_back({name, built, copy, sliceTransform(replica, copy)});
+      children.push_back({source, built, copy, sliceTransform(replica, copy)});
     }
   }
 
@@ -227,7 +231,7 @@ private:
       const Subtree& below = subtrees_[child.volume];
       arrays_.placements.push_back(
           {arrays_.addPose(child.transform), child.volume, child.copyNumber, subtree.cells});
-      facts_.nameOfPlacement.push_back(child.name);
+      facts_.sourceOfPlacement.push_back(child.source);
       extents.push_back(transformed(solids_.build(below.solid).extent, child.transform));
       subtree.height = max(subtree.height, below.height + 1);
       subtree.cells += below.cells;

@@ -4,6 +4,7 @@
 
 #include "Core/Data/ParticleSpans.h"
 #include "Core/Material/StandardMaterials.h"
+#include "Core/Transport/HandoverTransport.h"
 #include "Core/Transport/Transport.h"
 
 namespace bt::detail {
@@ -58,6 +59,23 @@ struct Calorimeter {
                       {.grids = {{"argon", {8, 0.1, 10}, true}}}};
 };
 
+struct Guest {
+  explicit Guest(int count) {
+    RandomStream<float> random{moduleKey(1, "handed")};
+    for (int index = 0; index < count; ++index) {
+      const auto [flat] = random.uniforms();
+      tracks.push_back({{{0, 0, 0}, 0, direction(2 * flat[0] - 1, flat[1]), 0.02F * flat[2]},
+                        static_cast<std::uint64_t>(index),
+                        index % 2 == 0 ? 22 : -11});
+    }
+  }
+
+  std::vector<transport::HandedTrack> tracks;
+  geo::Geometry geometry{rings()};
+  transport::HandoverTransport transport{
+      geometry, {}, {}, [](int, int material, double) { return 0.003 * (1 + material); }};
+};
+
 }  // namespace
 
 Stage transportStage(int events, int particlesPerEvent) {
@@ -68,6 +86,26 @@ Stage transportStage(int events, int particlesPerEvent) {
     return outputOf(std::move(made.hits), std::move(made.escapes), std::move(made.sums));
   };
   return {.name = "EM transport", .run = run, .runsInRounds = true};
+}
+
+Stage handoverStage(int tracks) {
+  const auto sample = std::make_shared<const Guest>(tracks);
+  const auto run = [sample](Queue& queue) {
+    const transport::Histories made = sample->transport.run(queue, sample->tracks, 1 << 20);
+    std::vector<double> steps;
+    std::vector<double> returns;
+    for (const transport::ReportedStep& step : made.steps) {
+      steps.insert(steps.end(), {step.deposit, step.length, step.before.position.x, step.after.time});
+    }
+    for (const transport::ReturnedTrack& track : made.returns) {
+      returns.insert(returns.end(), {track.point.energy, track.point.position.x});
+    }
+    StageOutput output;
+    output.addColumn<double>("steps", steps);
+    output.addColumn<double>("returns", returns);
+    return output;
+  };
+  return {.name = "EM offload", .run = run, .runsInRounds = true};
 }
 
 }  // namespace bt::detail

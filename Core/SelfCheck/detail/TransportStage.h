@@ -6,5 +6,6 @@ namespace bt::detail {
 
 /// Soft photons and their showers in rings of lead and argon with a grid, in a mapped field.
 Stage transportStage(int events, int particlesPerEvent);
+Stage handoverStage(int tracks);
 
 }  // namespace bt::detail

@@ -13,12 +13,9 @@ BT_KERNEL bool isSame(const Deposit::Key& a, const Deposit::Key& b) {
 }
 
 BT_KERNEL std::uint32_t hashOf(const Deposit::Key& key) {
-  const auto pair = [](int high, int low) {
-    return std::uint64_t{static_cast<std::uint32_t>(high)} << 32 | static_cast<std::uint32_t>(low);
-  };
   std::uint64_t hash = static_cast<std::uint64_t>(key.cell) * 0x9E3779B97F4A7C15U +
-                       pair(key.bin[0], key.primary) * 0xC2B2AE3D27D4EB4FU +
-                       pair(key.bin[1], key.bin[2]) * 0x165667B19E3779F9U;
+                       joinWords(key.bin[0], key.primary) * 0xC2B2AE3D27D4EB4FU +
+                       joinWords(key.bin[1], key.bin[2]) * 0x165667B19E3779F9U;
   hash ^= hash >> 32;
   return static_cast<std::uint32_t>(hash * 0x9E3779B97F4A7C15U >> 32);
 }

@@ -48,6 +48,15 @@ struct Interact {
       Track& track = at.track;
       if (deposit[lane] > 0) {
         round.deposit(at, deposit[lane], track.position);
+        if (round.tallies.reportsSteps()) {
+          const float left = kinds.first == Offspring::same ? firstEnergy[lane] : 0;
+          round.report(at,
+                       {.before = track.point(),
+                        .after = {track.position, track.time, firstDirection[lane], left},
+                        .deposit = deposit[lane],
+                        .end = endBy(process, true)},
+                       draws[lane]);
+        }
       }
       if (track.kind() == Kind::photon && process != em::Process::rayleigh) {
         track.clear =

@@ -37,6 +37,7 @@ struct StepLeptons {
     em::StepMemory<Real> memory{state.a, state.b};
     const em::StepPlan<Real> plan = em::planStep(physics, lepton, state.c, memory, random);
 
+    const ThreeVector<Real> heading{motion.a, motion.b, motion.c};
     Flight flights[N];
     Spread<float, N> moved{plan.geometricLength};
     for (int lane = 0; lane < used; ++lane) {
@@ -61,8 +62,22 @@ struct StepLeptons {
     const Spread<float, N> reach{2.0F * plan.range};
     const SpreadVector<N> shift{end.shift};
     const Spread<float, N> shiftLength{length(end.shift)};
-    const Spread<int, N> process{end.process};
+    Spread<int, N> process{end.process};
+    if (round.world.nuclear.present()) {
+      chooseNuclear<N>(slot, used, end.trueLength, random, process);
+    }
     const Spread<std::uint32_t, N> draws{random.draws()};
+    if (round.tallies.reportsSteps()) {
+      const Spread<float, N> trueLength{end.trueLength};
+      const Spread<float, N> firstEnergy{lepton.energy};
+      const SpreadVector<N> firstHeading{heading};
+      for (int lane = 0; lane < used; ++lane) {
+        const TrackPoint before{flights[lane].start, round.slots[slot[lane]].track.time, firstHeading[lane],
+                                firstEnergy[lane]};
+        report(round.slots[slot[lane]], flights[lane], elapsed[lane], process[lane], draws[lane],
+               {.before = before, .deposit = deposit[lane], .length = trueLength[lane]});
+      }
+    }
     for (int lane = 0; lane < used; ++lane) {
       round.slots[slot[lane]].track.draws = draws[lane];
       settle(slot[lane], flights[lane],
@@ -72,6 +87,32 @@ struct StepLeptons {
   }
 
 private:
+  /// Such a reaction is so rare that it may take the place of whatever else ends the step.
+  template <int N>
+  BT_KERNEL void chooseNuclear(const Spread<int, N>& slot, int used, Floats<N> trueLength,
+                               TrackRandom<N>& random, Spread<int, N>& process) const {
+    const Spread<std::uint32_t, N> bits{random.block(MaskOf<Floats<N>>{true}).word[0]};
+    const Spread<float, N> path{trueLength};
+    for (int lane = 0; lane < used; ++lane) {
+      const Track& track = round.slots[slot[lane]].track;
+      const float chance = path[lane] * round.world.nuclear.rate(track.kind(), track.couple, track.energy);
+      if (static_cast<float>(bits[lane]) + 0.5F < 0x1p32F * chance) {
+        process[lane] = NuclearView::process;
+      }
+    }
+  }
+
+  BT_KERNEL void report(const Slot& slot, const Flight& flight, float elapsed, int process,
+                        std::uint32_t draws, ReportedStep step) const {
+    const Track& track = slot.track;
+    step.after = {addScaled(flight.boundary.distance, flight.heading, track.position), track.time + elapsed,
+                  track.direction, track.energy};
+    const bool stopped = track.energy == 0;
+    step.end = flight.crosses && !stopped ? ReportedStep::End::boundary : endBy(process, stopped);
+    step.startsOnBoundary = track.clear < static_cast<float>(2 * geo::boundaryPush);
+    round.report(slot, step, draws);
+  }
+
   /// The result is below `wanted` whenever the move was cut short, however little.
   BT_KERNEL float fly(Slot& slot, float wanted, Flight& flight) const {
     const double moved = round.world.field.present ? flyInField(round.world, slot, wanted, flight)
@@ -87,11 +128,13 @@ private:
     round.deposit(slot, outcome.deposit, 0.5 * (flight.start + end));
     track.time += outcome.elapsed;
     ++track.steps;
-    if (track.energy == 0) {
+    if (track.energy == 0 || outcome.process == NuclearView::process) {
+      track.position = flight.crosses ? 0.5 * (track.position + end) : end;
       if (outcome.process == em::Process::none) {
         round.end(index);
+      } else if (outcome.process == NuclearView::process) {
+        round.escape(index);
       } else {
-        track.position = flight.crosses ? 0.5 * (track.position + end) : end;
         round.enlist(outcome.process, index);
       }
       return;

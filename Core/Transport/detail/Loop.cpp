@@ -66,14 +66,20 @@ public:
     }
 
     const int rows = columns.pdgId.size();
-    sums_ = queue_.zeros<std::int64_t>(std::int64_t{count} * tables_.plan().size);
-    primaries_ = queue_.allocate<Primary>(rows);
-    waiting_ = queue_.allocate<Waiting>(primaries);
-    escapes_ = queue_.allocate<Track>(primaries);
+    allocate(count, rows, primaries);
     const Buffer<std::uint64_t> numbers = queue_.upload(events);
     beginRound();
     queue_.launch(rows, StartPrimaries{roundFor(rows), columns, offsets, numbers, starts_,
                                        tables_.plan().size, primaries_});
+    endRound();
+  }
+
+  void start(std::span<const HandedTrack> tracks, double unitsPerGeV, int hitLimit) {
+    const Buffer<HandedTrack> handed = queue_.upload(tracks);
+    hitLimit_ = std::max(hitLimit, 1);
+    allocate(1, handed.size(), handed.size());
+    beginRound();
+    queue_.launch(handed.size(), StartHanded{roundFor(handed.size()), handed, unitsPerGeV, primaries_});
     endRound();
   }
 
@@ -89,7 +95,14 @@ public:
     }
     reserve(waiting_, counts_[Counter::waiting], births);
     reserve(escapes_, counts_[Counter::escapes], items);
-    if (counts_[Counter::deposits] + std::int64_t{items} > deposits_.size()) {
+    const std::int64_t deposits = counts_[Counter::deposits] + std::int64_t{items};
+    if (hitLimit_ > 0) {
+      if (deposits > hitLimit_ && counts_[Counter::deposits] > 0) {
+        fetchSteps();
+        ++handed_.flushes;
+      }
+      reserve(steps_, counts_[Counter::deposits], items);
+    } else if (deposits > deposits_.size()) {
       mergeDeposits(items);
     }
 
@@ -121,7 +134,26 @@ public:
             std::move(deposits_), std::move(escapes_),   tallies};
   }
 
+  HandedHarvest handedHarvest() {
+    fetchSteps();
+    handed_.escapes = queue_.download(escapes_.span().first(counts_[Counter::escapes]));
+    handed_.sums = queue_.download(sums_.span());
+    return std::move(handed_);
+  }
+
 private:
+  void allocate(int events, int rows, int primaries) {
+    sums_ = queue_.zeros<std::int64_t>(std::int64_t{events} * tables_.plan().size);
+    primaries_ = queue_.allocate<Primary>(rows);
+    waiting_ = queue_.allocate<Waiting>(primaries);
+    escapes_ = queue_.allocate<Waiting>(primaries);
+  }
+
+  void fetchSteps() {
+    const auto steps = queue_.download(steps_.span().first(std::exchange(counts_[Counter::deposits], 0)));
+    handed_.steps.insert(handed_.steps.end(), steps.begin(), steps.end());
+  }
+
   int listed(int first, int end) const {
     return std::accumulate(counts_.begin() + first, counts_.begin() + end, 0);
   }
@@ -143,6 +175,7 @@ private:
     round_.tallies.sums = sums_;
     round_.tallies.deposits = deposits_;
     round_.tallies.escapes = escapes_;
+    round_.tallies.steps = steps_;
     round_.slots = slots_;
     round_.nextLists = nextLists_;
     round_.freeSlots = freeSlots_;
@@ -226,7 +259,11 @@ private:
   Buffer<Primary> primaries_;
   Buffer<std::int64_t> sums_;
   Buffer<Deposit> deposits_;
-  Buffer<Track> escapes_;
+  Buffer<Waiting> escapes_;
+  /// For handed tracks, whose steps count as deposits.
+  int hitLimit_ = 0;
+  Buffer<ReportedStep> steps_;
+  HandedHarvest handed_;
 };
 
 }  // namespace
@@ -239,6 +276,16 @@ Harvest runLoop(Queue& queue, const Tables& tables, const Particles& particles, 
     loop.runRound();
   }
   return loop.harvest();
+}
+
+HandedHarvest runLoop(Queue& queue, const Tables& tables, std::span<const HandedTrack> tracks,
+                      double unitsPerGeV, int hitLimit) {
+  Loop loop{queue, tables, moduleKey(0, "handover")};
+  loop.start(tracks, unitsPerGeV, hitLimit);
+  while (loop.hasWork()) {
+    loop.runRound();
+  }
+  return loop.handedHarvest();
 }
 
 }  // namespace bt::transport

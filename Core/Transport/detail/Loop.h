@@ -12,12 +12,23 @@ struct Harvest {
   Buffer<Primary> primaries;
   Buffer<std::int64_t> sums;
   Buffer<Deposit> deposits;
-  Buffer<Track> escapes;
+  Buffer<Waiting> escapes;
   Tallies tallies;  ///< shows the used part of these, with one deposit for each key
 };
 
 /// Runs one batch to its end. Only counters reach the host.
 Harvest runLoop(Queue& queue, const Tables& tables, const Particles& particles, const RandomKey<>& key,
                 std::span<const std::uint64_t> events);
+
+/// What handed tracks leave, on the host and in no particular order.
+struct HandedHarvest {
+  std::vector<ReportedStep> steps;
+  std::vector<Waiting> escapes;
+  std::vector<std::int64_t> sums;
+  int flushes = 0;  ///< of the steps, before the end
+};
+
+HandedHarvest runLoop(Queue& queue, const Tables& tables, std::span<const HandedTrack> tracks,
+                      double unitsPerGeV, int hitLimit);
 
 }  // namespace bt::transport

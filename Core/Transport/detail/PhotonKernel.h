@@ -28,7 +28,16 @@ struct StepPhotons {
     const Ints<N> row = bitCast<int>(gatherQuad(round.slots, slots, Track::stateQuad).d) >> 2;
     TrackRandom<N> random{round.key, round.slots, slots};
     const auto flat = random.uniforms(MaskOf<Real>{true});
-    const Real bound = em::photonMajorant(physics, row, energy);
+    Real bound = em::photonMajorant(physics, row, energy);
+    const NuclearView& nuclear = round.world.nuclear;
+    if (nuclear.present()) {
+      Spread<float, N> more;
+      for (int lane = 0; lane < used; ++lane) {
+        const Track& track = round.slots[slot[lane]].track;
+        more[lane] = nuclear.rate(Kind::photon, track.row(), track.energy);
+      }
+      bound = bound + more.joined(used);
+    }
     const Spread<float, N> free{min(-log(flat.value[0]) / bound, 1e30F)};
 
     Arrival arrivals[N];
@@ -39,7 +48,16 @@ struct StepPhotons {
     }
 
     const em::Photon<Real> photon{energy, couple.joined(used)};
-    const Spread<int, N> process{em::photonRates(physics, photon).choose(flat.value[1] * bound)};
+    Spread<int, N> process{em::photonRates(physics, photon).choose(flat.value[1] * bound)};
+    if (nuclear.present()) {
+      // The other processes take their shares from the bottom of the bound, and this one from the top.
+      const Spread<float, N> fromTop{(1.0F - flat.value[1]) * bound};
+      for (int lane = 0; lane < used; ++lane) {
+        if (fromTop[lane] < nuclear.rate(Kind::photon, couple[lane], round.slots[slot[lane]].track.energy)) {
+          process[lane] = NuclearView::process;
+        }
+      }
+    }
     for (int lane = 0; lane < used; ++lane) {
       if (arrivals[lane] != Arrival::escaped) {
         settle(slot[lane], arrivals[lane], process[lane]);
@@ -106,6 +124,8 @@ private:
     track.state = 4 * track.couple + Kind::photon;
     if (track.steps >= round.world.maxSteps) [[unlikely]] {
       round.abandon(index, Tally::stuck);
+    } else if (arrival != Arrival::onBoundary && process == NuclearView::process) {
+      round.escape(index);
     } else if (arrival != Arrival::onBoundary && process != em::Process::none) {
       round.enlist(process, index);
     } else {

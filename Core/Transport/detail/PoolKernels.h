@@ -9,8 +9,7 @@ namespace bt::transport {
 
 /// The Kind of a particle that is to be transported, or -1.
 BT_KERNEL int kindOf(const detail::ParticlesIn& particles, int row) {
-  const int id = particles.status[row] == ParticleStatus::final ? particles.pdgId[row] : 0;
-  return id == 11 ? Kind::electron : id == -11 ? Kind::positron : id == 22 ? Kind::photon : -1;
+  return particles.status[row] == ParticleStatus::final ? Kind::of(particles.pdgId[row]) : -1;
 }
 
 /// The track of such a particle, without what depends on the geometry and the event.
@@ -65,7 +64,23 @@ struct SurveyEvents {
   }
 };
 
-/// Lets each primary wait for a slot.
+/// Names and locates a primary, and lets it wait for a slot.
+BT_KERNEL void letWait(const Round& round, Track& track, const RandomKey<>& own) {
+  for (int word = 0; word < 3; ++word) {
+    track.name[word] = own.bits.word[word];
+  }
+  const Location location = geo::locate(round.world.geometry, track.position);
+  if (!location.inWorld()) {
+    round.add(round.tallies.sumOf(track, Tally::outside), 1);
+    round.bookEscape(track, location.cell);
+    return;
+  }
+  track.couple = round.world.factsOf(location).couple;
+  track.clear = static_cast<float>(0.999999 * geo::safety(round.world.geometry, location, track.position));
+  round.world.begin(track, location, track.kind());
+  round.waiting[round.add(round.counters[Counter::waiting], 1)] = {track, location.cell};
+}
+
 struct StartPrimaries {
   static constexpr KernelInfo info{"transport", "StartPrimaries", Lanes::one, roundGrain};
   Round round;
@@ -88,21 +103,24 @@ struct StartPrimaries {
     }
     primaries[row] = {track.position, unit(track.heading()), unitsPerEvent / starts[event].injected, event,
                       event * talliesPerEvent};
-    const RandomKey<> own =
-        round.key.forEvent(events[event]).child(static_cast<std::uint32_t>(row - offsets[event]));
-    for (int word = 0; word < 3; ++word) {
-      track.name[word] = own.bits.word[word];
-    }
-    const Location location = geo::locate(round.world.geometry, track.position);
-    if (!location.inWorld()) {
-      round.add(round.tallies.sumOf(track, Tally::outside), 1);
-      round.bookEscape(track);
-      return;
-    }
-    track.couple = round.world.factsOf(location).couple;
-    track.clear = static_cast<float>(0.999999 * geo::safety(round.world.geometry, location, track.position));
-    round.world.begin(track, location, kind);
-    round.waiting[round.add(round.counters[Counter::waiting], 1)] = {track, location.cell};
+    letWait(round, track,
+            round.key.forEvent(events[event]).child(static_cast<std::uint32_t>(row - offsets[event])));
+  }
+};
+
+/// The same for handed tracks, which all share one set of sums.
+struct StartHanded {
+  static constexpr KernelInfo info{"transport", "StartHanded", Lanes::one, roundGrain};
+  Round round;
+  Span<const HandedTrack> handed;
+  double unitsPerGeV;
+  Span<Primary> primaries;
+
+  BT_KERNEL void operator()(int item) const {
+    Track track = trackOf(handed[item]);
+    track.primary = item;
+    primaries[item] = {track.position, track.heading(), unitsPerGeV, 0, 0};
+    letWait(round, track, round.key.forEvent(handed[item].seed));
   }
 };
 

@@ -7,10 +7,6 @@
 
 namespace bt::transport {
 
-BT_KERNEL std::uint64_t joinWords(std::uint32_t high, std::uint32_t low) {
-  return std::uint64_t{high} << 32 | low;
-}
-
 struct RankDeposits {
   static constexpr KernelInfo info{"transport", "RankDeposits", Lanes::one};
   Tallies tallies;
@@ -32,7 +28,7 @@ struct RankEscapes {
   Span<SortKey> keys;
 
   BT_KERNEL void operator()(int item) const {
-    const Track& track = tallies.escapes[item];
+    const Track& track = tallies.escapes[item].track;
     keys[item] = {tallies.primaries[track.primary].event,
                   item,
                   {joinWords(track.primary, track.name[0]), joinWords(track.name[1], track.name[2]), 0}};
@@ -77,7 +73,7 @@ struct WriteHits {
 
 struct WriteEscapes {
   static constexpr KernelInfo info{"transport", "WriteEscapes", Lanes::one};
-  Span<const Track> tracks;
+  Span<const Waiting> escapes;
   Span<const SortKey> order;
   Span<const int> particleOffsets;
   Span<int> pdgId, primary;
@@ -85,8 +81,8 @@ struct WriteEscapes {
   Span<double> x, y, z, time;
 
   BT_KERNEL void operator()(int row) const {
-    const Track& track = tracks[order[row].index];
-    pdgId[row] = track.kind() == Kind::photon ? 22 : track.kind() == Kind::electron ? 11 : -11;
+    const Track& track = escapes[order[row].index].track;
+    pdgId[row] = track.pdgId();
     primary[row] = track.primary - particleOffsets[order[row].event];
     energy[row] = track.energy;
     directionX[row] = track.direction.x;

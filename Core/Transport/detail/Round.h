@@ -22,6 +22,27 @@ struct Counter {
   enum { freeSlots = List::count, waiting, deposits, escapes, count };
 };
 
+/// What ended a step that no boundary did.
+BT_KERNEL ReportedStep::End endBy(int process, bool stopped) {
+  using End = ReportedStep::End;
+  switch (process) {
+    case em::Process::ionisation:
+      return End::ionisation;
+    case em::Process::bremsstrahlung:
+      return End::radiation;
+    case em::Process::annihilation:
+      return End::annihilation;
+    case em::Process::photoelectric:
+      return End::absorption;
+    case em::Process::compton:
+      return End::compton;
+    case em::Process::pairProduction:
+      return End::conversion;
+    default:
+      return stopped ? End::ionisation : End::scattering;
+  }
+}
+
 /// Lists shorter than this stay on one thread.
 inline constexpr int roundGrain = 4096;
 
@@ -53,9 +74,14 @@ struct Round {
     enlist(List::ended, slot);
   }
 
-  BT_KERNEL void bookEscape(const Track& track) const {
+  BT_KERNEL void bookEscape(const Track& track, std::int64_t cell) const {
     add(tallies.sumOf(track, Tally::escaped), tallies.unitsOf(track, track.available()));
-    tallies.escapes[add(counters[Counter::escapes], 1)] = track;
+    tallies.escapes[add(counters[Counter::escapes], 1)] = {track, cell};
+  }
+
+  BT_KERNEL void escape(int slot) const {
+    bookEscape(slots[slot].track, slots[slot].location.cell);
+    end(slot);
   }
 
   /// Ends a track that has left the world or the chosen regions, and returns false; else notes its new
@@ -66,8 +92,7 @@ struct Round {
       track.couple = world.factsOf(location).couple;
       return true;
     }
-    bookEscape(track);
-    end(slot);
+    escape(slot);
     return false;
   }
 
@@ -81,9 +106,20 @@ struct Round {
       add(tallies.sumOf(track, facts.materialTally), units);
       add(tallies.sumOf(track, Tally::abandoned), units);
     } else {
-      bookEscape(track);
+      bookEscape(track, location.cell);
     }
     end(slot);
+  }
+
+  /// Keeps the track's step, whose other fields are set, if a sensitive cell got energy from it.
+  BT_KERNEL void report(const Slot& slot, ReportedStep step, std::uint32_t draws) const {
+    if (world.factsOf(slot.location).grid >= 0 && step.deposit > 0) {
+      step.lineage = slot.track.lineage();
+      step.lineage.draws = draws;
+      step.cell = slot.location.cell;
+      step.pdgId = slot.track.pdgId();
+      tallies.steps[add(counters[Counter::deposits], 1)] = step;
+    }
   }
 
   BT_KERNEL void deposit(const Slot& slot, double energy, const Vector& point) const {
@@ -107,7 +143,7 @@ struct Round {
             convert<int>(clamp((depth - profile.depthOrigin) * profile.binsPerDepth, 0.0, last)));
       addTo(profile.firstTally + profile.bins + convert<int>(min(radius * profile.binsPerRadius, last)));
     }
-    if (facts.grid >= 0 && units > 0) {
+    if (facts.grid >= 0 && units > 0 && !tallies.reportsSteps()) {
       Deposit& made = tallies.deposits[add(counters[Counter::deposits], 1)];
       const Vector offset = (1 / hitReach) * (point - location.frame.origin);
       const auto moment = [&](double share) {

@@ -89,6 +89,38 @@ std::vector<em::Couple> findCouples(const geo::Geometry& geometry, const Transpo
   return couples;
 }
 
+/// As NuclearView reads them: for each group of couples, the highest rate of any.
+std::vector<float> tabulate(const NuclearRate& rate, const geo::Geometry& geometry,
+                            const std::vector<VolumeFacts>& facts,
+                            const std::vector<std::vector<int>>& groups) {
+  std::map<int, int> materialOfCouple;
+  for (int index = 0; index < std::ssize(facts); ++index) {
+    if (facts[index].transported) {
+      const geo::Volume& volume = geometry.description().volumes[geometry.host().volumes[index].source];
+      materialOfCouple[facts[index].couple] = *volume.material;
+    }
+  }
+  constexpr std::size_t bins = NuclearView::bins;
+  std::vector<float> rates(3 * groups.size() * bins);
+  for (int kind = 0; kind < 3; ++kind) {
+    float* const rows = &rates[kind * groups.size() * bins];
+    for (const auto& [couple, material] : materialOfCouple) {
+      for (int bin = 0; bin < NuclearView::bins; ++bin) {
+        rows[couple * bins + bin] =
+            static_cast<float>(rate(Kind::pdgIdOf(kind), material, NuclearView::middleOf(bin)));
+      }
+    }
+    for (std::size_t group = 0; group < groups.size(); ++group) {
+      for (const int couple : groups[group]) {
+        for (std::size_t bin = 0; bin < bins; ++bin) {
+          rows[group * bins + bin] = std::max(rows[group * bins + bin], rows[couple * bins + bin]);
+        }
+      }
+    }
+  }
+  return rates;
+}
+
 /// Finds the outermost volumes in which everything is transported, and adds a group of couples for each.
 class EnvelopeFinder {
 public:
@@ -153,7 +185,7 @@ private:
 }  // namespace
 
 Tables::Tables(const geo::Geometry& geometry, const MagneticField& field, const TransportConfig& config,
-               const Executor& executor)
+               const Executor& executor, const NuclearRate& nuclear)
     : geometry_{geometry}, config_{checked(config)}, varyingField_{checked(field).solenoid, field.map} {
   const geo::GeometryView view = geometry.host();
   std::vector<VolumeFacts> facts(view.volumes.size());
@@ -172,6 +204,9 @@ Tables::Tables(const geo::Geometry& geometry, const MagneticField& field, const 
     EnvelopeFinder{view, facts, groups}.searchFrom(view.placements[0].volume);
   }
   physics_.emplace(couples, groups, executor);
+  if (nuclear) {
+    nuclearRates_ = tabulate(nuclear, geometry, facts, groups);
+  }
   volumes_ = facts;
   grids_ = plan_.grids;
 
@@ -189,6 +224,8 @@ World Tables::world(Queue& queue) const {
       [&]<class T>(const Column<T>& column) { return column.empty() ? Span<const T>{} : column.on(queue); });
   return {geometry_.on(queue),
           physics_->view(queue),
+          {nuclearRates_.empty() ? Span<const float>{} : nuclearRates_.on(queue),
+           nuclearRates_.size() / (3 * NuclearView::bins)},
           volumes_.on(queue),
           field,
           couples_,
@@ -205,7 +242,8 @@ Tallies Tables::tallies(Queue& queue) const {
           .layerLevel = config_.layerLevel,
           .sums = {},
           .deposits = {},
-          .escapes = {}};
+          .escapes = {},
+          .steps = {}};
 }
 
 }  // namespace bt::transport

@@ -3,7 +3,7 @@
 #include "Core/EmPhysics/EmTables.h"
 #include "Core/Field/FieldTable.h"
 #include "Core/Geometry/Geometry.h"
-#include "Core/Transport/TransportConfig.h"
+#include "Core/Transport/HandoverTransport.h"
 #include "Core/Transport/detail/TallyPlan.h"
 
 namespace bt::transport {
@@ -12,7 +12,7 @@ namespace bt::transport {
 class Tables {
 public:
   Tables(const geo::Geometry& geometry, const MagneticField& field, const TransportConfig& config,
-         const Executor& executor);
+         const Executor& executor, const NuclearRate& nuclear = {});
 
   World world(Queue& queue) const;
   /// Without the arrays that belong to a batch.
@@ -30,6 +30,7 @@ private:
   std::optional<em::EmTables> physics_;
   Column<VolumeFacts> volumes_;
   Column<GridRecord> grids_;
+  Column<float> nuclearRates_;
   detail::FieldTable varyingField_;
   FieldRecord field_;
 };

@@ -79,7 +79,10 @@ struct Tallies {
   int layerLevel;
   Span<std::int64_t> sums;
   Span<Deposit> deposits;
-  Span<Track> escapes;
+  Span<Waiting> escapes;
+  Span<ReportedStep> steps;  ///< stand in for the deposits, if there is room for any
+
+  BT_KERNEL bool reportsSteps() const { return !steps.empty(); }
 
   BT_KERNEL std::int64_t& sumOf(const Track& track, int tally) const {
     return sums[primaries[track.primary].firstTally + tally];

@@ -4,6 +4,7 @@
 #include "Core/Compute/Random.h"
 #include "Core/EmPhysics/EmView.h"
 #include "Core/Geometry/Navigator.h"
+#include "Core/Transport/Handover.h"
 
 namespace bt::transport {
 
@@ -16,6 +17,12 @@ struct Kind {
   static constexpr int electron = 0;
   static constexpr int positron = 1;
   static constexpr int photon = 2;
+
+  /// -1 for a particle that is not transported.
+  BT_KERNEL static int of(int pdgId) {
+    return pdgId == 11 ? electron : pdgId == -11 ? positron : pdgId == 22 ? photon : -1;
+  }
+  BT_KERNEL static int pdgIdOf(int kind) { return kind == photon ? 22 : kind == electron ? 11 : -11; }
 };
 
 /// Lanes fetch the first three quads; the rest is for plain code.
@@ -45,6 +52,9 @@ struct alignas(16) Track {
   double time;
 
   BT_KERNEL int kind() const { return state & 3; }
+  BT_KERNEL int pdgId() const { return Kind::pdgIdOf(kind()); }
+  BT_KERNEL Lineage lineage() const { return {primary, {name[0], name[1]}, draws}; }
+  BT_KERNEL TrackPoint point() const { return {position, time, direction, energy}; }
   BT_KERNEL int row() const { return state >> 2; }
   BT_KERNEL Vector heading() const { return {direction.x, direction.y, direction.z}; }
   /// What it adds to the balance.
@@ -53,13 +63,28 @@ struct alignas(16) Track {
   }
 };
 
+/// Without what depends on the geometry and the batch.
+BT_KERNEL Track trackOf(const HandedTrack& handed) {
+  Track track{};
+  track.direction = handed.point.direction;
+  track.energy = handed.point.energy;
+  track.state = Kind::of(handed.pdgId);
+  track.position = handed.point.position;
+  track.time = handed.point.time;
+  return track;
+}
+
+BT_KERNEL std::uint64_t joinWords(std::uint32_t high, std::uint32_t low) {
+  return std::uint64_t{high} << 32 | low;
+}
+
 /// A track in flight.
 struct alignas(64) Slot {
   Track track;
   Location location;
 };
 
-/// A track without a slot.
+/// A track without a slot. One that has left the world has the cell -1.
 struct Waiting {
   Track track;
   std::int64_t cell;

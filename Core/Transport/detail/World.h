@@ -3,7 +3,7 @@
 // What is constant in the transport, as kernels see it.
 
 #include "Core/Field/FieldView.h"
-#include "Core/Transport/detail/Track.h"
+#include "Core/Transport/detail/NuclearView.h"
 
 namespace bt::transport {
 
@@ -45,6 +45,7 @@ struct FieldRecord {
 struct World {
   geo::GeometryView geometry;
   em::EmView physics;
+  NuclearView nuclear;
   Span<const VolumeFacts> volumes;
   FieldRecord field;
   int couples;  ///< the first rows of majorants are those of single couples

@@ -71,7 +71,7 @@ TEST(Stages, CopiesDoNotGrowWithTheEventsInABatch) {
 TEST(Stages, OnceTheInputsAreOnTheDeviceOnlyCountersAreCopied) {
   const Device emulated{{.backend = "emulated"}};
   for (const Stage& stage : selfCheckStages(2, 10 * particles)) {
-    if (stage.name != "primitives") {  // which finishes its work on the host
+    if (stage.name != "primitives" && stage.name != "EM offload") {  // whose results go to the host
       runOn(emulated, stage);
       const QueueStatistics statistics = statisticsOf(emulated, stage);
       // A byte for each particle, or for a generator each event's number and the histograms' bins.

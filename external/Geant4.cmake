@@ -1,0 +1,45 @@
+# Finds the shared libraries of Geant4 11.1 or later, under Geant4_ROOT, CMAKE_PREFIX_PATH or beside
+# geant4-config, and sets BT_WITH_GEANT4. Geant4's own package file would ask for Qt and X11 as well.
+set(Geant4_ROOT "" CACHE PATH "Where Geant4 is installed; OFF to do without it")
+set(BT_WITH_GEANT4 OFF)
+if(Geant4_ROOT STREQUAL "OFF" OR SKBUILD)
+  return()
+endif()
+
+find_program(BT_GEANT4_CONFIG geant4-config HINTS "${Geant4_ROOT}/bin")
+if(NOT BT_GEANT4_CONFIG)
+  if(Geant4_ROOT)
+    message(FATAL_ERROR "Geant4_ROOT: ${Geant4_ROOT} has no bin/geant4-config")
+  endif()
+  return()
+endif()
+execute_process(COMMAND "${BT_GEANT4_CONFIG}" --version OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
+execute_process(COMMAND "${BT_GEANT4_CONFIG}" --prefix OUTPUT_VARIABLE prefix OUTPUT_STRIP_TRAILING_WHITESPACE)
+get_filename_component(prefix "${prefix}" ABSOLUTE)
+find_library(BT_GEANT4_RUN_LIBRARY libG4run.so HINTS "${prefix}/lib" "${prefix}/lib64")
+if(version VERSION_LESS 11.1 OR NOT BT_GEANT4_RUN_LIBRARY)
+  message(WARNING "Building without the offload from Geant4 ${version} in ${prefix}: "
+                  "it needs 11.1 or later, with shared libraries")
+  return()
+endif()
+get_filename_component(BT_GEANT4_LIBRARY_DIR "${BT_GEANT4_RUN_LIBRARY}" DIRECTORY)
+find_path(BT_CLHEP_INCLUDE_DIR CLHEP/Vector/ThreeVector.h HINTS "${prefix}/include/Geant4" "${prefix}/include" REQUIRED)
+find_library(BT_CLHEP_LIBRARY NAMES G4clhep CLHEP NAMES_PER_DIR HINTS "${BT_GEANT4_LIBRARY_DIR}" REQUIRED)
+
+add_library(bt_with_geant4 INTERFACE IMPORTED)
+target_include_directories(bt_with_geant4 INTERFACE "${prefix}/include/Geant4" "${BT_CLHEP_INCLUDE_DIR}")
+target_link_directories(bt_with_geant4 INTERFACE "${BT_GEANT4_LIBRARY_DIR}")
+# The processes are one library or two, by version.
+foreach(name physicslists run event tracking processes processes_core processes_hadronic digits_hits track
+             particles geometry materials intercoms global ptl)
+  if(EXISTS "${BT_GEANT4_LIBRARY_DIR}/libG4${name}.so")
+    target_link_libraries(bt_with_geant4 INTERFACE "${BT_GEANT4_LIBRARY_DIR}/libG4${name}.so")
+  endif()
+endforeach()
+target_link_libraries(bt_with_geant4 INTERFACE "${BT_CLHEP_LIBRARY}" Threads::Threads)
+set(BT_WITH_GEANT4 ON)
+# Only tests, the benchmark and the example read GDML through Geant4.
+if(EXISTS "${BT_GEANT4_LIBRARY_DIR}/libG4gdml.so")
+  set(BT_GEANT4_GDML G4gdml xerces-c)
+endif()
+message(STATUS "Geant4 ${version}: ${prefix}")

@@ -1,0 +1,1 @@
+bt_add_test(offload bt_offload Threads::Threads)
