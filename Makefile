@@ -25,6 +25,8 @@ LHAPDF ?= $(MADGRAPH)
 # For the geometry's and the transport's: a conda environment with Geant4, and its showers and detectors.
 GEANT4 ?= $(OWN_GEANT4)
 EM_REFERENCE ?= $(wildcard ../shared/reference/em)
+# For the DD4hep plugin's tests: a conda environment with DD4hep.
+DD4HEP ?= $(OWN_DD4HEP)
 BENCH_ARGS ?=
 
 MAKEFLAGS += --no-print-directory
@@ -40,6 +42,7 @@ INSTALL_PACKAGES := @external/install-packages.sh
 OWN_LEP_PEERS := $(BUILD)-lep-peers
 OWN_MADGRAPH := $(BUILD)-madgraph
 OWN_GEANT4 := $(BUILD)-geant4
+OWN_DD4HEP := $(BUILD)-dd4hep
 CXX_FOLDERS := Core Experiment Bridge Modules standalone examples tests
 
 # $(call configure,preset,folder,arguments)
@@ -51,7 +54,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench tune lep-peers madgraph geant4 lint configure-tests
+        gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -77,7 +80,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-levels test-core-only test-asan test-tsan test-peer
+test-full: test test-levels test-core-only test-asan test-tsan test-geant4 test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -107,9 +110,32 @@ test-tsan: $(VENV)
 	$(INSTALL_PACKAGES) build test
 	external/build-sanitized-tbb.sh thread $(BUILD)-tsan/tbb
 	$(call configure,tsan,$(BUILD)-tsan,$(call sanitized_tbb,$(BUILD)-tsan))
-	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute
-	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
+	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute test_offload
+	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute|offload)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
+
+# The offload, against a real Geant4. Its code is linted here too, since `make lint` has no Geant4.
+test-geant4: $(VENV) geant4
+	$(INSTALL_PACKAGES) build test lint
+	$(call configure,release,$(BUILD)-offload,-DBT_TESTS=ON -DBT_CUDA=OFF -DGeant4_ROOT='$(abspath $(GEANT4))')
+	cmake --build $(BUILD)-offload
+	$(call run_ctest,$(BUILD)-offload,-R '^test_(geant4|offload)$$')
+	$(PYTHON) -m pytest --build=$(BUILD)-offload tests/Bridge/Geant4
+	$(PYTHON) .ci/clang_tidy.py --build $(BUILD)-offload --jobs $(JOBS) \
+	  Bridge/Geant4 tests/Bridge/Geant4 examples/geant4 standalone/benchmarks/offload
+
+# The plugin under ddsim, and the offload's tests with the older Geant4 that DD4hep brings.
+test-dd4hep: $(VENV)
+ifeq ($(DD4HEP),$(OWN_DD4HEP))
+	@external/install-dd4hep.sh $(DD4HEP)
+endif
+	$(INSTALL_PACKAGES) build test lint
+	$(call configure,release,$(BUILD)-ddsim,-DBT_TESTS=ON -DBT_CUDA=OFF \
+	  -DGeant4_ROOT='$(abspath $(DD4HEP))' -DDD4hep_ROOT='$(abspath $(DD4HEP))')
+	cmake --build $(BUILD)-ddsim --target bt_dd4hep g4_offload test_geant4
+	$(call run_ctest,$(BUILD)-ddsim,-R '^test_geant4$$')
+	$(PYTHON) -m pytest --build=$(BUILD)-ddsim tests/Bridge/DD4hep tests/Bridge/Geant4
+	$(PYTHON) .ci/clang_tidy.py --build $(BUILD)-ddsim Bridge/DD4hep
 
 test-peer: lep-peers madgraph geant4
 ifeq ($(MKFIT),)
@@ -131,7 +157,7 @@ endif
 	@if $(HAS_LHAPDF); then $(MAKE) bench BENCH_ARGS='--only pdfs --check $(BENCH_ARGS)'; \
 	else echo "The comparison with LHAPDF is left out; it needs LHAPDF or MADGRAPH."; fi
 	@if $(HAS_GEANT4) && test -n '$(EM_REFERENCE)'; then \
-	  $(MAKE) bench BENCH_ARGS='--only rays showers transport sweep detectors --check $(BENCH_ARGS)'; \
+	  $(MAKE) bench BENCH_ARGS='--only rays showers transport sweep detectors offload offload_sweep --check $(BENCH_ARGS)'; \
 	else echo "The comparison with Geant4 is left out; it needs GEANT4 and EM_REFERENCE."; fi
 
 # An environment that the user names must exist. Ours does not where micromamba is missing.
@@ -172,7 +198,8 @@ GPU_ARCHITECTURE ?= $(shell nvidia-smi --query-gpu=compute_cap --format=csv,nohe
 # The bars are stated for AVX2, whatever else this machine has. The generator is also timed with AVX-512.
 bench: $(VENV) lep-peers madgraph geant4
 	$(INSTALL_PACKAGES) build
-	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS='x86-64-v3;x86-64-v4')
+	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS='x86-64-v3;x86-64-v4' \
+	  $$($(HAS_GEANT4) && echo -DGeant4_ROOT='$(abspath $(GEANT4))'))
 	cmake --build $(BUILD)-bench
 	$(PYTHON) -m standalone.benchmarks --build $(BUILD)-bench $(if $(MKFIT),--mkfit '$(MKFIT)') \
 	  $(if $(EVENTS),--events '$(EVENTS)') $(if $(SCORE),--score '$(SCORE)') \

@@ -16,6 +16,7 @@ from . import (
     geometry,
     hard_process,
     les_houches,
+    offloading,
     pdfs,
     pileup,
     processes,
@@ -59,6 +60,8 @@ TITLES = {
     "transport": "CPU time of a shower beside Geant4, one thread",
     "sweep": "The transport's threads, energies, batches, slots and primaries",
     "detectors": "Showers in real detectors",
+    "offload": "A Geant4 application with and without the offload, two threads",
+    "offload_sweep": "The offload's threads, run managers, energies and buffers",
 }
 NEEDS = {
     "peer": ["mkfit"],
@@ -74,6 +77,8 @@ NEEDS = {
     "transport": ["geant4", "em_reference"],
     "sweep": ["em_reference"],
     "detectors": ["em_reference"],
+    "offload": ["geant4", "em_reference"],
+    "offload_sweep": ["geant4", "em_reference"],
 }
 
 
@@ -178,6 +183,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "volumes": lambda: geometry.start_up(runner),
         "showers": lambda: showers.physics(runner, em, geant4() if arguments.geant4 else None),
         "transport": lambda: showers.speed(runner, em, geant4()),
+        "offload": lambda: offloading.beside_geant4(runner, em),
+        "offload_sweep": lambda: offloading.sweep(runner, em),
         "sweep": lambda: transport_limits.sweep(runner, em),
         "detectors": lambda: transport_limits.real_detectors(
             runner, em, geant4() if arguments.geant4 else None

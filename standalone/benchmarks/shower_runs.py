@@ -167,14 +167,19 @@ class EmReference:
         return read_peer_run(self.folder / "results" / run)
 
 
+def data_variables(prefix: Path) -> dict[str, str]:
+    """What activating that conda environment would tell Geant4 of its data."""
+    scripts = "\n".join(file.read_text() for file in prefix.glob("etc/conda/activate.d/*geant4*.sh"))
+    exports = re.findall(r"^export (G4\w+)=\$\{CONDA_PREFIX\}(\S+)", scripts, re.MULTILINE)
+    return {name: f"{prefix}{path}" for name, path in exports}
+
+
 class Geant4:
     """Builds g4_shower in `folder`, against the conda environment `prefix`."""
 
     def __init__(self, prefix: Path, reference: EmReference, folder: Path) -> None:
         self.folder = folder
-        scripts = "\n".join(file.read_text() for file in prefix.glob("etc/conda/activate.d/*geant4*.sh"))
-        exports = re.findall(r"^export (G4\w+)=\$\{CONDA_PREFIX\}(\S+)", scripts, re.MULTILINE)
-        self.data_variables = {name: f"{prefix}{path}" for name, path in exports}
+        self.data_variables = data_variables(prefix)
         execute(
             ["cmake", "-S", reference.folder / "geant4_peer", "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}"]
         )

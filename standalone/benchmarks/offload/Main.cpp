@@ -1,7 +1,9 @@
 // g4_offload OPTIONS.json RESULTS.json: a Geant4 application that runs with or without the offload.
 
 #include <G4EmStandardPhysics.hh>
+#include <G4HadronicProcess.hh>
 #include <G4PhysListFactory.hh>
+#include <G4ProcessTable.hh>
 #include <G4RunManagerFactory.hh>
 #include <G4Track.hh>
 #include <chrono>
@@ -16,6 +18,22 @@
 
 namespace bt::bench {
 namespace {
+
+class ElectronuclearBias final : public G4VPhysicsConstructor {
+public:
+  explicit ElectronuclearBias(double factor) : G4VPhysicsConstructor{"bias"}, factor_{factor} {}
+
+  void ConstructParticle() override {}
+  void ConstructProcess() override {
+    for (const auto& [name, particle] : {std::pair{"electronNuclear", "e-"}, {"positronNuclear", "e+"}}) {
+      dynamic_cast<G4HadronicProcess&>(*G4ProcessTable::GetProcessTable()->FindProcess(name, particle))
+          .MultiplyCrossSectionBy(factor_);
+    }
+  }
+
+private:
+  double factor_;
+};
 
 G4VModularPhysicsList* newPhysics(const std::string& name) {
   if (name != "em") {
@@ -47,6 +65,9 @@ Json run(const Options& options) {
                                                             : G4RunManagerType::TaskingOnly;
   const std::unique_ptr<G4RunManager> manager{G4RunManagerFactory::CreateRunManager(type, options.threads)};
   G4VModularPhysicsList* physics = newPhysics(options.physics);
+  if (options.electronuclearBias != 1) {
+    physics->RegisterPhysics(new ElectronuclearBias{options.electronuclearBias});
+  }
   OffloadPhysics* offload = nullptr;
   if (!options.offload.isNull()) {
     offload =

@@ -29,6 +29,7 @@ struct Options {
   int multiplicity = 1;
   double weight = 1, time = 0;
   int seed = 1;
+  double electronuclearBias = 1;
   bool check = false;
   bool deferReturned = false;
   int abortEvery = 0;
@@ -51,6 +52,7 @@ struct Options {
     schema.field("weight", weight, "Of each");
     schema.field("time", time, "Of each");
     schema.field("seed", seed, "Each event is seeded from this and its number");
+    schema.field("electronuclear_bias", electronuclearBias, "Scales that cross section");
     schema.field("check", check, "Examine every step and track, which takes time");
     schema.field("defer_returned", deferReturned, "Put returned tracks on the waiting stack");
     schema.field("abort_every", abortEvery, "Abort every so many events, at their second primary");

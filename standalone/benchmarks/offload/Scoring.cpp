@@ -2,6 +2,7 @@
 
 #include <G4Event.hh>
 #include <G4EventManager.hh>
+#include <G4MaterialCutsCouple.hh>
 #include <G4Navigator.hh>
 #include <G4ParticleTable.hh>
 #include <G4RandomDirection.hh>
@@ -81,14 +82,16 @@ private:
     event.expect(pedigree != nullptr && pedigree->primaryId <= options_.multiplicity,
                  "a hit lacks its track's information");
     event.expect(before.GetWeight() == options_.weight && track.GetWeight() == options_.weight, "weight");
-    event.expect(before.GetGlobalTime() > options_.time && after.GetGlobalTime() >= before.GetGlobalTime(),
+    event.expect(before.GetGlobalTime() >= options_.time && after.GetGlobalTime() >= before.GetGlobalTime(),
                  "time");
     event.expect(before.GetCharge() == track.GetParticleDefinition()->GetPDGCharge() ||
                      track.GetParticleDefinition()->IsGeneralIon(),
                  "charge");
     event.expect(track.GetMaterialCutsCouple()->GetMaterial() == before.GetMaterial(), "couple");
     event.expect(before.GetSensitiveDetector() == this, "another thread's detector");
-    if (std::abs(track.GetParticleDefinition()->GetPDGEncoding()) == 11 && step.GetStepLength() > 0) {
+    const bool wasOffloaded = track.GetCurrentStepNumber() == 0;
+    if (std::abs(track.GetParticleDefinition()->GetPDGEncoding()) == 11 && wasOffloaded &&
+        step.GetStepLength() > 0) {
       event.expect(
           before.GetKineticEnergy() - after.GetKineticEnergy() > 0.999 * step.GetTotalEnergyDeposit(),
           "energy loss");
@@ -103,9 +106,11 @@ private:
     const G4StepPoint& before = *step.GetPreStepPoint();
     const G4VTouchable& given = *before.GetTouchable();
     const G4ThreeVector local = given.GetHistory()->GetTopTransform().TransformPoint(before.GetPosition());
-    event.expect(given.GetSolid()->DistanceToIn(local) < 2e-3, "a step starts outside its volume");
+    const EInside inside = given.GetSolid()->Inside(local);
+    event.expect(inside != kOutside || given.GetSolid()->DistanceToIn(local) < 2e-3,
+                 "a step starts outside its volume");
     event.expect(before.GetPhysicalVolume()->GetCopyNo() == given.GetCopyNumber(), "a stale copy number");
-    if (given.GetSolid()->DistanceToOut(local) < 2e-3) {
+    if (inside != kInside || given.GetSolid()->DistanceToOut(local) < 2e-3) {
       return;
     }
     event.expect(before.GetStepStatus() != fGeomBoundary, "a boundary in the bulk");

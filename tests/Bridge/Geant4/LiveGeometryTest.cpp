@@ -45,6 +45,23 @@ void makeRegion(const std::string& name, G4LogicalVolume* volume) {
   (new G4Region{name})->AddRootLogicalVolume(volume);
 }
 
+/// Geant4 gives the first slice in phi also what lies between 0 and the replica's offset, outside that slice.
+bool isBeforeFirstSlice(const G4TouchableHistory& touchable, const G4ThreeVector& point) {
+  for (int level = 1; level <= touchable.GetHistoryDepth(); ++level) {
+    const G4NavigationHistory& history = *touchable.GetHistory();
+    EAxis axis = kUndefined;
+    int count = 0;
+    double width = 0;
+    double offset = 0;
+    bool consuming = false;
+    history.GetVolume(level)->GetReplicationData(axis, count, width, offset, consuming);
+    if (axis == kPhi && std::abs(history.GetTransform(level).TransformPoint(point).phi()) > width / 2) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// Compares touchables and materials with those of Geant4's navigator, at random points in that cube. Returns
 /// the materials that were met in the chosen regions.
 std::set<std::string> compare(G4VPhysicalVolume& world, const LiveGeometry& live, double half, int points) {
@@ -61,7 +78,7 @@ std::set<std::string> compare(G4VPhysicalVolume& world, const LiveGeometry& live
     G4TouchableHistory theirs;
     navigator.LocateGlobalPointAndUpdateTouchable(vectorOf(point), &theirs, false);
     const geo::Location location = geo::locate(view, point);
-    if (theirs.GetVolume() == nullptr || !location.inWorld() ||
+    if (theirs.GetVolume() == nullptr || isBeforeFirstSlice(theirs, vectorOf(point)) || !location.inWorld() ||
         !view.volumes[location.volume].transported()) {
       continue;
     }
