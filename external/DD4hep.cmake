@@ -16,7 +16,8 @@ endforeach()
 
 add_library(bt_with_dd4hep INTERFACE IMPORTED)
 target_include_directories(bt_with_dd4hep INTERFACE "${BT_DD4HEP_INCLUDE_DIR}" "${root_incdir}")
-# ROOT's headers must be read in the standard that it was built with.
+# ROOT's headers must be read in the standard that it was built with. They warn of a compiler that has its draft.
+target_compile_options(bt_with_dd4hep INTERFACE -Wno-cpp)
 target_compile_features(bt_with_dd4hep INTERFACE cxx_std_${root_cxxstandard})
 foreach(name DDG4 DDCore DD4hepGaudiPluginMgr Geom Core)
   find_library(BT_DD4HEP_${name} ${name} HINTS "${DD4hep_ROOT}/lib" "${DD4hep_ROOT}/lib64" "${root_libdir}" REQUIRED)

@@ -38,8 +38,10 @@ foreach(name physicslists run event tracking processes processes_core processes_
 endforeach()
 target_link_libraries(bt_with_geant4 INTERFACE "${BT_CLHEP_LIBRARY}" Threads::Threads)
 set(BT_WITH_GEANT4 ON)
-# Only tests, the benchmark and the example read GDML through Geant4.
+# Only the tests and the benchmark read GDML through Geant4.
 if(EXISTS "${BT_GEANT4_LIBRARY_DIR}/libG4gdml.so")
   set(BT_GEANT4_GDML G4gdml xerces-c)
+elseif(EXISTS "${prefix}/include/Geant4/G4GDMLParser.hh")
+  set(BT_GEANT4_GDML G4persistency xerces-c)
 endif()
 message(STATUS "Geant4 ${version}: ${prefix}")

@@ -127,7 +127,7 @@ def test_nuclear_reactions_come_as_often_as_in_geant4(application: Application) 
 
 
 def test_so_do_those_of_electrons_and_positrons(application: Application) -> None:
-    beam = {"particle": "e+", "energy": 150, "electronuclear_bias": 3000, "runs": [{"events": 1200}]}
+    beam = {"particle": "e+", "energy": 150, "electronuclear_bias": 30_000, "runs": [{"events": 2500}]}
     ours, theirs = (runs(application, offload, **beam)[0] for offload in ({}, None))
     for event in ours["events"] + theirs["events"]:
         event["neutrons"] = sum(
