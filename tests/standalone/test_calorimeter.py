@@ -344,7 +344,8 @@ def test_a_shipped_geometry_is_found_by_its_name_and_checksummed(program: Progra
 
 
 OPEN_MESH = (
-    '</define><solids><tessellated name="gap"><triangular vertex1="a" vertex2="c" vertex3="v"/></tessellated>'
+    '<position name="u"/><position name="v" y="1"/><position name="w" x="1"/>'
+    '</define><solids><tessellated name="gap"><triangular vertex1="u" vertex2="w" vertex3="v"/></tessellated>'
 )
 
 
@@ -355,7 +356,7 @@ OPEN_MESH = (
         ('unit="cm"', 'unit="furlong"', 17, ["furlong"]),
         ("G4_lAr", "G4_lArr", 13, ["G4_lArr"]),
         ('<volumeref ref="Plate"/>', '<volumeref ref="Stack"/>', 19, ["'Stack'", "itself"]),
-        ("</define>\n<solids>", f'<position name="v" y="1"/>{OPEN_MESH}', 3, ["'gap'", "open"]),
+        ("</define>\n<solids>", OPEN_MESH, 3, ["'gap'", "open"]),
         ('<box name="plate" x="2" y="200" z="200"/>', '<eltube name="plate"/>', 8, ["'plate'", "eltube"]),
         ("</structure>", "</structures>", 29, ["XML"]),
     ],
