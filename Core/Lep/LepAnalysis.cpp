@@ -29,17 +29,6 @@ struct FillBuffers {
   Fills filled(int stride) const { return {starts, counts, slots, stride}; }
 };
 
-std::optional<LepSums::CrossSection> crossSectionOf(Queue& queue, const EventInfo* info,
-                                                    std::uint64_t event) {
-  if (info == nullptr || info->crossSection.empty() || info->crossSectionError.empty()) {
-    return std::nullopt;
-  }
-  const auto last = [&](const Column<double>& column) {
-    return queue.read(column.on(queue), column.size() - 1);
-  };
-  return LepSums::CrossSection{event, last(info->crossSection), last(info->crossSectionError)};
-}
-
 }  // namespace
 
 LepAnalysis::LepAnalysis(LepAnalysisConfig config)

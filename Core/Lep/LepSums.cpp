@@ -1,20 +1,11 @@
 #include "Core/Lep/LepSums.h"
 
-#include <bit>
-#include <limits>
-
 #include "Core/Base/Error.h"
 
 namespace bt {
 namespace {
 
 constexpr std::int64_t savedVersion = 1;
-
-template <class T>
-T nextBits(SumsReader& words) {
-  using Limits = std::numeric_limits<std::int64_t>;
-  return std::bit_cast<T>(words.next(Limits::min(), Limits::max()));
-}
 
 }  // namespace
 
@@ -26,9 +17,7 @@ void LepSums::merge(const LepSums& other) {
   events += other.events;
   eventsAtOtherEnergy += other.eventsAtOtherEnergy;
   eventsWithoutBeams += other.eventsWithoutBeams;
-  if (other.crossSection && (!crossSection || other.crossSection->event > crossSection->event)) {
-    crossSection = other.crossSection;
-  }
+  keepLatest(crossSection, other.crossSection);
 }
 
 std::string LepSums::save() const {
@@ -36,12 +25,7 @@ std::string LepSums::save() const {
   for (const std::int64_t word : {savedVersion, layout, events, eventsAtOtherEnergy, eventsWithoutBeams}) {
     words.put(word);
   }
-  words.put(crossSection ? 1 : 0);
-  if (crossSection) {
-    words.put(std::bit_cast<std::int64_t>(crossSection->event));
-    words.put(std::bit_cast<std::int64_t>(crossSection->value));
-    words.put(std::bit_cast<std::int64_t>(crossSection->error));
-  }
+  saveCrossSection(crossSection, words);
   counts.save(words);
   return words.bytes();
 }
@@ -53,9 +37,7 @@ void LepSums::load(std::string_view bytes) {
   for (std::int64_t* count : {&events, &eventsAtOtherEnergy, &eventsWithoutBeams}) {
     *count = words.nextCount();
   }
-  if (words.next(0, 1) == 1) {
-    crossSection = {nextBits<std::uint64_t>(words), nextBits<double>(words), nextBits<double>(words)};
-  }
+  crossSection = loadCrossSection(words);
   counts.load(words);
   words.expectEnd();
 }

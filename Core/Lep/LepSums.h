@@ -5,24 +5,19 @@
 #include <string>
 #include <string_view>
 
+#include "Core/Analysis/StatedCrossSection.h"
 #include "Core/Analysis/WeightedCounts.h"
 
 namespace bt {
 
 /// What LepAnalysis has summed. Neither the order of the events nor their grouping shows in it.
 struct LepSums {
-  /// That which an event carries. A generator refines it as it goes, so the latest event's counts.
-  struct CrossSection {
-    std::uint64_t event = 0;
-    double value = 0, error = 0;
-  };
-
   std::int64_t layout = 0;  ///< a fingerprint of the bins
   WeightedCounts counts;
   std::int64_t events = 0;
   std::int64_t eventsAtOtherEnergy = 0;
   std::int64_t eventsWithoutBeams = 0;
-  std::optional<CrossSection> crossSection;
+  std::optional<StatedCrossSection> crossSection;
 
   /// Throws InputError if the bins or the variation weights differ.
   void merge(const LepSums& other);

@@ -164,7 +164,7 @@ TEST_F(Lep, SumsAreExactForAnyBackendAndBatchSize) {
         part.merge(total);
         total = part;
       }
-      EXPECT_EQ(total.crossSection.value_or(LepSums::CrossSection{}).value, weights.back()[0]);
+      EXPECT_EQ(total.crossSection.value_or(StatedCrossSection{}).value, weights.back()[0]);
       total.crossSection = whole.crossSection;
       EXPECT_TRUE(total.save() == whole.save()) << labelOf(device) << ", batches of " << batchSize;
     }

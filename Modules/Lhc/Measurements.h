@@ -1,0 +1,89 @@
+#pragma once
+
+// The keys of a file of measurements; see docs/lhc-analysis.md.
+
+#include "Bridge/Framework/Schema.h"
+#include "Core/Base/Error.h"
+#include "Core/Lhc/LhcAnalysis.h"
+
+namespace bt {
+
+struct LhcMeasurement {
+  std::string observable, path, title, credit;
+  LhcQuantity quantity = LhcQuantity::pairPt;
+  bool fiducial = true;
+  std::vector<std::array<double, 4>> bins;
+
+  void describe(Schema& schema) {
+    using enum LhcQuantity;
+    schema.field("observable", observable, "Its name in the summary").required();
+    schema.field("path", path, "Its path in histograms.yoda").required();
+    schema.field("title", title, "Free text");
+    schema.field("credit", credit, "Free text");
+    schema
+        .choice("quantity", quantity,
+                {{"z_pt", pairPt},
+                 {"z_phi_star", pairPhiStar},
+                 {"z_rapidity", pairRapidity},
+                 {"z_mass", pairMass},
+                 {"jets", jets},
+                 {"leading_jet_pt", leadingJetPt},
+                 {"second_jet_pt", secondJetPt},
+                 {"leading_jet_rapidity", leadingJetRapidity},
+                 {"charged_multiplicity", chargedMultiplicity}},
+                "What is measured")
+        .required();
+    schema.choice("events", fiducial, {{"fiducial", true}, {"all", false}}, "Those that count");
+    schema.field("bins", bins, "Each [low, high, value, error]").required();
+    schema.check([this] { check(); });
+  }
+
+  LhcHistogram histogram() const {
+    LhcHistogram result{observable, title, quantity, fiducial, {bins.front()[0]}};
+    for (const auto& bin : bins) {
+      result.edges.push_back(bin[1]);
+    }
+    return result;
+  }
+
+  std::vector<MeasuredBin> data() const {
+    std::vector<MeasuredBin> result;
+    result.reserve(bins.size());
+    for (const auto& [low, high, value, error] : bins) {
+      result.push_back({low, high, value, error});
+    }
+    return result;
+  }
+
+private:
+  void check() const {
+    if (bins.empty() || !path.starts_with('/')) {
+      throw InputError("a measurement needs a bin, and a path that starts with '/'");
+    }
+    double edge = bins.front()[0];
+    for (const auto& [low, high, value, error] : bins) {
+      if (low != edge || high <= low || value <= 0 || error <= 0) {
+        throw InputError(concat("the bin from ", low, " to ", high,
+                                " must rise from the one before it, and have a positive value and error"));
+      }
+      edge = high;
+    }
+  }
+};
+
+struct LhcMeasurements {
+  int format = 1;
+  double sqrtS = 0;
+  std::vector<LhcMeasurement> measurements;
+
+  /// Throws InputError with the file and line.
+  explicit LhcMeasurements(const std::string& path) {
+    Schema schema;
+    schema.field("format", format, "Version of the file's format").range(1, 1).required();
+    schema.field("sqrt_s", sqrtS, "Collision energy").unit("GeV").above(0).required();
+    schema.field("measurements", measurements, "The histograms").required();
+    schema.read(readJsonFile(path));
+  }
+};
+
+}  // namespace bt

@@ -1,0 +1,1 @@
+bt_add_test(lhc bt_lhc)
