@@ -63,9 +63,9 @@ Jets findAntiKtJets(Queue& queue, const EventTiles& tiles, const AntiKtConfig& c
   const Span<int> offsets = jets.offsets.reset(queue, tiles.events() + 1);
   prefixSum(queue, counts, offsets);
   const int rows = queue.read(offsets, tiles.events());
-  queue.launch(tiles.places(),
-               detail::SortJets{tiles.spans(), found, offsets, jets.energy.reset(queue, rows),
-                                jets.px.reset(queue, rows), jets.py.reset(queue, rows), jets.pz.reset(queue, rows)});
+  queue.launch(tiles.places(), detail::SortJets{tiles.spans(), found, offsets, jets.energy.reset(queue, rows),
+                                                jets.px.reset(queue, rows), jets.py.reset(queue, rows),
+                                                jets.pz.reset(queue, rows)});
   return jets;
 }
 

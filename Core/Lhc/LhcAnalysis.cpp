@@ -33,7 +33,8 @@ std::vector<LhcHistogram> standardLhcHistograms(const std::vector<double>& jetPt
       {"z_rapidity", "|y| of the lepton pair", pairRapidity, true, evenEdges(12, 0, 2.4)},
       {"z_mass", "mass of the lepton pair [GeV]", pairMass, true, evenEdges(50, 66, 116)}};
   for (const bool fiducial : {false, true}) {
-    const auto add = [&](const char* name, const char* title, LhcQuantity quantity, std::vector<double> edges) {
+    const auto add = [&](const char* name, const char* title, LhcQuantity quantity,
+                         std::vector<double> edges) {
       histograms.push_back(
           {std::string{fiducial ? "fiducial/" : ""} + name, title, quantity, fiducial, std::move(edges)});
     };
@@ -41,7 +42,8 @@ std::vector<LhcHistogram> standardLhcHistograms(const std::vector<double>& jetPt
     add("leading_jet_pt", "pT of the leading jet [GeV]", leadingJetPt, jetPtEdges);
     add("second_jet_pt", "pT of the second jet [GeV]", secondJetPt, jetPtEdges);
     add("leading_jet_rapidity", "|y| of the leading jet", leadingJetRapidity, evenEdges(11, 0, 4.4));
-    add("charged_multiplicity", "number of charged particles", chargedMultiplicity, evenEdges(60, -0.5, 359.5));
+    add("charged_multiplicity", "number of charged particles", chargedMultiplicity,
+        evenEdges(60, -0.5, 359.5));
   }
   return histograms;
 }
@@ -97,8 +99,9 @@ LhcSums LhcAnalysis::analyse(Queue& queue, const Particles& particles, const Eve
   auto inPair = queue.allocate<int>(rows);
   auto pairs = queue.allocate<detail::LeptonPair>(events);
   auto atOtherEnergy = queue.zeros<int>(1);
-  queue.launch(events, detail::FindLeptonPairs{offsets, detail::readParticles(queue, particles), config_.leptons,
-                                               config_.sqrtS, leptons, dressed, inPair, pairs, atOtherEnergy});
+  queue.launch(events,
+               detail::FindLeptonPairs{offsets, detail::readParticles(queue, particles), config_.leptons,
+                                       config_.sqrtS, leptons, dressed, inPair, pairs, atOtherEnergy});
 
   auto chargedCounts = queue.allocate<int>(events);
   const Jets jets = clusterFinalState(queue, particles, config_.jets, inPair, chargedCounts);
@@ -106,10 +109,10 @@ LhcSums LhcAnalysis::analyse(Queue& queue, const Particles& particles, const Eve
   auto starts = queue.allocate<int>(events);
   auto counts = queue.allocate<int>(events);
   auto slots = queue.allocate<int>(std::int64_t{events} * (axes_.size() + 1));
-  queue.launch(events, detail::BinLhcEvents{pairs, chargedCounts, jets.offsets.on(queue), jets.energy.on(queue),
-                                            jets.px.on(queue), jets.py.on(queue), jets.pz.on(queue),
-                                            axes_.on(queue), BinLookup{binEdges_.on(queue), binGuesses_.on(queue)},
-                                            starts, counts, slots});
+  queue.launch(events, detail::BinLhcEvents{
+                           pairs, chargedCounts, jets.offsets.on(queue), jets.energy.on(queue),
+                           jets.px.on(queue), jets.py.on(queue), jets.pz.on(queue), axes_.on(queue),
+                           BinLookup{binEdges_.on(queue), binGuesses_.on(queue)}, starts, counts, slots});
   auto chargedSlots = queue.allocate<int>(rows);
   fill(queue, chargedSlots, LhcSlot::chargedParticles);
   sums.counts.add(queue, {Fills{starts, counts, slots}, Fills{offsets, chargedCounts, chargedSlots}}, info);

@@ -3,6 +3,7 @@
 #include "Core/SelfCheck/detail/GeneratorStages.h"
 #include "Core/SelfCheck/detail/HardProcessStages.h"
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/ReconstructionStages.h"
 #include "Core/SelfCheck/detail/SeedingStage.h"
 #include "Core/SelfCheck/detail/SelectionStages.h"
 #include "Core/SelfCheck/detail/SimulationStages.h"
@@ -31,6 +32,9 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
     stages.push_back(std::move(stage));
   }
   stages.push_back(detail::transportStage(events, particlesPerEvent));
+  for (Stage& stage : detail::reconstructionStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
   return stages;
 }
 

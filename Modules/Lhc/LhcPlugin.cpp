@@ -11,7 +11,9 @@ void describeJets(Schema& schema, JetConfig& jets) {
   schema.field("radius", jets.radius, "R of the anti-kT algorithm").above(0).atMost(3);
   schema.field("min_pt", jets.minPt, "Softest jet kept").unit("GeV").range(0, 1e6);
   schema.field("max_rapidity", jets.maxRapidity, "Largest |y| of a jet that is kept").above(0);
-  schema.field("max_eta", jets.maxEta, "Largest |eta| of the particles that are clustered").above(0).atMost(50);
+  schema.field("max_eta", jets.maxEta, "Largest |eta| of the particles that are clustered")
+      .above(0)
+      .atMost(50);
 }
 
 void describeLeptons(Schema& schema, LeptonPairCuts& cuts) {
@@ -89,9 +91,11 @@ public:
                  batch.size());
     }
     if (!cutsFitData_) {
-      batch.warn("the lepton cuts are not ATLAS's, so the histograms are not compared with its data", batch.size());
+      batch.warn("the lepton cuts are not ATLAS's, so the histograms are not compared with its data",
+                 batch.size());
     } else if (sums.eventsAtOtherEnergy > 0) {
-      batch.warn("the beams' energy is not that of the measurements, which are left out", sums.eventsAtOtherEnergy);
+      batch.warn("the beams' energy is not that of the measurements, which are left out",
+                 sums.eventsAtOtherEnergy);
     }
   }
 
@@ -106,7 +110,8 @@ public:
       if (LhcAnalysis::sumOfWeights(sums, histogram.fiducial).sumW == 0) {
         continue;
       }
-      const std::string path = index < measured ? data_.measurements[index].path : "/" + label_ + "/" + histogram.name;
+      const std::string path =
+          index < measured ? data_.measurements[index].path : "/" + label_ + "/" + histogram.name;
       for (int weight = 0; weight < std::ssize(weights); ++weight) {
         report.files["histograms.yoda"] +=
             yodaText({path, weights[weight], histogram.title, analysis_.predict(sums, index, weight)});
@@ -146,11 +151,12 @@ private:
     const std::vector<MeasuredBin> ours = analysis_.predict(sums, index);
     Json::List bins;
     for (std::size_t bin = 0; bin < data.size(); ++bin) {
-      bins.push_back(Json::list(
-          {data[bin].low, data[bin].high, ours[bin].value / data[bin].value, ours[bin].error / data[bin].value}));
+      bins.push_back(Json::list({data[bin].low, data[bin].high, ours[bin].value / data[bin].value,
+                                 ours[bin].error / data[bin].value}));
     }
-    return Json::object({{"chi2_per_bin", chiSquared(ours, data, theoryError_) / static_cast<double>(data.size())},
-                         {"ratios", Json::list(std::move(bins))}});
+    return Json::object(
+        {{"chi2_per_bin", chiSquared(ours, data, theoryError_) / static_cast<double>(data.size())},
+         {"ratios", Json::list(std::move(bins))}});
   }
 
   std::string label_;

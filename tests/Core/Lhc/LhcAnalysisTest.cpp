@@ -31,7 +31,8 @@ Event withPair(const Event& others, int code = 13) {
 
 /// To half of `step`, and NaN if the event fills no bin.
 double measure(const Event& event, LhcQuantity quantity, double step = 0.1) {
-  const LhcAnalysis analysis{{.histograms = {{"x", "", quantity, false, evenEdges(2000, -step / 2, 1999.5 * step)}}}};
+  const LhcAnalysis analysis{
+      {.histograms = {{"x", "", quantity, false, evenEdges(2000, -step / 2, 1999.5 * step)}}}};
   Queue queue{Device{{.backend = "cpu"}}};
   for (const MeasuredBin& bin : analysis.predict(analysis.analyse(queue, batchOf({&event, 1})), 0)) {
     if (bin.value != 0) {
@@ -53,7 +54,8 @@ TEST(LeptonPair, HasItsKinematics) {
   EXPECT_NEAR(measure(event, LhcQuantity::pairPt), std::hypot(sum.p.x, sum.p.y), 0.05);
   EXPECT_NEAR(measure(event, LhcQuantity::pairRapidity, 1e-3), std::atanh(sum.p.z / sum.e), 5e-4);
   const double sinThetaStar = std::sqrt(1 - square(std::tanh(0.5)));
-  EXPECT_NEAR(measure(event, LhcQuantity::pairPhiStar, 1e-3), std::tan((pi<double> - 2.6) / 2) * sinThetaStar, 5e-4);
+  EXPECT_NEAR(measure(event, LhcQuantity::pairPhiStar, 1e-3), std::tan((pi<double> - 2.6) / 2) * sinThetaStar,
+              5e-4);
 }
 
 TEST(LeptonPair, MustPassEachCut) {
@@ -83,8 +85,9 @@ TEST(LeptonPair, IsPromptAndDressedWithPromptPhotons) {
 }
 
 TEST(LhcJets, LeaveOutThePairAndNeutrinos) {
-  const Event event = withPair({massless(130, 20, 1, 3.1), massless(130, 20, 1, -3.1), massless(14, 80, -1, 1),
-                                massless(130, 60, -2, 2), massless(130, 29, 0, 1), massless(130, 70, 4.5, 1)});
+  const Event event =
+      withPair({massless(130, 20, 1, 3.1), massless(130, 20, 1, -3.1), massless(14, 80, -1, 1),
+                massless(130, 60, -2, 2), massless(130, 29, 0, 1), massless(130, 70, 4.5, 1)});
   EXPECT_NEAR(measure(event, LhcQuantity::jets), 2, 1e-9);
   EXPECT_NEAR(measure(event, LhcQuantity::leadingJetPt), 60, 1e-9);
   EXPECT_NEAR(measure(event, LhcQuantity::leadingJetRapidity), 2, 1e-9);
@@ -99,13 +102,14 @@ TEST(LhcJets, SurviveParticlesAlongTheBeamAndOnTopOfEachOther) {
 }
 
 TEST(LhcAnalysis, WeightsEventsAndNormalisesToTheirKind) {
-  const std::vector<Event> events{withPair({}), withPair({massless(130, 35, 0, 1)}), {massless(130, 35, 0, 1)}};
+  const std::vector<Event> events{
+      withPair({}), withPair({massless(130, 35, 0, 1)}), {massless(130, 35, 0, 1)}};
   EventInfo info;
   info.offsets = {0, 1, 2, 3};
   info.weight = {3, -1, 6};
   const std::vector<double> edges{-0.5, 0.5, 1.5};
-  const LhcAnalysis analysis{
-      {.histograms = {{"a", "", LhcQuantity::jets, true, edges}, {"b", "", LhcQuantity::jets, false, edges}}}};
+  const LhcAnalysis analysis{{.histograms = {{"a", "", LhcQuantity::jets, true, edges},
+                                             {"b", "", LhcQuantity::jets, false, edges}}}};
   Queue queue{Device{{.backend = "cpu"}}};
   const LhcSums sums = analysis.analyse(queue, batchOf(events), &info);
   EXPECT_DOUBLE_EQ(analysis.predict(sums, 0)[1].value, -1.0 / 2);
@@ -117,7 +121,8 @@ TEST(LhcAnalysis, WeightsEventsAndNormalisesToTheirKind) {
 TEST(LhcAnalysis, SumsDependOnNeitherBackendNorBatch) {
   std::mt19937_64 random{1};
   std::vector<Event> events(41);
-  std::ranges::generate(events, [&] { return withPair(randomJets(random, static_cast<int>(random() % 200))); });
+  std::ranges::generate(events,
+                        [&] { return withPair(randomJets(random, static_cast<int>(random() % 200))); });
   const LhcAnalysis analysis;
   Queue scalar{Device{{.backend = "scalar"}}};
   const LhcSums expected = analysis.analyse(scalar, batchOf(events));

@@ -1,0 +1,2 @@
+bt_add_library(reconstruction PUBLIC bt_analysis bt_field PRIVATE bt_species)
+bt_add_kernels(bt_reconstruction reconstruction)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(acceptance_modules LINK bt_acceptance bt_tracking_json)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(reconstruction_modules LINK bt_reconstruction bt_tracking_json bt_yoda)

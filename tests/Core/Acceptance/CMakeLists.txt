@@ -1,0 +1,1 @@
+bt_add_test(acceptance bt_acceptance)

@@ -1,0 +1,1 @@
+bt_add_test(reconstruction bt_reconstruction bt_simulation)
