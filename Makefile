@@ -59,7 +59,7 @@ program:
 	cmake --build $(BUILD)
 
 demo: program
-	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --out $(OUT)
+	$(BUILD)/bin/bunchtrain run configs/full_chain.json --out $(OUT)
 
 # An installed tree may serve other machines, so it carries every instruction set, and CUDA if nvcc is here.
 install:

@@ -12,6 +12,7 @@ from pathlib import Path
 from . import (
     cms,
     framework,
+    full_chain,
     generator,
     geometry,
     hard_process,
@@ -59,6 +60,8 @@ TITLES = {
     "transport": "CPU time of a shower beside Geant4, one thread",
     "sweep": "The transport's threads, energies, batches, slots and primaries",
     "detectors": "Showers in real detectors",
+    "demo": "The mass peaks of the full chain",
+    "chain": "The full chain beside its stages run alone, one thread",
 }
 NEEDS = {
     "peer": ["mkfit"],
@@ -182,6 +185,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "detectors": lambda: transport_limits.real_detectors(
             runner, em, geant4() if arguments.geant4 else None
         ),
+        "demo": lambda: full_chain.demo(runner),
+        "chain": lambda: full_chain.beside_stages(runner),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")
