@@ -1,1 +1,1 @@
-bt_add_library(hard_process_json PUBLIC bt_framework bt_hard_process bt_lhapdf PRIVATE bt_model_json)
+bt_add_library(hard_process_json PUBLIC bt_framework bt_hard_process bt_pdf_json PRIVATE bt_model_json)

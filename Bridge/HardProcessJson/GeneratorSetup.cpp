@@ -12,7 +12,7 @@ namespace {
 
 /// Weights are named as in arXiv:2203.08230.
 PartonEventConfig eventConfigOf(const HardProcessKeys& keys) {
-  const PdfSet* set = keys.pdfSet.get();
+  const PdfSet* set = keys.pdf.set.get();
   PartonEventConfig config{keys.unweighted, set != nullptr ? set->lhapdfId(set->defaultMember()) : 0, {}};
   std::set<std::string> names;
   const auto add = [&](Variation variation, int member) {
@@ -54,7 +54,7 @@ PartonGenerator makePartonGenerator(const HardProcessKeys& keys, Setup& setup) {
   IntegrandConfig config = keys.integrand;
   config.model = model.model;
   config.alphaS = model.alphaS;
-  Integrand integrand{config, keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
+  Integrand integrand{config, keys.pdf.grid ? std::make_shared<const Pdf>(*keys.pdf.grid) : nullptr};
   PartonEventConfig events = eventConfigOf(keys);
 
   if (!keys.saveState.path.empty()) {

@@ -64,7 +64,7 @@ void HardProcessKeys::describeSettings(Schema& schema) {
   schema.field("process", integrand.process, "Such as 'p p > e+ e- j j'");
   schema.field("flavours", integrand.flavours, "How many quark flavours p and j hold").range(1, 5);
   schema.field("sqrt_s", integrand.sqrtS, "Energy of the collision").unit("GeV").range(1, highestEnergy);
-  schema.field("pdf_checksum", pdfChecksum_, "A record of the densities; the program sets it");
+  pdf.describeChecksum(schema);
   schema.field("scale", scale_, "Both scales: an energy, or ht_prime/2, ht/2 or mass");
   schema.field("renormalisation_factor", integrand.scale.renormalisationFactor, "On that scale")
       .range(0.01, 100);
@@ -83,7 +83,7 @@ void HardProcessKeys::describeSettings(Schema& schema) {
 
 void HardProcessKeys::describe(Schema& schema) {
   describeSettings(schema);
-  schema.field("pdf", pdf_, "An LHAPDF 6 set by name or path; '/N' after it picks a member");
+  pdf.describeName(schema);
   schema.field("unweighted", unweighted, "If false, every trial that passes the cuts is an event");
   schema.field("scale_variations", scaleVariations, "A further weight for each pair of factors [mu_R, mu_F]")
       .range(0.01, 100);
@@ -94,11 +94,11 @@ void HardProcessKeys::describe(Schema& schema) {
   schema.check([this] {
     readScale();
     if (hasHadronBeams(integrand)) {
-      readPdf();
+      pdf.read();
     } else if (allPdfVariations || !pdfVariations.empty()) {
       throw InputError("lepton beams have no parton densities to vary");
     } else {
-      pdfChecksum_.clear();
+      pdf.clearChecksum();
     }
   });
 }
@@ -118,26 +118,6 @@ void HardProcessKeys::readScale() {
   }
   schema.read(Json::object({{"scale", scale_}}));
   scale_ = schema.write().at("scale");
-}
-
-void HardProcessKeys::readPdf() {
-  // A path counts from the file that gives it, like any other; what is not there is taken as a name.
-  const std::filesystem::path path = pdf_.asPath();
-  const std::string& text = pdf_.asString();
-  std::error_code missing;
-  const bool isPath =
-      std::filesystem::exists(path, missing) ||
-      (text.find('/') != std::string::npos && std::filesystem::exists(path.parent_path(), missing));
-  const std::string name = isPath ? path.string() : text;
-  pdfSet = std::make_shared<const PdfSet>(name);
-  pdfGrid = std::make_shared<const PdfGrid>(pdfSet->read(pdfSet->defaultMember()));
-  constexpr int proton = 2212;
-  if (pdfGrid->particle != proton) {
-    throw InputError(
-        concat("the set ", pdfSet->name(), " is of particle ", pdfGrid->particle, ", not of the proton"));
-  }
-  pdf_ = name;
-  pdfChecksum_ = concat(std::hex, fingerprint(*pdfGrid));
 }
 
 Json HardProcessKeys::settings() const {

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <vector>
 
 #include "Bridge/Framework/Schema.h"
-#include "Bridge/Lhapdf/PdfSet.h"
+#include "Bridge/PdfJson/PdfKeys.h"
 #include "Core/HardProcess/Adaptation.h"
 
 namespace bt {
@@ -20,10 +19,7 @@ struct HardProcessKeys {
   bool allPdfVariations = false;
   InputFile loadState;
   OutputFile saveState;
-
-  /// Null for lepton beams.
-  std::shared_ptr<const PdfSet> pdfSet;
-  std::shared_ptr<const PdfGrid> pdfGrid;
+  PdfKeys pdf;  ///< not read for lepton beams
 
   void describe(Schema& schema);
 
@@ -33,11 +29,8 @@ struct HardProcessKeys {
 private:
   void describeSettings(Schema& schema);
   void readScale();
-  void readPdf();
 
   Json scale_{"ht_prime/2"};
-  Json pdf_{defaultPdfSet};
-  std::string pdfChecksum_;
 };
 
 }  // namespace bt

@@ -59,6 +59,9 @@ struct FinalDipole {
   /// The measure of g -> Q Qbar.
   BT_KERNEL Real pairMeasure() const { return (T{1} - y) / (T{1} + T{2} * emitterMass2); }
 
+  /// A further factor on g -> Q Qbar that makes the decay of a scalar to g q qbar exact.
+  BT_KERNEL Real pairDamping() const { return square(T{1} - y); }
+
 private:
   BT_KERNEL Real eikonal() const { return T{2} / (share + (T{1} - share) * y); }
 };

@@ -1,13 +1,10 @@
 #include "Core/Shower/DipoleShower.h"
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 
-#include "Core/Base/Error.h"
-#include "Core/Compute/Primitives.h"
-#include "Core/Shower/detail/EvolutionKernels.h"
-#include "Core/Shower/detail/RecordKernels.h"
-#include "Core/Shower/detail/VariationKernels.h"
+#include "Core/Shower/detail/SystemRun.h"
 
 namespace bt {
 namespace {
@@ -18,132 +15,73 @@ std::string variationName(double factor) {
   return concat("MUR=", factor);
 }
 
-/// Owns the memory behind a ShowerStore.
-class GrowingStore {
-public:
-  /// The odd stride spreads an event's slots over the cache's sets.
-  GrowingStore(Queue& queue, int events)
-      : stride_{events | 1},
-        events_{queue.allocate<ShowerEvent>(events)},
-        ledgers_{queue.allocate<ShowerLedger>(events)} {}
+ShowerRules rulesOf(const ShowerConfig& config, const CouplingView& coupling) {
+  return {coupling,
+          static_cast<float>(1 / square(config.cutoff)),
+          static_cast<float>(square(config.charmMass)),
+          static_cast<float>(square(config.bottomMass)),
+          config.evolution == Evolution::softPt,
+          config.pairScale == PairScale::mass,
+          config.pairDamping};
+}
 
-  ShowerStore view() { return {stride_, events_, ledgers_, partons_, dipoles_, ends_}; }
-
-  /// Makes room for that many partons in every event.
-  void reserve(Queue& queue, int slots) {
-    if (slots <= slots_ && slots_ > 0) {
-      return;
-    }
-    const ShowerStore old = view();
-    slots_ = slots + std::max(slots / 2, 32);
-    const std::int64_t size = std::int64_t{slots_} * stride_;
-    // gatherMember counts a store's doubles in int.
-    if (size > std::numeric_limits<int>::max() / static_cast<int>(sizeof(ShowerParton) / sizeof(double))) {
-      throw Error("the shower has too many partons for one batch; lower the batch size");
-    }
-    const auto partons = std::exchange(partons_, queue.allocate<ShowerParton>(size));
-    const auto dipoles = std::exchange(dipoles_, queue.allocate<ShowerDipole>(size));
-    const auto ends = std::exchange(ends_, queue.allocate<int>(2 * size));
-    if (partons.size() > 0) {
-      queue.launch(events_.size(), CopyStore{old, view()});
-    }
-  }
-
-private:
-  int stride_;
-  int slots_ = 0;
-  Buffer<ShowerEvent> events_;
-  Buffer<ShowerLedger> ledgers_;
-  Buffer<ShowerParton> partons_;
-  Buffer<ShowerDipole> dipoles_;
-  Buffer<int> ends_;
-};
-
-/// One batch on its way through the shower.
+/// One batch on its way through the shower. It evolves the events whose coloured particles are all final,
+/// and leaves the others to a SystemRun.
 class ShowerRun {
 public:
-  ShowerRun(Queue& queue, const ShowerConfig& config, const CouplingView& coupling, const Particles& input)
+  ShowerRun(Queue& queue, const ShowerInput& input)
       : queue_{queue},
-        config_{config},
-        rules_{coupling,
-               static_cast<float>(1 / square(config.cutoff)),
-               static_cast<float>(square(config.charmMass)),
-               static_cast<float>(square(config.bottomMass)),
-               config.evolution == Evolution::softPt,
-               config.pairScale == PairScale::mass,
-               config.pairDamping},
+        input_{input},
         events_{input.events()},
-        offsets_{input.offsets.on(queue)},
-        particles_{readParticles(queue, input)},
         store_{queue, events_},
-        goesOn_{queue.allocate<int>(events_)} {}
-
-  void load(const EventInfo* info, std::span<const std::uint64_t> numbers) {
-    auto most = queue_.zeros<std::uint64_t>(1);
-    queue_.launch(events_, FindMostPartons{offsets_, particles_, most});
-    mostPartons_ = static_cast<int>(queue_.read(most.span(), 0));
-    store_.reserve(queue_, mostPartons_);
-    const auto onDevice = queue_.upload(numbers);
-    queue_.launch(events_, LoadPartons{offsets_, particles_, onDevice, config_.pairFlavours,
-                                       config_.maxEmissions, store_.view(), goesOn_});
-    auto scales = queue_.allocate<float>(info != nullptr ? events_ : 0);
-    if (info != nullptr) {
-      auto negative = queue_.zeros<int>(1);
-      queue_.launch(events_, NarrowToFloat{info->scale.on(queue_), scales, negative});
-      if (queue_.read(negative.span(), 0) > 0) {
-        throw InputError(
-            "events of fixed order, whose scale is negative, cannot be showered; use the order nlo");
-      }
-    }
-    queue_.launch(events_, SetStartLevels{rules_.coupling, scales, store_.view().events});
-  }
-
-  void startVariations(Span<const float> shifts) {
-    levels_ = queue_.allocate<float>(events_);
-    factors_ = queue_.allocate<float>(std::int64_t{events_} * shifts.size());
-    varied_ = {shifts, levels_, factors_};
-    queue_.launch(events_, StartVariations{store_.view().events, varied_});
+        goesOn_{queue.allocate<int>(events_)} {
+    store_.reserve(queue_, input.mostPartons);
+    queue_.launch(events_, LoadPartons{input.offsets, input.systems, input.particles, input.numbers,
+                                       input.config.pairFlavours, input.config.maxEmissions, store_.view(),
+                                       goesOn_});
+    auto scales = queue_.allocate<float>(input.scales.size());
+    queue_.launch(scales.size(), NarrowToFloat{input.scales, scales});
+    queue_.launch(events_, SetStartLevels{input.rules.coupling, scales, store_.view().events});
+    varied_.start(queue_, input.shifts, store_.view().events);
   }
 
   /// Every trial lowers its event's level, so the waves end.
-  void evolve(const RandomKey<>& key) {
-    const PairMasses masses{config_.charmMass, config_.bottomMass};
-    auto active = queue_.allocate<int>(events_);
-    auto emitting = queue_.allocate<int>(events_);
-    auto emits = queue_.allocate<int>(events_);
-    auto branchings = queue_.allocate<Branching<float>>(events_);
-    const int stride = store_.view().stride;
-    auto values = queue_.allocate<double>(std::int64_t{NewMomenta::columns} * stride);
-    auto valid = queue_.allocate<int>(events_);
-    const NewMomenta momenta{stride, values, valid};
-
-    for (int count = 0; (count = compact(queue_, goesOn_, active)) > 0;) {
-      store_.reserve(queue_, ++mostPartons_);
+  void evolve() {
+    WaveBuffers wave{queue_, events_, store_.view().stride};
+    int mostPartons = input_.mostPartons;
+    for (int count = 0; (count = compact(queue_, goesOn_, wave.active)) > 0;) {
+      store_.reserve(queue_, ++mostPartons);
       const ShowerStore store = store_.view();
-      queue_.clear(emits.span());
-      queue_.launch(
-          count, FindEmissions{key, rules_, store, trialsPerWave(count), active, branchings, emits, goesOn_});
-      if (!varied_.shifts.empty()) {
-        queue_.launch(count, VaryScales{key, rules_, store, active, emits, varied_});
+      queue_.clear(wave.emits.span());
+      queue_.launch(count, FindEmissions{input_.key, input_.rules, store, trialsPerWave(count), wave.active,
+                                         wave.branchings, wave.emits, goesOn_});
+      if (!input_.shifts.empty()) {
+        queue_.launch(count, VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, varied_.state});
       }
-      const int emissions = compact(queue_, emits, emitting);
-      queue_.launch(emissions, FindMomenta{store, masses, emitting, branchings, momenta});
-      queue_.launch(emissions, InsertPartons{store, masses, emitting, branchings, momenta, goesOn_});
+      wave.emitFinal(queue_, store, input_.pairMasses(), goesOn_);
     }
   }
 
-  ShoweredEvents write() {
+  ShoweredEvents write(std::optional<SystemRun>& systems) {
     ShoweredEvents made;
     auto rows = queue_.allocate<int>(events_);
     auto emissions = queue_.allocate<int>(events_);
     auto sums = queue_.allocate<int>(events_ + 1);
-    queue_.launch(events_, CountShoweredRows{offsets_, store_.view(), config_.maxEmissions, rows, emissions});
+    queue_.launch(events_,
+                  CountShoweredRows{input_.offsets, store_.view(), input_.config.maxEmissions, rows, emissions});
+    if (systems) {
+      systems->addTo(rows, emissions, varied_.state.factors);
+    }
     prefixSum(queue_, emissions, sums);
     made.emissions = queue_.read(sums.span(), events_);
     const Span<int> offsets = made.particles.offsets.reset(queue_, events_ + 1);
     prefixSum(queue_, rows, offsets);
     const ParticlesOut particles = resetParticles(queue_, made.particles, queue_.read(offsets, events_));
-    queue_.launch(events_, WriteShowered{offsets_, offsets, particles_, store_.view(), particles});
+    queue_.launch(events_, WriteShowered{input_.offsets, offsets, input_.systems, input_.particles, store_.view(),
+                                         particles});
+    if (systems) {
+      systems->write(offsets, particles);
+    }
     return made;
   }
 
@@ -156,9 +94,9 @@ public:
       kernel.oldWeights = old->variation.on(queue_);
     }
     kernel.oldCount = static_cast<int>(info.variationNames.size());
-    kernel.newCount = varied_.shifts.size();
-    kernel.factors = factors_;
-    for (const double factor : config_.variations) {
+    kernel.newCount = input_.shifts.size();
+    kernel.factors = varied_.factors;
+    for (const double factor : input_.config.variations) {
       std::string name = variationName(factor);
       // The hard process may have varied its own scale under that name.
       while (std::ranges::find(info.variationNames, name) != info.variationNames.end()) {
@@ -188,16 +126,11 @@ private:
   int trialsPerWave(int active) const { return queue_.device().isHost() && active > 16 ? 4 : 32; }
 
   Queue& queue_;
-  const ShowerConfig& config_;
-  ShowerRules rules_;
+  const ShowerInput& input_;
   int events_;
-  Span<const int> offsets_;
-  ParticlesIn particles_;
   GrowingStore store_;
-  int mostPartons_ = 0;  ///< no event has more
   Buffer<int> goesOn_;
-  Buffer<float> levels_, factors_;
-  VariationState varied_;
+  VariationBuffers varied_;
 };
 
 void checkRange(const char* name, double value, double low, double high) {
@@ -230,11 +163,27 @@ struct DipoleShower::Model {
   ShowerConfig config;
   CouplingTables tables;
   Column<float> shifts;
+  Column<int> species;
 
   explicit Model(const ShowerConfig& settings) : config{settings}, tables{settings} {
     std::ranges::transform(config.variations, shifts.reset(std::ssize(config.variations)).begin(),
                            [](double factor) { return static_cast<float>(2 * log(factor)); });
+    std::ranges::sort(config.species);
+    species = config.species;
   }
+
+  /// Made on first use, which lepton collisions are spared.
+  const BackwardTables& densities() const {
+    if (!config.pdf) {
+      throw InputError("the event has incoming partons, but the shower was given no parton densities");
+    }
+    std::call_once(tabulated_, [this] { densities_ = std::make_unique<BackwardTables>(*config.pdf, tables); });
+    return *densities_;
+  }
+
+private:
+  mutable std::once_flag tabulated_;
+  mutable std::unique_ptr<const BackwardTables> densities_;
 };
 
 DipoleShower::DipoleShower(const ShowerConfig& config) {
@@ -249,15 +198,35 @@ ShoweredEvents DipoleShower::shower(Queue& queue, const Particles& events, const
   if (std::ssize(numbers) != events.events() || (info != nullptr && info->scale.size() != events.events())) {
     throw InputError("the shower needs one number and one row of EventInfo for each event");
   }
-  const bool varies = !model_->shifts.empty();
-  ShowerRun run{queue, model_->config, model_->tables.on(queue), events};
-  run.load(info, numbers);
-  if (varies) {
-    run.startVariations(model_->shifts.on(queue));
+  const auto numbersOnDevice = queue.upload(numbers);
+  auto systemCounts = queue.allocate<int>(events.events());
+  ShowerInput input{.config = model_->config,
+                    .rules = rulesOf(model_->config, model_->tables.on(queue)),
+                    .key = key,
+                    .shifts = model_->shifts.on(queue),
+                    .offsets = events.offsets.on(queue),
+                    .particles = readParticles(queue, events),
+                    .scales = info != nullptr ? info->scale.on(queue) : Span<const double>{},
+                    .numbers = numbersOnDevice,
+                    .systems = systemCounts};
+  auto found = queue.zeros<std::uint64_t>(Survey::entries);
+  auto partonBeams = queue.zeros<int>(1);
+  queue.launch(input.events(), SurveyEvents{input.offsets, input.particles, input.scales,
+                                            model_->species.on(queue), systemCounts, found, partonBeams});
+  const std::vector<std::uint64_t> survey = queue.download(found.span());
+  throwShowerFault(survey[Survey::fault]);
+  input.mostPartons = static_cast<int>(survey[Survey::mostPartons]);
+
+  std::optional<SystemRun> systems;
+  if (survey[Survey::hasSystems] != 0) {
+    systems.emplace(queue, input);
+    systems->evolve(survey[Survey::hasBeamPartons] != 0 ? model_->densities().on(queue) : BackwardView{});
   }
-  run.evolve(key);
-  ShoweredEvents made = run.write();
-  if (varies) {
+  ShowerRun run{queue, input};
+  run.evolve();
+  ShoweredEvents made = run.write(systems);
+  made.partonBeams = queue.read(partonBeams.span(), 0);
+  if (!input.shifts.empty()) {
     made.info = run.variedInfo(info);
   }
   return made;

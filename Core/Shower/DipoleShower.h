@@ -15,6 +15,8 @@
 
 namespace bt {
 
+class Pdf;
+
 /// What orders the gluons that quarks emit. Gluons always split in order of pT.
 enum class Evolution {
   pt,      ///< 2 pi.pj z (1 - z), less the mass terms
@@ -38,6 +40,9 @@ struct ShowerConfig {
   double bottomMass = qcd::bottomMass;
   int maxEmissions = std::numeric_limits<int>::max();
   std::vector<double> variations{};  ///< further factors on the renormalisation scale, each for a weight
+  std::shared_ptr<const Pdf> pdf{};  ///< the proton's; events with incoming partons need it
+  /// The codes that a final particle may have, beside those of the Standard Model's fields; if empty, any.
+  std::vector<int> species{};
 };
 
 /// Throws InputError for a parameter out of its range.
@@ -47,17 +52,18 @@ struct ShoweredEvents {
   Particles particles;
   std::optional<EventInfo> info;  ///< only with variations
   std::int64_t emissions = 0;
+  std::int64_t partonBeams = 0;  ///< events whose beams are partons themselves; lines from those do not radiate
 };
 
-/// The Catani-Seymour shower of final partons; see docs/generator.md.
+/// The Catani-Seymour shower of incoming and final partons; see docs/generator.md.
 class DipoleShower {
 public:
   /// Throws what `check` does.
   explicit DipoleShower(const ShowerConfig& config);
   ~DipoleShower();
 
-  /// The events, with their final coloured particles showered. Without `info` every event has weight 1 and
-  /// radiates in all of its phase space. `key` comes from moduleKey.
+  /// The events, with their coloured particles showered. Without `info` every event has weight 1 and radiates
+  /// in all of its phase space. `key` comes from moduleKey. Throws InputError for an event that is broken.
   ShoweredEvents shower(Queue& queue, const Particles& events, const EventInfo* info, const RandomKey<>& key,
                         std::span<const std::uint64_t> numbers) const;
 

@@ -1,10 +1,10 @@
 #include "Core/Compute/ExportKernels.h"
-#include "Core/Shower/detail/EvolutionKernels.h"
-#include "Core/Shower/detail/RecordKernels.h"
-#include "Core/Shower/detail/VariationKernels.h"
+#include "Core/Shower/detail/SystemEvolutionKernels.h"
+#include "Core/Shower/detail/SystemRecordKernels.h"
 
 using namespace bt::detail;
 
-BT_EXPORT_KERNELS(FindMostPartons, LoadPartons, NarrowToFloat, SetStartLevels, FindEmissions, FindMomenta,
+BT_EXPORT_KERNELS(SurveyEvents, LoadPartons, NarrowToFloat, SetStartLevels, FindEmissions, FindMomenta,
                   InsertPartons, CopyStore, CountShoweredRows, WriteShowered, StartVariations, VaryScales,
-                  WriteVariedInfo)
+                  WriteVariedInfo, LoadSystems, FindSystemEmissions, VarySystemScales, FindBeamMomenta,
+                  InsertAtBeams, SumSystems, WriteSystems)

@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(shower LINK bt_shower)
+bunchtrain_add_plugin(shower LINK bt_particle_json bt_pdf_json bt_shower)

@@ -1,4 +1,7 @@
 #include "Bridge/Framework/Plugin.h"
+#include "Bridge/ParticleJson/ParticleSetup.h"
+#include "Bridge/PdfJson/PdfKeys.h"
+#include "Core/Pdf/Pdf.h"
 #include "Core/Shower/DipoleShower.h"
 
 namespace bt {
@@ -7,6 +10,8 @@ namespace {
 class ShowerModule final : public Module {
 public:
   struct Config : ShowerConfig {
+    PdfKeys densities;
+
     void describe(Schema& schema) {
       schema.field("alpha_s", coupling.alphaS, "Strong coupling at the Z mass").range(1e-6, 1);
       schema.field("loops", coupling.loops, "Order of its running; 0 keeps it fixed").range(0, 2);
@@ -40,12 +45,22 @@ public:
       schema
           .field("variations", variations, "Factors on the renormalisation scale, each for a further weight")
           .range(0.1, 10);
+      densities.describe(schema);
       schema.check([this] { check(*this); });
+    }
+
+    ShowerConfig completed(const ParticleTable& table) const {
+      ShowerConfig whole{static_cast<const ShowerConfig&>(*this)};
+      whole.pdf = std::make_shared<const Pdf>(*densities.grid);
+      for (const Species& known : table.all()) {
+        whole.species.push_back(known.pdgId);
+      }
+      return whole;
     }
   };
 
-  ShowerModule(const Config& config, Ports& ports)
-      : shower_{config},
+  ShowerModule(const Config& config, Ports& ports, Setup& setup)
+      : shower_{config.completed(setup.get<ParticleSetup>().table())},
         partons_{ports.reads<Particles>("particles")},
         info_{ports.readsIfPresent<EventInfo>("info")},
         showered_{ports.writes<Particles>("particles")} {
@@ -58,6 +73,7 @@ public:
     ShoweredEvents made = shower_.shower(batch.queue(), batch.get(partons_), batch.get(info_),
                                          moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
     batch.count("emissions", made.emissions);
+    batch.warn("the beams are partons themselves, so their colour lines do not radiate", made.partonBeams);
     batch.put(showered_, std::move(made.particles));
     if (made.info) {
       batch.put(varied_, std::move(*made.info));
@@ -76,5 +92,6 @@ private:
 }  // namespace bt
 
 BUNCHTRAIN_PLUGIN(registry) {
-  registry.addModule<bt::ShowerModule>("DipoleShower", "Showers final partons with Catani-Seymour dipoles");
+  registry.addSetup<bt::ParticleSetup>();
+  registry.addModule<bt::ShowerModule>("DipoleShower", "Showers incoming and final partons with Catani-Seymour dipoles");
 }

@@ -57,6 +57,10 @@ CouplingTables::CouplingTables(const ShowerConfig& config) {
   byLevel_ = byLevel;
 }
 
+double CouplingTables::highestLevel() const {
+  return levelStep_ * cells;
+}
+
 CouplingView CouplingTables::on(Queue& queue) const {
   return {byLevel_.on(queue), byLog_.on(queue), static_cast<float>(1 / levelStep_),
           static_cast<float>(1 / logStep_), static_cast<float>(lowestLog_)};

@@ -62,6 +62,8 @@ public:
   explicit CouplingTables(const ShowerConfig& config);
 
   CouplingView on(Queue& queue) const;
+  /// That of highestPt.
+  double highestLevel() const;
 
 private:
   Column<TableCell> byLevel_, byLog_;

@@ -82,6 +82,14 @@ struct NewMomenta {
     items.store(values, momentum.p.z, (4 * parton + 3) * stride);
   }
 
+  template <int N>
+  BT_KERNEL void store(Items<N> items, const Recoiled<Doubles<N>>& after) const {
+    store(items, 0, after.emitter);
+    store(items, 1, after.emitted);
+    store(items, 2, after.spectator);
+    items.store(valid, convert<int>(oneIf<Doubles<N>>(after.valid)));
+  }
+
   BT_KERNEL FourVector<double> get(int item, int parton) const {
     const int first = 4 * parton * stride + item;
     return {values[first], {values[first + stride], values[first + 2 * stride], values[first + 3 * stride]}};
@@ -97,6 +105,39 @@ struct PairMasses {
   }
 };
 
+/// What the kinematics need of the emissions that a wave has found.
+template <int N>
+struct ChosenEmission {
+  using Real = Doubles<N>;
+
+  Real y, share, turns;
+  Real flavour;
+  Ints<N> dipole, side;
+  MassiveMomentum<Real> emitter, spectator;
+
+  BT_KERNEL ChosenEmission(const ShowerStore& store, Span<const Branching<float>> branchings, Ints<N> event) {
+    const auto chosen = [&](int member) {
+      return convert<double>(gatherMember<float>(branchings, event, member));
+    };
+    y = chosen(0);
+    share = chosen(1);
+    turns = chosen(2);
+    const Ints<N> code = convert<int>(chosen(3));
+    static_assert(codesPerEnd == 1 << 3);
+    flavour = convert<double>(code & (codesPerEnd - 1));
+    dipole = (code >> 4) * store.stride + event;
+    side = (code >> 3) & 1;
+    const auto partonAt = [&](Ints<N> place) {
+      static_assert(offsetof(ShowerParton, mass) == 4 * sizeof(double));
+      const Ints<N> parton = gather(store.ends, place);
+      const auto member = [&](int number) { return gatherMember<double>(store.partons, parton, number); };
+      return MassiveMomentum<Real>{{member(0), {member(1), member(2), member(3)}}, member(4)};
+    };
+    emitter = partonAt(dipole * 2 + side);
+    spectator = partonAt((dipole * 2 + side) ^ 1);
+  }
+};
+
 struct FindMomenta {
   static constexpr KernelInfo info{"shower", "FindMomenta", Lanes::doubles, 1024};
   ShowerStore store;
@@ -107,31 +148,89 @@ struct FindMomenta {
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    using Real = Doubles<N>;
-    const Ints<N> event = items.load(emitting);
-    const auto chosen = [&](int member) {
-      return convert<double>(gatherMember<float>(branchings, event, member));
-    };
-    const Ints<N> code = convert<int>(chosen(3));
-    static_assert(codesPerEnd == 1 << 3);
-    const Ints<N> end = ((code >> 4) * store.stride + event) * 2 + ((code >> 3) & 1);
-    const auto partonAt = [&](Ints<N> place) {
-      static_assert(offsetof(ShowerParton, mass) == 4 * sizeof(double));
-      const Ints<N> parton = gather(store.ends, place);
-      const auto member = [&](int number) { return gatherMember<double>(store.partons, parton, number); };
-      return MassiveMomentum<Real>{{member(0), {member(1), member(2), member(3)}}, member(4)};
-    };
-    const Real pairMass = masses.of(convert<double>(code & (codesPerEnd - 1)));
-    const Recoiled<Real> after =
-        recoil(partonAt(end), partonAt(end ^ 1), pairMass, chosen(0), chosen(1), chosen(2));
-    momenta.store(items, 0, after.emitter);
-    momenta.store(items, 1, after.emitted);
-    momenta.store(items, 2, after.spectator);
-    items.store(momenta.valid, convert<int>(oneIf<Real>(after.valid)));
+    const ChosenEmission<N> chosen{store, branchings, items.load(emitting)};
+    momenta.store(items, recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y,
+                                chosen.share, chosen.turns));
   }
 };
 
-/// The new parton takes the emitter's place in the dipole. If it is a gluon, a new dipole joins the two.
+/// One emission on its way into the store: `start`, one of the three changes of colour, then `finish`.
+struct Insertion {
+  const ShowerStore& store;
+  int event;
+  int flavour, side, dipole;
+  int emitterPlace, spectatorPlace, emittedPlace;
+  ShowerParton &emitter, &spectator, &emitted;
+
+  BT_KERNEL Insertion(const ShowerStore& into, int item, int code)
+      : store{into},
+        event{item},
+        flavour{code & (codesPerEnd - 1)},
+        side{(code >> 3) & 1},
+        dipole{(code >> 4) * store.stride + event},
+        emitterPlace{store.ends[2 * dipole + side]},
+        spectatorPlace{store.ends[2 * dipole + 1 - side]},
+        emittedPlace{store.ledgers[event].partons * store.stride + event},
+        emitter{store.partons[emitterPlace]},
+        spectator{store.partons[spectatorPlace]},
+        emitted{store.partons[emittedPlace]} {}
+
+  BT_KERNEL void start(const NewMomenta& momenta, int item) const {
+    ++store.ledgers[event].partons;
+    emitter.momentum = momenta.get(item, 0);
+    emitted = {momenta.get(item, 1), 0, pdg::gluon, 0, Role::outgoing, {0, 0}, {-1, -1}};
+    spectator.momentum = momenta.get(item, 2);
+  }
+
+  /// The gluon takes the emitter's place in the dipole, and a new dipole joins the two.
+  BT_KERNEL void emitGluon() const {
+    handOverLine();
+    addLine(emitterPlace, emittedPlace);
+  }
+
+  /// The new quark takes the gluon's place in the dipole.
+  BT_KERNEL void makePair(int quark, double mass) const {
+    handOverLine();
+    emitted.setFlavour(side == 0 ? quark : -quark);
+    emitter.setFlavour(-emitted.pdgId);
+    emitter.mass = emitted.mass = mass;
+    emitter.tag[side] = 0;
+    emitter.dipole[side] = -1;
+  }
+
+  /// The emitter hands its flavour to the new parton, and stays in the dipole.
+  BT_KERNEL void becomeGluon() const {
+    emitted.setFlavour(emitter.pdgId);
+    emitter.setFlavour(pdg::gluon);
+    addLine(emittedPlace, emitterPlace);
+  }
+
+  BT_KERNEL void finish(Span<int> goesOn) const {
+    store.refresh(dipole);
+    // Where a parton has no other dipole, doing this one again is cheaper than a branch.
+    store.refresh(emitter.dipole[1 - side] < 0 ? dipole : emitter.dipole[1 - side]);
+    store.refresh(spectator.dipole[side] < 0 ? dipole : spectator.dipole[side]);
+    store.findLargestInvariant(event);
+    if (--store.events[event].emissionsLeft == 0) {
+      goesOn[event] = 0;
+    }
+  }
+
+private:
+  BT_KERNEL void handOverLine() const {
+    emitted.tag[side] = emitter.tag[side];
+    store.join(dipole, side, emittedPlace, spectatorPlace);
+  }
+
+  /// From `side` of the first parton.
+  BT_KERNEL void addLine(int from, int to) const {
+    const int added = store.events[event].dipoles++ * store.stride + event;
+    store.partons[from].tag[side] = store.partons[to].tag[1 - side] = ++store.ledgers[event].lastTag;
+    store.join(added, side, from, to);
+    store.refresh(added);
+  }
+};
+
 struct InsertPartons {
   static constexpr KernelInfo info{"shower", "InsertPartons", Lanes::one, 1024};
   ShowerStore store;
@@ -145,47 +244,14 @@ struct InsertPartons {
     if (momenta.valid[item] == 0) {
       return;
     }
-    const int event = emitting[item];
-    ShowerEvent& state = store.events[event];
-    ShowerLedger& ledger = store.ledgers[event];
-    const int code = static_cast<int>(branchings[event].code);
-    const int flavour = code & (codesPerEnd - 1);
-    const int side = (code >> 3) & 1;
-    const int dipole = (code >> 4) * store.stride + event;
-    const int emitterPlace = store.ends[2 * dipole + side];
-    const int spectatorPlace = store.ends[2 * dipole + 1 - side];
-    const int emittedPlace = ledger.partons++ * store.stride + event;
-    ShowerParton& emitter = store.partons[emitterPlace];
-    ShowerParton& emitted = store.partons[emittedPlace];
-    ShowerParton& spectator = store.partons[spectatorPlace];
-
-    emitter.momentum = momenta.get(item, 0);
-    emitted = {momenta.get(item, 1), 0, pdg::gluon, 0, {0, 0}, {-1, -1}};
-    spectator.momentum = momenta.get(item, 2);
-    emitted.tag[side] = emitter.tag[side];
-    store.join(dipole, side, emittedPlace, spectatorPlace);
-    if (flavour == 0) {
-      const int added = state.dipoles++ * store.stride + event;
-      emitter.tag[side] = emitted.tag[1 - side] = ++ledger.lastTag;
-      store.join(added, side, emitterPlace, emittedPlace);
-      store.refresh(added);
+    const Insertion insertion{store, emitting[item], static_cast<int>(branchings[emitting[item]].code)};
+    insertion.start(momenta, item);
+    if (insertion.flavour == 0) {
+      insertion.emitGluon();
     } else {
-      emitted.pdgId = side == 0 ? flavour : -flavour;
-      emitter.pdgId = -emitted.pdgId;
-      emitted.charge = static_cast<float>(pdg::threeCharge(emitted.pdgId)) / 3;
-      emitter.charge = -emitted.charge;
-      emitter.mass = emitted.mass = masses.of(static_cast<double>(flavour));
-      emitter.tag[side] = 0;
-      emitter.dipole[side] = -1;
+      insertion.makePair(insertion.flavour, masses.of(static_cast<double>(insertion.flavour)));
     }
-    store.refresh(dipole);
-    // Where a parton has no other dipole, doing this one again is cheaper than a branch.
-    store.refresh(emitter.dipole[1 - side] < 0 ? dipole : emitter.dipole[1 - side]);
-    store.refresh(spectator.dipole[side] < 0 ? dipole : spectator.dipole[side]);
-    store.findLargestInvariant(event);
-    if (--state.emissionsLeft == 0) {
-      goesOn[event] = 0;
-    }
+    insertion.finish(goesOn);
   }
 };
 

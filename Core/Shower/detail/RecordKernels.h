@@ -16,24 +16,22 @@ BT_KERNEL bool isShowered(const ParticlesIn& particles, int row) {
          (particles.colour[row] | particles.anticolour[row]) != 0;
 }
 
-struct FindMostPartons {
-  static constexpr KernelInfo info{"shower", "FindMostPartons", Lanes::one};
-  Span<const int> offsets;
-  ParticlesIn particles;
-  Span<std::uint64_t> most;
+BT_KERNEL ShowerParton outgoingParton(const ParticleRow& from, const FourVector<double>& momentum) {
+  const auto threeCharge = static_cast<std::int16_t>(round(clamp(3 * from.charge, -1e4F, 1e4F)));
+  return {momentum, from.mass, from.pdgId, threeCharge, Role::outgoing, {from.colour, from.anticolour}, {-1, -1}};
+}
 
-  BT_KERNEL void operator()(int event) const {
-    int partons = 0;
-    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
-      partons += oneIf<int>(isShowered(particles, row));
-    }
-    raiseTo(most[0], partons);
-  }
-};
+/// Gluons make no flavour whose mesons the coloured particles could not afford.
+BT_KERNEL int openFlavours(const FourVector<double>& total, double restMasses) {
+  const double mass2 = dot(total, total);
+  return pdg::strange + oneIf<int>(mass2 > square(restMasses + qcd::openCharm)) +
+         oneIf<int>(mass2 > square(restMasses + qcd::openBottom));
+}
 
+/// Events that have systems are left without partons.
 struct LoadPartons {
   static constexpr KernelInfo info{"shower", "LoadPartons", Lanes::one, 2048};
-  Span<const int> offsets;
+  Span<const int> offsets, systems;
   ParticlesIn particles;
   Span<const std::uint64_t> numbers;
   int pairFlavours, mostEmissions;
@@ -44,26 +42,23 @@ struct LoadPartons {
     ShowerLedger ledger{0, 0, -1};
     FourVector<double> total{};
     double restMasses = 0;
-    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
+    const int end = systems[event] == 0 ? offsets[event + 1] : 0;
+    for (int row = offsets[event]; row < end; ++row) {
       const ParticleRow from = particles.get(row);
       ledger.lastTag = max(ledger.lastTag, max(from.colour, from.anticolour));
       if (isShowered(particles, row)) {
         const FourVector<double> momentum = onShell<double>({from.px, from.py, from.pz}, from.mass);
         ledger.vertex = ledger.partons == 0 ? row - offsets[event] : ledger.vertex;
-        store.partons[ledger.partons++ * store.stride + event] = {
-            momentum, from.mass, from.pdgId, from.charge, {from.colour, from.anticolour}, {-1, -1}};
+        store.partons[ledger.partons++ * store.stride + event] = outgoingParton(from, momentum);
         total = total + momentum;
         restMasses += from.mass;
       }
     }
     store.ledgers[event] = ledger;
 
-    // Gluons make no flavour whose mesons the event could not afford.
-    const double mass2 = dot(total, total);
-    const int open = pdg::strange + oneIf<int>(mass2 > square(restMasses + qcd::openCharm)) +
-                     oneIf<int>(mass2 > square(restMasses + qcd::openBottom));
+    const int open = openFlavours(total, restMasses);
     const Lineage<> lineage = eventLineage(numbers[event]);
-    const int dipoles = joinPartons(event, ledger.partons);
+    const int dipoles = store.joinPartons(event);
     store.events[event] = {0,
                            0,
                            dipoles,
@@ -74,24 +69,6 @@ struct LoadPartons {
                            mostEmissions};
     store.findLargestInvariant(event);
     goesOn[event] = oneIf<int>(dipoles > 0 && mostEmissions > 0);
-  }
-
-  /// Returns the number of dipoles.
-  BT_KERNEL int joinPartons(int event, int partons) const {
-    const int end = partons * store.stride;
-    int dipoles = 0;
-    for (int first = event; first < end; first += store.stride) {
-      const int tag = store.partons[first].tag[0];
-      for (int second = event; tag != 0 && second < end; second += store.stride) {
-        if (second != first && store.partons[second].tag[1] == tag && store.partons[second].dipole[1] < 0) {
-          const int dipole = dipoles++ * store.stride + event;
-          store.join(dipole, 0, first, second);
-          store.refresh(dipole);
-          break;
-        }
-      }
-    }
-    return dipoles;
   }
 };
 
@@ -119,12 +96,10 @@ struct NarrowToFloat {
   static constexpr KernelInfo info{"shower", "NarrowToFloat", Lanes::doubles};
   Span<const double> from;
   Span<float> to;
-  Span<int> negativeCount;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     items.store(to, convert<float>(items.load(from)));
-    items.count(negativeCount[0], items.load(from) < 0.0);
   }
 };
 
@@ -160,12 +135,15 @@ struct CountShoweredRows {
 /// The input's rows, then the partons in colour order: open chains from their quark, then gluon loops.
 struct WriteShowered {
   static constexpr KernelInfo info{"shower", "WriteShowered", Lanes::one, 1024};
-  Span<const int> oldOffsets, offsets;
+  Span<const int> oldOffsets, offsets, systems;
   ParticlesIn old;
   ShowerStore store;
   ParticlesOut particles;
 
   BT_KERNEL void operator()(int event) const {
+    if (systems[event] > 0) {
+      return;
+    }
     const ShowerLedger ledger = store.ledgers[event];
     int row = offsets[event];
     for (int from = oldOffsets[event]; from < oldOffsets[event + 1]; ++from) {
@@ -186,7 +164,7 @@ struct WriteShowered {
         ShowerParton& parton = store.partons[place];
         const ThreeVector<double>& p = parton.momentum.p;
         particles.set(
-            row++, {parton.pdgId, ParticleStatus::final, parton.charge, p.x, p.y, p.z, parton.mass, origin.x,
+            row++, {parton.pdgId, ParticleStatus::final, parton.charge(), p.x, p.y, p.z, parton.mass, origin.x,
                     origin.y, origin.z, origin.time, ledger.vertex, -1, parton.tag[0], parton.tag[1]});
         parton.dipole[1] = written;
         place = parton.dipole[0] < 0 ? -1 : store.ends[2 * parton.dipole[0] + 1];

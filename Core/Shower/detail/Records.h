@@ -9,22 +9,36 @@
 
 namespace bt::detail {
 
+struct Role {
+  static constexpr int outgoing = 0;
+  static constexpr int recoiler = 1;  ///< the colourless products of a coloured resonance; it never emits
+  static constexpr int incoming = 2;  ///< from the beam along +z; one more for the other beam
+};
+
 /// Side 0 of a parton is its colour and side 1 its anticolour. A dipole joins side 0 of the parton at its
-/// end 0 to side 1 of that at its end 1.
+/// end 0 to side 1 of that at its end 1. An incoming parton has its own momentum, but the code, charge and
+/// tags of its antiparticle, so colour is kept in one way for all.
 struct alignas(16) ShowerParton {
   FourVector<double> momentum;
   double mass;
   int pdgId;
-  float charge;
+  std::int16_t threeCharge;
+  std::int16_t role;
   int tag[2];
-  int dipole[2];  ///< -1 if no final parton takes up the line
+  int dipole[2];  ///< -1 if no parton takes up the line
+
+  BT_KERNEL void setFlavour(int code) {
+    pdgId = code;
+    threeCharge = static_cast<std::int16_t>(pdg::threeCharge(code));
+  }
+  BT_KERNEL float charge() const { return static_cast<float>(threeCharge) / 3; }
 };
 
 /// All that a trial needs to know of a dipole.
 struct alignas(16) ShowerDipole {
   float invariant;  ///< 2 p.q
   float mass2[2];
-  int gluonEnds;  ///< bit e is set if end e is a gluon
+  int kinds;  ///< bit e is set if end e is a gluon, and its Role is in bits 2 + 2 e and 3 + 2 e
 };
 
 /// Read as two quads: the first changes as the event evolves.
@@ -71,7 +85,8 @@ struct ShowerStore {
     const ShowerParton& second = partons[ends[2 * dipole + 1]];
     dipoles[dipole] = {static_cast<float>(2 * dot(first.momentum, second.momentum)),
                        {static_cast<float>(square(first.mass)), static_cast<float>(square(second.mass))},
-                       oneIf<int>(first.pdgId == pdg::gluon) + 2 * oneIf<int>(second.pdgId == pdg::gluon)};
+                       oneIf<int>(first.pdgId == pdg::gluon) + 2 * oneIf<int>(second.pdgId == pdg::gluon) +
+                           4 * first.role + 16 * second.role};
   }
 
   /// Makes the line from `side` of one parton to another a dipole.
@@ -80,6 +95,24 @@ struct ShowerStore {
     ends[2 * dipole + 1 - side] = other;
     partons[parton].dipole[side] = dipole;
     partons[other].dipole[1 - side] = dipole;
+  }
+
+  /// Makes a dipole of each line between two of the event's partons, and returns how many there are.
+  BT_KERNEL int joinPartons(int event) const {
+    const int end = ledgers[event].partons * stride;
+    int count = 0;
+    for (int first = event; first < end; first += stride) {
+      const int tag = partons[first].tag[0];
+      for (int second = event; tag != 0 && second < end; second += stride) {
+        if (second != first && partons[second].tag[1] == tag && partons[second].dipole[1] < 0) {
+          const int dipole = count++ * stride + event;
+          join(dipole, 0, first, second);
+          refresh(dipole);
+          break;
+        }
+      }
+    }
+    return count;
   }
 
   BT_KERNEL void findLargestInvariant(int event) const {

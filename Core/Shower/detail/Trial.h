@@ -50,23 +50,37 @@ struct Trial {
   Real code;       ///< see Branching
 };
 
+/// A trial of a final emitter in the variables and units of FinalDipole.
 template <class Real>
-BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& trial) {
-  const auto& [emitter, pt2, flavour, growth, pairShare, code] = trial;
-  const auto pair = flavour > 0.0F;
-  const Real pairMass2 =
-      select(flavour == 5.0F, Real{rules.bottomMass2}, select(flavour == 4.0F, Real{rules.charmMass2}, 0.0F));
-  const Real unit = emitter.invariant - 2.0F * pairMass2;
-  const Real overUnit = 1.0F / unit;
-  const Real kappa = pt2 * overUnit;
-  const Real massJ2 = pairMass2 * overUnit;
-  const Real massI2 = (emitter.mass2 + pairMass2) * overUnit;
+struct FinalSplitting {
+  Real unit, kappa;
+  Real massI2, massJ2, massK2;
+  Real share, withMasses, y;
 
-  const Real share = select(pair, pairShare, sqrt(kappa * (growth - 1.0F)));
-  const Real z = 1.0F - share;
-  const Real withMasses = kappa + massI2 * share * share + massJ2 * z * z;
-  const Real y = withMasses / (rules.softPt ? select(emitter.isGluon, share * z, share) : share * z);
-  const FinalDipole<Real> dipole{y, share, massI2, massJ2, emitter.spectatorMass2 * overUnit};
+  BT_KERNEL FinalSplitting(const ShowerRules& rules, const Trial<Real>& trial) {
+    const auto& [emitter, pt2, flavour, growth, pairShare, code] = trial;
+    const Real pairMass2 = select(flavour == 5.0F, Real{rules.bottomMass2},
+                                  select(flavour == 4.0F, Real{rules.charmMass2}, 0.0F));
+    unit = emitter.invariant - 2.0F * pairMass2;
+    const Real overUnit = 1.0F / unit;
+    kappa = pt2 * overUnit;
+    massJ2 = pairMass2 * overUnit;
+    massI2 = (emitter.mass2 + pairMass2) * overUnit;
+    massK2 = emitter.spectatorMass2 * overUnit;
+
+    share = select(flavour > 0.0F, pairShare, sqrt(kappa * (growth - 1.0F)));
+    const Real z = 1.0F - share;
+    withMasses = kappa + massI2 * share * share + massJ2 * z * z;
+    y = withMasses / (rules.softPt ? select(emitter.isGluon, share * z, share) : share * z);
+  }
+};
+
+template <class Real, class Dipole>
+BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& trial,
+                                 const FinalSplitting<Real>& splitting, const Dipole& dipole) {
+  const auto& [emitter, pt2, flavour, growth, pairShare, code] = trial;
+  const auto& [unit, kappa, massI2, massJ2, massK2, share, withMasses, y] = splitting;
+  const auto pair = flavour > 0.0F;
 
   constexpr float quarkColour = qcd::cF / (qcd::cA / 2);
   constexpr float pairColour = qcd::tR / qcd::cA / etaPerFlavour;
@@ -75,7 +89,7 @@ BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& tr
   const Real forGluon = kernel * dipole.measure() * (kappa * kappa * growth / (2.0F * share * withMasses));
   Real forPair = pairColour * dipole.pairKernel() * dipole.pairMeasure() * (kappa / (kappa + massJ2));
   if (rules.pairDamping) {
-    forPair *= square(1.0F - y);
+    forPair *= dipole.pairDamping();
   }
 
   const auto allowed = dipole.isPhysical() && unit > 0.0F && (emitter.isGluon || !pair);
@@ -85,6 +99,13 @@ BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& tr
     forPair *= rules.coupling.couplingAt(log(scale2)) / rules.coupling.couplingAt(log(pt2));
   }
   return {y, share, select(allowed, select(pair, forPair, forGluon), 0.0F), scale2};
+}
+
+/// For a final spectator.
+template <class Real>
+BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& trial) {
+  const FinalSplitting<Real> at{rules, trial};
+  return propose(rules, trial, at, FinalDipole<Real>{at.y, at.share, at.massI2, at.massJ2, at.massK2});
 }
 
 /// The trials of one event in each lane, while its partons stay as they are.
@@ -111,8 +132,15 @@ public:
   /// How far the level falls until the next trial: a negative number.
   BT_KERNEL Real step(Real uniform) const { return meanStep_ * log(uniform); }
 
+  BT_KERNEL Real ends() const { return ends_; }
+  /// Of eta, for each end.
+  BT_KERNEL Real range() const { return range_; }
+
   BT_KERNEL Trial<Real> at(Real level, Real forEnd, Real forEta) const {
-    const Real end = floor(forEnd * ends_);
+    return atEnd(level, floor(forEnd * ends_), forEta);
+  }
+
+  BT_KERNEL Trial<Real> atEnd(Real level, Real end, Real forEta) const {
     const Ints<N> whole = convert<int>(end);
     const Ints<N> side = whole & 1;
     const Quad<Real> dipole = gatherQuad(store_.dipoles, (whole >> 1) * store_.stride + event_, 0);

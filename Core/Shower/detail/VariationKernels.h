@@ -17,6 +17,31 @@ struct VariationState {
   Span<const float> shifts;  ///< of log(scale^2), for each variation
   Span<float> levels;        ///< by event: down to where the factors are known
   Span<float> factors;       ///< by event, then by variation
+
+  static constexpr float density = 2;
+  static constexpr std::uint32_t mostTrials = 1U << 20;
+
+  /// Multiplies by 1 + strength (r - 1).
+  template <int N>
+  BT_KERNEL void reweight(Items<N> items, const CouplingView& coupling, Ints<N> event, MaskOf<Floats<N>> mask,
+                          Floats<N> scale2, Floats<N> strength) const {
+    using Real = Floats<N>;
+    const Real logScale2 = log(scale2);
+    const Real central = coupling.couplingAt(logScale2);
+    for (int i = 0; i < shifts.size(); ++i) {
+      const Real excess = coupling.couplingAt(logScale2 + shifts[i]) / central - 1.0F;
+      const Ints<N> place = event * shifts.size() + i;
+      const Real factor = select(mask, fma(strength, excess, Real{1}), 1.0F);
+      items.scatter(factors, place, gather(factors, place) * factor);
+    }
+  }
+
+  template <int N>
+  BT_KERNEL void veto(Items<N> items, const CouplingView& coupling, Ints<N> event, MaskOf<Floats<N>> mask,
+                      const Proposal<Floats<N>>& proposal) const {
+    reweight(items, coupling, event, mask && proposal.chance > 0.0F, proposal.scale2,
+             min(proposal.chance, 1.0F) * (-1 / density));
+  }
 };
 
 struct StartVariations {
@@ -35,8 +60,6 @@ struct StartVariations {
 /// Follows FindEmissions, for the events that have emitted or ended: over all levels since the last emission.
 struct VaryScales {
   static constexpr KernelInfo info{"shower", "VaryScales", Lanes::floats, 1024};
-  static constexpr float density = 2;
-
   RandomKey<> key;
   ShowerRules rules;
   ShowerStore store;
@@ -55,31 +78,17 @@ struct VaryScales {
     Real level = gather(varied.levels, event);
     items.scatter(varied.levels, event, select(pending, reached, level));
 
-    // Multiplies by 1 + strength (r - 1).
-    const auto reweight = [&](MaskOf<Real> mask, Real scale2, Real strength) {
-      const Real logScale2 = log(scale2);
-      const Real central = rules.coupling.couplingAt(logScale2);
-      for (int i = 0; i < varied.shifts.size(); ++i) {
-        const Real excess = rules.coupling.couplingAt(logScale2 + varied.shifts[i]) / central - 1.0F;
-        const Ints<N> place = event * varied.shifts.size() + i;
-        const Real factor = select(mask, fma(strength, excess, Real{1}), 1.0F);
-        items.scatter(varied.factors, place, gather(varied.factors, place) * factor);
-      }
-    };
-
     const Quad<Real> last = source.lineage.template uniforms<float>(key, trials - 1U);
-    reweight(emitted, propose(rules, source.at(reached, last.b, last.c)).scale2, 1.0F);
+    varied.reweight(items, rules.coupling, event, emitted,
+ propose(rules, source.at(reached, last.b, last.c)).scale2, 1.0F);
 
     // The count of central trials, never 0 here, names this stretch's stream.
     const Lineage<N> own{source.lineage.eventLow, source.lineage.eventHigh, trials};
-    constexpr std::uint32_t mostTrials = 1U << 20;
-    for (std::uint32_t draw = 0; draw < mostTrials && any(pending); ++draw) {
+    for (std::uint32_t draw = 0; draw < VariationState::mostTrials && any(pending); ++draw) {
       const Quad<Real> uniform = own.template uniforms<float>(key, draw);
-      level += source.step(uniform.a) * (1 / density);
+      level += source.step(uniform.a) * (1 / VariationState::density);
       pending = pending && level > max(reached, 0.0F);
-      const Proposal<Real> proposal = propose(rules, source.at(level, uniform.b, uniform.c));
-      reweight(pending && proposal.chance > 0.0F, proposal.scale2,
-               min(proposal.chance, 1.0F) * (-1 / density));
+      varied.veto(items, rules.coupling, event, pending, propose(rules, source.at(level, uniform.b, uniform.c)));
     }
   }
 };

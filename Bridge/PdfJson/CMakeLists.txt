@@ -1,0 +1,1 @@
+bt_add_library(pdf_json PUBLIC bt_framework bt_lhapdf)

@@ -1,0 +1,111 @@
+#pragma once
+
+// The host's side of a batch that showers.
+
+#include "Core/Base/Error.h"
+#include "Core/Compute/Primitives.h"
+#include "Core/Shower/detail/EvolutionKernels.h"
+#include "Core/Shower/detail/RecordKernels.h"
+#include "Core/Shower/detail/VariationKernels.h"
+
+namespace bt::detail {
+
+/// Owns the memory behind a ShowerStore.
+class GrowingStore {
+public:
+  /// The odd stride spreads an event's slots over the cache's sets.
+  GrowingStore(Queue& queue, int events)
+      : stride_{events | 1},
+        events_{queue.allocate<ShowerEvent>(events)},
+        ledgers_{queue.allocate<ShowerLedger>(events)} {}
+
+  ShowerStore view() { return {stride_, events_, ledgers_, partons_, dipoles_, ends_}; }
+
+  /// Makes room for that many partons in every event.
+  void reserve(Queue& queue, int slots) {
+    if (slots <= slots_ && slots_ > 0) {
+      return;
+    }
+    const ShowerStore old = view();
+    slots_ = slots + std::max(slots / 2, 32);
+    const std::int64_t size = std::int64_t{slots_} * stride_;
+    // gatherMember counts a store's doubles in int.
+    if (size > std::numeric_limits<int>::max() / static_cast<int>(sizeof(ShowerParton) / sizeof(double))) {
+      throw Error("the shower has too many partons for one batch; lower the batch size");
+    }
+    const auto partons = std::exchange(partons_, queue.allocate<ShowerParton>(size));
+    const auto dipoles = std::exchange(dipoles_, queue.allocate<ShowerDipole>(size));
+    const auto ends = std::exchange(ends_, queue.allocate<int>(2 * size));
+    if (partons.size() > 0) {
+      queue.launch(events_.size(), CopyStore{old, view()});
+    }
+  }
+
+private:
+  int stride_;
+  int slots_ = 0;
+  Buffer<ShowerEvent> events_;
+  Buffer<ShowerLedger> ledgers_;
+  Buffer<ShowerParton> partons_;
+  Buffer<ShowerDipole> dipoles_;
+  Buffer<int> ends_;
+};
+
+/// The buffers that the waves of some events or systems use.
+struct WaveBuffers {
+  Buffer<int> active, emitting, emits, valid;
+  Buffer<Branching<float>> branchings;
+  Buffer<double> values;
+  NewMomenta momenta;
+
+  WaveBuffers(Queue& queue, int items, int stride)
+      : active{queue.allocate<int>(items)},
+        emitting{queue.allocate<int>(items)},
+        emits{queue.allocate<int>(items)},
+        valid{queue.allocate<int>(items)},
+        branchings{queue.allocate<Branching<float>>(items)},
+        values{queue.allocate<double>(std::int64_t{NewMomenta::columns} * stride)},
+        momenta{stride, values, valid} {}
+
+  /// Makes the emissions that `emits` marks, which lie between final partons.
+  void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) {
+    const int count = compact(queue, emits, emitting);
+    queue.launch(count, FindMomenta{store, masses, emitting, branchings, momenta});
+    queue.launch(count, InsertPartons{store, masses, emitting, branchings, momenta, goesOn});
+  }
+};
+
+/// Owns the memory behind a VariationState.
+struct VariationBuffers {
+  Buffer<float> levels, factors;
+  VariationState state;
+
+  void start(Queue& queue, Span<const float> shifts, Span<const ShowerEvent> events) {
+    if (shifts.empty()) {
+      return;
+    }
+    levels = queue.allocate<float>(events.size());
+    factors = queue.allocate<float>(std::int64_t{events.size()} * shifts.size());
+    state = {shifts, levels, factors};
+    queue.launch(events.size(), StartVariations{events, state});
+  }
+};
+
+/// A batch and the rules for it, on the queue's device.
+struct ShowerInput {
+  const ShowerConfig& config;
+  ShowerRules rules;
+  RandomKey<> key;
+  Span<const float> shifts;  ///< see VariationState
+  Span<const int> offsets;
+  ParticlesIn particles;
+  Span<const double> scales;  ///< may be empty
+  Span<const std::uint64_t> numbers;
+  Span<const int> systems;  ///< see SurveyEvents
+  int mostPartons = 0;
+
+  int events() const { return numbers.size(); }
+  PairMasses pairMasses() const { return {config.charmMass, config.bottomMass}; }
+};
+
+}  // namespace bt::detail
