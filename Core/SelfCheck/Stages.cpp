@@ -1,5 +1,6 @@
 #include "Core/SelfCheck/Stages.h"
 
+#include "Core/SelfCheck/detail/DrellYanStages.h"
 #include "Core/SelfCheck/detail/GeneratorStages.h"
 #include "Core/SelfCheck/detail/HardProcessStages.h"
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
@@ -28,6 +29,9 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
     stages.push_back(std::move(stage));
   }
   for (Stage& stage : detail::hardProcessStages(events * particlesPerEvent / particlesPerCollision + 1)) {
+    stages.push_back(std::move(stage));
+  }
+  for (Stage& stage : detail::drellYanStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));
   }
   stages.push_back(detail::transportStage(events, particlesPerEvent));

@@ -24,6 +24,21 @@ inline Momentum momentumOf(const detail::ParticleRow& row) {
   return onShell<double>({row.px, row.py, row.pz}, row.mass);
 }
 
+inline Particles repeated(const std::vector<detail::ParticleRow>& rows, int events) {
+  Queue queue{Device{{.backend = "scalar"}}};
+  Particles particles;
+  const int size = static_cast<int>(rows.size());
+  const detail::ParticlesOut columns = detail::resetParticles(queue, particles, size * events);
+  for (int row = 0; row < size * events; ++row) {
+    columns.set(row, rows[row % size]);
+  }
+  int event = 0;
+  for (int& offset : particles.offsets.reset(events + 1)) {
+    offset = size * event++;
+  }
+  return particles;
+}
+
 class EventView {
 public:
   explicit EventView(const Particles& particles) : offsets_{particles.offsets.host()} {

@@ -15,21 +15,6 @@ namespace {
 using detail::ParticleRow;
 using Rows = std::vector<ParticleRow>;
 
-Particles repeated(const Rows& rows, int events) {
-  Queue queue{Device{{.backend = "scalar"}}};
-  Particles particles;
-  const int size = static_cast<int>(rows.size());
-  const detail::ParticlesOut columns = detail::resetParticles(queue, particles, size * events);
-  for (int row = 0; row < size * events; ++row) {
-    columns.set(row, rows[row % size]);
-  }
-  int event = 0;
-  for (int& offset : particles.offsets.reset(events + 1)) {
-    offset = size * event++;
-  }
-  return particles;
-}
-
 Rows quarkPair(double sqrtS, double mass = 0) {
   const double p = sqrt(square(sqrtS / 2) - mass * mass);
   return {{.pdgId = 5, .pz = p, .mass = mass, .colour = 1},

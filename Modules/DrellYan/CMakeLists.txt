@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(drell_yan LINK bt_drell_yan bt_model_json bt_pdf_json)
