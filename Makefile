@@ -123,8 +123,9 @@ endif
 	@if $(HAS_LEP_PEERS) && test -n '$(LEP_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only rivet tune records generator --check $(BENCH_ARGS)'; \
 	else echo "The comparison with Pythia and Rivet is left out; it needs LEP_PEERS and LEP_REFERENCE."; fi
-	@if $(HAS_LEP_PEERS); then $(MAKE) bench BENCH_ARGS='--only pythia --check $(BENCH_ARGS)'; \
-	else echo "Showering our LHE files is left out; it needs LEP_PEERS."; fi
+	@if $(HAS_LEP_PEERS); then $(MAKE) bench BENCH_ARGS='--only pythia z_speed --check $(BENCH_ARGS)'; \
+	else echo "Showering our LHE files and timing pp -> Z are left out; they need LEP_PEERS."; fi
+	$(MAKE) bench BENCH_ARGS='--only z_pt --check $(BENCH_ARGS)'
 	@if $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only amplitudes unweighted --check $(BENCH_ARGS)'; \
 	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from . import (
     cms,
+    drell_yan,
     framework,
     generator,
     geometry,
@@ -46,6 +47,8 @@ TITLES = {
     "records": "Conservation, and fixed order",
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
+    "z_pt": "The Z's pT beside ATLAS's data",
+    "z_speed": "pp -> Z to hadrons beside Pythia, one thread",
     "pdfs": "Parton densities beside LHAPDF",
     "amplitudes": "Summed matrix elements, one thread",
     "cross_sections": "The reference cross sections",
@@ -65,6 +68,7 @@ NEEDS = {
     "cms": ["cms_mkfit", "cms_events"],
     "tune": ["lep_reference"],
     "rivet": ["lep_peers", "lep_reference"],
+    "z_speed": ["lep_peers"],
     "cross_sections": ["me_reference"],
     "pdfs": ["lhapdf"],
     "unweighted": ["madgraph", "me_reference"],
@@ -163,6 +167,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "rivet": lambda: generator.rivet(
             runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)
         ),
+        "z_pt": lambda: drell_yan.transverse_momentum(runner),
+        "z_speed": lambda: drell_yan.speed(runner, LepPeers(arguments.lep_peers)),
         "pdfs": lambda: pdfs.beside_lhapdf(
             runner, arguments.lhapdf, arguments.me_reference, arguments.lep_peers
         ),

@@ -38,9 +38,9 @@ class LepPeers:
         execute(["g++", "-O2", source, "-o", program, *flags, *options], self.environment)
         return program
 
-    def time_pythia(self, program: Path, events: int) -> Times:
+    def time_pythia(self, program: Path, events: int, beams: str = "ee") -> Times:
         """CPU microseconds for an event, without the initialisation."""
-        output = execute([program, str(events)], self.environment).output
+        output = execute([program, beams, str(events)], self.environment).output
         line = re.search(r"^pythia events=([1-9]\d*) cpu_s=(\S+)", output, re.MULTILINE)
         if not line:
             raise BenchmarkError(f"{program} made no events:\n{output}")
