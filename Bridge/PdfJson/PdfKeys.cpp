@@ -31,7 +31,8 @@ void PdfKeys::read() {
   grid = std::make_shared<const PdfGrid>(set->read(set->defaultMember()));
   constexpr int proton = 2212;
   if (grid->particle != proton) {
-    throw InputError(concat("the set ", set->name(), " is of particle ", grid->particle, ", not of the proton"));
+    throw InputError(
+        concat("the set ", set->name(), " is of particle ", grid->particle, ", not of the proton"));
   }
   name_ = name;
   checksum_ = concat(std::hex, fingerprint(*grid));

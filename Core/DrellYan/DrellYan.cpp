@@ -33,7 +33,8 @@ PairModel constantsOf(const DrellYanConfig& config) {
   model.lepton = couplingsOf(-1, -0.5);
   model.quarks[0] = couplingsOf(2.0 / 3, 0.5);
   model.quarks[1] = couplingsOf(-1.0 / 3, -0.5);
-  model.scales = {square(config.scale.value_or(0)), square(config.renormalisationFactor), square(config.factorisationFactor)};
+  model.scales = {square(config.scale.value_or(0)), square(config.renormalisationFactor),
+                  square(config.factorisationFactor)};
   model.nlo = config.nlo;
   return model;
 }
@@ -78,8 +79,8 @@ DrellYanCrossSection integrate(const std::vector<NodeRates>& rates, int stride) 
     const int layer = node / PairCells::nodesPerLayer;
     if (node % PairCells::nodesPerLayer / PairCells::massNodes % stride == 0) {
       const double weight = simpsonWeight(node % PairCells::massNodes, PairCells::massNodes, stride) *
-                            (layer > 0 ? simpsonWeight(layer - 1, PairCells::emissionNodes, stride) : 1) * stride /
-                            (PairCells::rapidityNodes - 1);
+                            (layer > 0 ? simpsonWeight(layer - 1, PairCells::emissionNodes, stride) : 1) *
+                            stride / (PairCells::rapidityNodes - 1);
       sums.total += weight * rates[node].total;
       sums.born += weight * rates[node].born;
       sums.real += layer > 0 ? weight * rates[node].total : 0;
@@ -92,7 +93,8 @@ DrellYanCrossSection integrate(const std::vector<NodeRates>& rates, int stride) 
 double boundOf(int cell, const std::vector<NodeRates>& rates) {
   constexpr double margin = 1.05;
   const int layer = cell / PairCells::perLayer;
-  const int corner = 2 * (cell % PairCells::masses + cell % PairCells::perLayer / PairCells::masses * PairCells::massNodes);
+  const int corner =
+      2 * (cell % PairCells::masses + cell % PairCells::perLayer / PairCells::masses * PairCells::massNodes);
   double largest = 0;
   for (int inLayer = max(2 * layer - 1, 0); inLayer <= (layer > 0 ? 2 * layer + 1 : 0); ++inLayer) {
     for (int i = 0; i < 9; ++i) {
@@ -117,13 +119,14 @@ void check(const DrellYanConfig& config) {
                             " GeV and below max_mass, which is ", config.maxMass, " GeV"));
   }
   if (!(config.sqrtS > config.minMass) || !(config.sqrtS <= highestEnergy)) {
-    throw InputError(concat("sqrt_s is ", config.sqrtS, " GeV, but must be above min_mass, which is ", config.minMass,
-                            " GeV, and at most ", highestEnergy));
+    throw InputError(concat("sqrt_s is ", config.sqrtS, " GeV, but must be above min_mass, which is ",
+                            config.minMass, " GeV, and at most ", highestEnergy));
   }
   if (!pdg::isLepton(config.lepton) || pdg::threeCharge(config.lepton) >= 0) {
     throw InputError(concat("lepton is ", config.lepton, ", but must be 11, 13 or 15"));
   }
-  const double lowestScale = config.scale.value_or(config.minMass) * min(config.renormalisationFactor, config.factorisationFactor);
+  const double lowestScale =
+      config.scale.value_or(config.minMass) * min(config.renormalisationFactor, config.factorisationFactor);
   if (!(lowestScale >= 1)) {
     throw InputError(concat("the scales go down to ", lowestScale, " GeV, but must be at least 1 GeV"));
   }
@@ -163,7 +166,8 @@ struct DrellYan::Model {
     const std::span<double> upToCell = limits.reset(PairCells::count);
     for (int cell = 0; cell < PairCells::count; ++cell) {
       ofCell[cell] = boundOf(cell, rates);
-      boundIntegral += ofCell[cell] / (cell < PairCells::perLayer ? 1 : PairCells::emissions) / PairCells::perLayer;
+      boundIntegral +=
+          ofCell[cell] / (cell < PairCells::perLayer ? 1 : PairCells::emissions) / PairCells::perLayer;
       upToCell[cell] = boundIntegral;
     }
     std::ranges::transform(upToCell, upToCell.begin(), [this](double sum) { return sum / boundIntegral; });
@@ -211,17 +215,24 @@ DrellYanCrossSection DrellYan::crossSection() const {
   return model_->crossSection;
 }
 
-DrellYanEvents DrellYan::generate(Queue& queue, const RandomKey<>& key, std::span<const std::uint64_t> numbers) const {
+DrellYanEvents DrellYan::generate(Queue& queue, const RandomKey<>& key,
+                                  std::span<const std::uint64_t> numbers) const {
   const int events = static_cast<int>(numbers.size());
   const auto numbersOnDevice = queue.upload(numbers);
   auto drawn = queue.allocate<DrawnPair>(events);
   auto rows = queue.allocate<int>(events);
   auto counts = queue.zeros<int>(DrawPairs::counters);
-  queue.launch(events, DrawPairs{key, numbersOnDevice, model_->on(queue),
-                                 {model_->bounds.on(queue), model_->limits.on(queue)}, drawn, rows, counts});
+  queue.launch(events, DrawPairs{key,
+                                 numbersOnDevice,
+                                 model_->on(queue),
+                                 {model_->bounds.on(queue), model_->limits.on(queue)},
+                                 drawn,
+                                 rows,
+                                 counts});
   const std::vector<int> totals = queue.download(counts.span());
   if (totals[DrawPairs::failed] > 0) {
-    throw Error(concat("none of ", DrawPairs::mostTrials, " trials was accepted; narrow the range of masses"));
+    throw Error(
+        concat("none of ", DrawPairs::mostTrials, " trials was accepted; narrow the range of masses"));
   }
 
   DrellYanEvents made;
@@ -236,8 +247,8 @@ DrellYanEvents DrellYan::generate(Queue& queue, const RandomKey<>& key, std::spa
                               hard.factorisationScale.reset(queue, events),
                               hard.renormalisationScale.reset(queue, events),
                               hard.alphaS.reset(queue, events)};
-  queue.launch(events, WritePairs{model_->config.sqrtS, model_->config.lepton, model_->constants.scales, drawn, offsets,
-                                  resetParticles(queue, made.particles, size), columns});
+  queue.launch(events, WritePairs{model_->config.sqrtS, model_->config.lepton, model_->constants.scales,
+                                  drawn, offsets, resetParticles(queue, made.particles, size), columns});
   model_->describe(made, events);
   made.realEmissions = size - DrawnPair::bornRows * events;
   made.negativeWeights = totals[DrawPairs::negative];

@@ -38,9 +38,9 @@ private:
   BT_KERNEL Real eikonal() const { return T{2} / (share + y * x); }
 };
 
-/// An incoming parton a emits a massless j. The arguments are kappa = pT^2 over the dipole's invariant before,
-/// and j's share of the light-cone momentum of a. The probability is
-/// alpha_s / (2 pi) * colour factor * kernel * measure * d share d log pT^2.
+/// An incoming parton a emits a massless j. The arguments are kappa = pT^2 over the dipole's invariant
+/// before, and j's share of the light-cone momentum of a. The probability is alpha_s / (2 pi) * colour factor
+/// * kernel * measure * d share d log pT^2.
 template <RealLane Real>
 struct InitialDipole {
   using T = ElementOf<Real>;
@@ -76,7 +76,8 @@ struct InitialDipole {
             .isPhysical = share > T{0} && share < T{1} && u * fma(spectatorMass2, x, share) < share};
   }
 
-  BT_KERNEL friend InitialDipole select(MaskOf<Real> mask, const InitialDipole& yes, const InitialDipole& no) {
+  BT_KERNEL friend InitialDipole select(MaskOf<Real> mask, const InitialDipole& yes,
+                                        const InitialDipole& no) {
     return {select(mask, yes.x, no.x),
             select(mask, yes.angle, no.angle),
             select(mask, yes.measure, no.measure),
@@ -103,7 +104,11 @@ template <RealLane Real>
 class LorentzMap {
 public:
   BT_KERNEL LorentzMap(const FourVector<Real>& from, const FourVector<Real>& to)
-      : from_{from}, to_{to}, sum_{from + to}, ofSum_{Real{-2} / dot(sum_, sum_)}, ofTo_{Real{2} / dot(from, from)} {}
+      : from_{from},
+        to_{to},
+        sum_{from + to},
+        ofSum_{Real{-2} / dot(sum_, sum_)},
+        ofTo_{Real{2} / dot(from, from)} {}
 
   BT_KERNEL FourVector<Real> operator()(const FourVector<Real>& vector) const {
     return addScaled(ofSum_ * dot(sum_, vector), sum_, addScaled(ofTo_ * dot(from_, vector), to_, vector));

@@ -36,9 +36,9 @@ public:
         store_{queue, events_},
         goesOn_{queue.allocate<int>(events_)} {
     store_.reserve(queue_, input.mostPartons);
-    queue_.launch(events_, LoadPartons{input.offsets, input.systems, input.particles, input.numbers,
-                                       input.config.pairFlavours, input.config.maxEmissions, store_.view(),
-                                       goesOn_});
+    queue_.launch(events_,
+                  LoadPartons{input.offsets, input.systems, input.particles, input.numbers,
+                              input.config.pairFlavours, input.config.maxEmissions, store_.view(), goesOn_});
     auto scales = queue_.allocate<float>(input.scales.size());
     queue_.launch(scales.size(), NarrowToFloat{input.scales, scales});
     queue_.launch(events_, SetStartLevels{input.rules.coupling, scales, store_.view().events});
@@ -56,7 +56,8 @@ public:
       queue_.launch(count, FindEmissions{input_.key, input_.rules, store, trialsPerWave(count), wave.active,
                                          wave.branchings, wave.emits, goesOn_});
       if (!input_.shifts.empty()) {
-        queue_.launch(count, VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, varied_.state});
+        queue_.launch(count,
+                      VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, varied_.state});
       }
       wave.emitFinal(queue_, store, input_.pairMasses(), goesOn_);
     }
@@ -67,8 +68,8 @@ public:
     auto rows = queue_.allocate<int>(events_);
     auto emissions = queue_.allocate<int>(events_);
     auto sums = queue_.allocate<int>(events_ + 1);
-    queue_.launch(events_,
-                  CountShoweredRows{input_.offsets, store_.view(), input_.config.maxEmissions, rows, emissions});
+    queue_.launch(events_, CountShoweredRows{input_.offsets, store_.view(), input_.config.maxEmissions, rows,
+                                             emissions});
     if (systems) {
       systems->addTo(rows, emissions, varied_.state.factors);
     }
@@ -77,8 +78,8 @@ public:
     const Span<int> offsets = made.particles.offsets.reset(queue_, events_ + 1);
     prefixSum(queue_, rows, offsets);
     const ParticlesOut particles = resetParticles(queue_, made.particles, queue_.read(offsets, events_));
-    queue_.launch(events_, WriteShowered{input_.offsets, offsets, input_.systems, input_.particles, store_.view(),
-                                         particles});
+    queue_.launch(events_, WriteShowered{input_.offsets, offsets, input_.systems, input_.particles,
+                                         store_.view(), particles});
     if (systems) {
       systems->write(offsets, particles);
     }
@@ -177,7 +178,8 @@ struct DipoleShower::Model {
     if (!config.pdf) {
       throw InputError("the event has incoming partons, but the shower was given no parton densities");
     }
-    std::call_once(tabulated_, [this] { densities_ = std::make_unique<BackwardTables>(*config.pdf, tables); });
+    std::call_once(tabulated_,
+                   [this] { densities_ = std::make_unique<BackwardTables>(*config.pdf, tables); });
     return *densities_;
   }
 

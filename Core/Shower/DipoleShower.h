@@ -52,7 +52,8 @@ struct ShoweredEvents {
   Particles particles;
   std::optional<EventInfo> info;  ///< only with variations
   std::int64_t emissions = 0;
-  std::int64_t partonBeams = 0;  ///< events whose beams are partons themselves; lines from those do not radiate
+  std::int64_t partonBeams =
+      0;  ///< events whose beams are partons themselves; lines from those do not radiate
 };
 
 /// The Catani-Seymour shower of incoming and final partons; see docs/generator.md.

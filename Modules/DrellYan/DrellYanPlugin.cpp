@@ -17,7 +17,9 @@ public:
       schema.choice("lepton", lepton, {{"e", 11}, {"mu", 13}, {"tau", 15}}, "Flavour of the pair");
       schema.field("min_mass", minMass, "Of the pair").unit("GeV").above(0);
       schema.field("max_mass", maxMass, "Of the pair").unit("GeV").above(0);
-      schema.field("scale", scale, "Fixes both scales, which otherwise are the pair's mass").unit("GeV").range(1, 1e6);
+      schema.field("scale", scale, "Fixes both scales, which otherwise are the pair's mass")
+          .unit("GeV")
+          .range(1, 1e6);
       schema.field("renormalisation_factor", renormalisationFactor, "On that scale").range(0.01, 100);
       schema.field("factorisation_factor", factorisationFactor, "On that scale").range(0.01, 100);
       densities.describe(schema);
@@ -33,7 +35,8 @@ public:
   };
 
   DrellYanModule(const Config& config, Ports& ports, Setup& setup)
-      : generator_{config.completed(setup.get<ModelSetup>().model), std::make_shared<const Pdf>(*config.densities.grid)},
+      : generator_{config.completed(setup.get<ModelSetup>().model),
+                   std::make_shared<const Pdf>(*config.densities.grid)},
         particles_{ports.writes<Particles>("particles")},
         info_{ports.writes<EventInfo>("info")},
         hardInfo_{ports.writes<HardInfo>("hard_info")} {}
@@ -41,7 +44,8 @@ public:
   int batchSize(Backend backend) const override { return backend == Backend::cuda ? 1 << 15 : 256; }
 
   void process(Batch& batch) const override {
-    DrellYanEvents made = generator_.generate(batch.queue(), moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
+    DrellYanEvents made =
+        generator_.generate(batch.queue(), moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
     batch.count("real_emissions", made.realEmissions);
     batch.count("negative_weights", made.negativeWeights);
     batch.count("overweights", made.overweights);
@@ -69,5 +73,6 @@ private:
 }  // namespace bt
 
 BUNCHTRAIN_PLUGIN(registry) {
-  registry.addModule<bt::DrellYanModule>("DrellYan", "Makes p p -> gamma*/Z -> l+ l- at leading or next-to-leading order");
+  registry.addModule<bt::DrellYanModule>(
+      "DrellYan", "Makes p p -> gamma*/Z -> l+ l- at leading or next-to-leading order");
 }

@@ -93,5 +93,6 @@ private:
 
 BUNCHTRAIN_PLUGIN(registry) {
   registry.addSetup<bt::ParticleSetup>();
-  registry.addModule<bt::ShowerModule>("DipoleShower", "Showers incoming and final partons with Catani-Seymour dipoles");
+  registry.addModule<bt::ShowerModule>("DipoleShower",
+                                       "Showers incoming and final partons with Catani-Seymour dipoles");
 }

@@ -18,8 +18,8 @@ struct DrawnPair {
   double weight, trials;
 };
 
-/// Each event is the first trial of its stream that is accepted. Trials of the two kinds share little, and the
-/// whole costs far less than the shower, so there are no lanes.
+/// Each event is the first trial of its stream that is accepted. Trials of the two kinds share little, and
+/// the whole costs far less than the shower, so there are no lanes.
 struct DrawPairs {
   static constexpr KernelInfo info{"drell_yan", "DrawPairs", Lanes::one, 512};
   static constexpr std::uint32_t mostTrials = 1U << 20;
@@ -63,7 +63,8 @@ private:
     if (!(pick < largest)) {
       return false;
     }
-    pair = {{}, point.real, {point.fractions[0], point.fractions[1]}, {}, {}, point.mass2, point.alphaS, 0, 0};
+    pair = {{}, point.real, {point.fractions[0], point.fractions[1]}, {}, {}, point.mass2, point.alphaS,
+            0,  0};
     point.forChannels([&](const PairChannel& channel, double rate) {
       if (pick >= 0 && rate != 0) {
         pair.channel = channel;
@@ -74,7 +75,8 @@ private:
 
     // The chance that the lepton, and not the antilepton, has the helicity to follow the first beam.
     const BornParts& parts = point.parts[pair.channel.quark & 1];
-    const double forward = (pair.channel.quark > 0 ? parts.same : parts.opposite) / (parts.same + parts.opposite);
+    const double forward =
+        (pair.channel.quark > 0 ? parts.same : parts.opposite) / (parts.same + parts.opposite);
     const Quad<double> forAngles = lineage.uniforms<double>(key, 3 * trial + 2);
     if (!point.real) {
       // The greatest of three uniform numbers goes as (1 + cos)^2.
@@ -85,8 +87,9 @@ private:
     const RealEmission emission =
         realEmissionAt(point.x, forAngles.a, forAngles.b, direction(2 * forAngles.c - 1, forAngles.d));
     const GluonFrom gluon = pair.channel.gluon;
-    const double ratio = (forward * emission.remainder(gluon) + (1 - forward) * emission.otherHelicity().remainder(gluon)) /
-                         point.largestRemainder(gluon);
+    const double ratio =
+        (forward * emission.remainder(gluon) + (1 - forward) * emission.otherHelicity().remainder(gluon)) /
+        point.largestRemainder(gluon);
     pair.lepton = emission.withA;
     pair.parton = emission.k;
     pair.weight *= copySign(max(abs(ratio), 1.0), ratio);
@@ -126,7 +129,11 @@ struct WritePairs {
       particles.set(row++, particle);
     };
     for (int beam = 0; beam < 2; ++beam) {
-      particles.set(row++, {.pdgId = proton, .status = ParticleStatus::beam, .charge = 1, .pz = sqrtS * (0.5 - beam), .endVertex = beam});
+      particles.set(row++, {.pdgId = proton,
+                            .status = ParticleStatus::beam,
+                            .charge = 1,
+                            .pz = sqrtS * (0.5 - beam),
+                            .endVertex = beam});
     }
 
     const Partons partons = partonsOf(pair);
@@ -138,7 +145,11 @@ struct WritePairs {
       write(incoming, {0.5, {0, 0, 0.5 - beam}});
     }
     const FourVector<double> leptons = FourVector<double>{1, {}} - pair.parton;
-    write({.pdgId = pdg::zBoson, .status = ParticleStatus::intermediate, .mass = sqrt(pair.mass2), .parent = vertex, .endVertex = boson},
+    write({.pdgId = pdg::zBoson,
+           .status = ParticleStatus::intermediate,
+           .mass = sqrt(pair.mass2),
+           .parent = vertex,
+           .endVertex = boson},
           leptons);
     write({.pdgId = lepton, .parent = boson}, pair.lepton);
     write({.pdgId = -lepton, .parent = boson}, leptons - pair.lepton);
@@ -147,7 +158,8 @@ struct WritePairs {
     }
 
     columns.weight[event] = pair.weight;
-    columns.scale[event] = pair.real ? energy * sqrt(square(pair.parton.p.x) + square(pair.parton.p.y)) : sqrtS;
+    columns.scale[event] =
+        pair.real ? energy * sqrt(square(pair.parton.p.x) + square(pair.parton.p.y)) : sqrtS;
     columns.trials[event] = pair.trials;
     columns.factorisationScale[event] = sqrt(scales.factorisation2(pair.mass2));
     columns.renormalisationScale[event] = sqrt(scales.renormalisation2(pair.mass2));
@@ -171,7 +183,8 @@ private:
     const int quark = pair.channel.quark;
     const int otherTag = firstTag + oneIf<int>(pair.real);
     if (pair.channel.gluon == GluonFrom::neither) {
-      return {{quarkRow(quark, quark > 0 ? firstTag : otherTag), quarkRow(-quark, quark > 0 ? otherTag : firstTag)},
+      return {{quarkRow(quark, quark > 0 ? firstTag : otherTag),
+               quarkRow(-quark, quark > 0 ? otherTag : firstTag)},
               gluonRow(firstTag, otherTag)};
     }
     const bool gluonFirst = pair.channel.gluon == GluonFrom::first;

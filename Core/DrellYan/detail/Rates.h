@@ -3,8 +3,8 @@
 // The Drell-Yan cross section on a unit cube, summed over the leptons' angles and the parton's.
 //
 // MC@NLO splits it in two. The real emission less the shower's first has an outgoing parton, and the squared
-// mass M^2 / x. All the rest has the Born term's kinematics. Because the shower's first emission is Catani and
-// Seymour's dipole in all of its phase space, that rest is the Born term with corrected densities.
+// mass M^2 / x. All the rest has the Born term's kinematics. Because the shower's first emission is Catani
+// and Seymour's dipole in all of its phase space, that rest is the Born term with corrected densities.
 
 #include "Core/Pdf/detail/AlphaSLanes.h"
 #include "Core/Pdf/detail/DensityLanes.h"
@@ -37,8 +37,8 @@ private:
 struct PairModel {
   double s;
   double zMass, zWidth;
-  double bornUnit;             ///< 4 pi alpha^2 / 9 [pb GeV^2]
-  double firstPeak, lastPeak;  ///< the range of peakVariable
+  double bornUnit;                     ///< 4 pi alpha^2 / 9 [pb GeV^2]
+  double firstPeak, lastPeak;          ///< the range of peakVariable
   NeutralCouplings lepton, quarks[2];  ///< up type, then down type
   PairScales scales;
   bool nlo;
@@ -105,7 +105,8 @@ public:
       parts[i] = model.born(i, mass2);
       fractions[i] = exp(logTau * (i == 0 ? 1 - at.rapidity : at.rapidity));
       xf_[i] = densitiesAt(model.densities, fractions[i], model.scales.factorisation2(mass2));
-      corrections_[i] = model.nlo && !real ? densitiesAt(model.corrections, fractions[i], mass2) : Densities<double>{};
+      corrections_[i] =
+          model.nlo && !real ? densitiesAt(model.corrections, fractions[i], mass2) : Densities<double>{};
     }
   }
 
@@ -146,7 +147,8 @@ public:
     return !real ? 1 : (1 - x) * (gluon == GluonFrom::neither ? -2 : 0.5 + 1.5 * x);
   }
 
-  /// Of its size at any angles, found by a scan. It grows as pT over the mass, by which the dipoles turn the axis.
+  /// Of its size at any angles, found by a scan. It grows as pT over the mass, by which the dipoles turn the
+  /// axis.
   BT_KERNEL double largestRemainder(GluonFrom gluon) const {
     return !real ? 1 : (1 - x) * ((gluon == GluonFrom::neither ? 9 : 5) + 6.5 / sqrt(x));
   }
@@ -163,7 +165,9 @@ public:
   }
 
 private:
-  BT_KERNEL double unitOf(int quark) const { return volume_ * (parts[quark & 1].same + parts[quark & 1].opposite); }
+  BT_KERNEL double unitOf(int quark) const {
+    return volume_ * (parts[quark & 1].same + parts[quark & 1].opposite);
+  }
 
   double volume_;
   Densities<double> xf_[2], corrections_[2];
@@ -175,7 +179,8 @@ struct PairCells {
   static constexpr int perLayer = masses * rapidities, count = (emissions + 1) * perLayer;
 
   /// Nodes lie on the cells' faces and halfway between.
-  static constexpr int massNodes = 2 * masses + 1, rapidityNodes = 2 * rapidities + 1, emissionNodes = 2 * emissions + 1;
+  static constexpr int massNodes = 2 * masses + 1, rapidityNodes = 2 * rapidities + 1,
+                       emissionNodes = 2 * emissions + 1;
   static constexpr int nodesPerLayer = massNodes * rapidityNodes, nodes = (emissionNodes + 1) * nodesPerLayer;
 
   Span<const double> bounds;
@@ -183,14 +188,15 @@ struct PairCells {
 
   BT_KERNEL static CubePoint node(int index) {
     const int layer = index / nodesPerLayer;
-    return {layer > 0, index % massNodes / (massNodes - 1.0), index % nodesPerLayer / massNodes / (rapidityNodes - 1.0),
-            (layer - 1) / (emissionNodes - 1.0)};
+    return {layer > 0, index % massNodes / (massNodes - 1.0),
+            index % nodesPerLayer / massNodes / (rapidityNodes - 1.0), (layer - 1) / (emissionNodes - 1.0)};
   }
 
   BT_KERNEL static CubePoint inCell(int cell, double mass, double rapidity, double emission) {
     const int layer = cell / perLayer;
     const int row = cell % perLayer / masses;
-    return {layer > 0, (cell % masses + mass) / masses, (row + rapidity) / rapidities, (layer - 1 + emission) / emissions};
+    return {layer > 0, (cell % masses + mass) / masses, (row + rapidity) / rapidities,
+            (layer - 1 + emission) / emissions};
   }
 
   BT_KERNEL int choose(double uniform) const {

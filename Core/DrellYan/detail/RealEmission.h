@@ -5,8 +5,8 @@
 
 namespace bt::detail {
 
-/// a + b -> l l + k, in units in which (a + b)^2 is 1. Rates are for alpha_s / (2 pi) times CF or TR times the
-/// Born cross section, in dx dv, and 1 stands for leptons that are isotropic.
+/// a + b -> l l + k, in units in which (a + b)^2 is 1. Rates are for alpha_s / (2 pi) times CF or TR times
+/// the Born cross section, in dx dv, and 1 stands for leptons that are isotropic.
 ///
 /// One lepton, `withA`, has the helicity that sends it along the quark or antiquark from a's beam.
 struct RealEmission {
@@ -50,7 +50,8 @@ private:
 };
 
 /// The parton's polar angle is in half turns; `lepton` is a unit vector in the pair's rest frame.
-BT_KERNEL RealEmission realEmissionAt(double x, double polar, double turns, const ThreeVector<double>& lepton) {
+BT_KERNEL RealEmission realEmissionAt(double x, double polar, double turns,
+                                      const ThreeVector<double>& lepton) {
   const SinCos<double> angle = sinCos(polar * pi<double>);
   const SinCos<double> azimuth = sinCos(turns * (2 * pi<double>));
   const FourVector<double> k =

@@ -4,8 +4,8 @@
 
 namespace bt::detail {
 
-/// What one incoming quark adds to its x f at the next order, in units of alpha_s / (2 pi): half the loop, its
-/// dipoles integrated over the angle, and the MS-bar counter-term. Items are the knots of a PdfGrid.
+/// What one incoming quark adds to its x f at the next order, in units of alpha_s / (2 pi): half the loop,
+/// its dipoles integrated over the angle, and the MS-bar counter-term. Items are the knots of a PdfGrid.
 /// Catani and Seymour (1997), sections 5.5 and 8; the loop is that of Altarelli, Ellis and Martinelli (1979).
 struct CorrectDensities {
   static constexpr KernelInfo info{"drell_yan", "CorrectDensities", Lanes::one, 64};
@@ -70,7 +70,8 @@ struct FindPairRates {
   BT_KERNEL void operator()(int node) const {
     const PairPoint point{model, PairCells::node(node)};
     double total = 0;
-    point.forChannels([&](const PairChannel& channel, double rate) { total += rate * point.meanRemainder(channel.gluon); });
+    point.forChannels(
+        [&](const PairChannel& channel, double rate) { total += rate * point.meanRemainder(channel.gluon); });
     rates[node] = {total, point.real ? 0 : point.bornRate(), point.largestRate()};
   }
 };

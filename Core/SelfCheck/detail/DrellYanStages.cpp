@@ -16,7 +16,9 @@ struct PairSample {
     hard = collide(queue);
   }
 
-  DrellYanEvents collide(Queue& queue) const { return process.generate(queue, moduleKey(1, "hard"), numbers); }
+  DrellYanEvents collide(Queue& queue) const {
+    return process.generate(queue, moduleKey(1, "hard"), numbers);
+  }
 
   std::shared_ptr<const Pdf> pdf = std::make_shared<const Pdf>(toyPdfGrid());
   DrellYan process{{}, pdf};

@@ -24,7 +24,8 @@ std::vector<double> densitiesAtNodes(const Pdf& pdf, const CouplingTables& coupl
   std::vector<double> x(points), q2(points), xf(std::size_t{View::rows} * points);
   for (int point = 0; point < points; ++point) {
     const int level = point / xNodes;
-    x[point] = level > 0 ? x[point % xNodes] : 1 / (1 + exp(-(View::lowestLogit + double{View::logitStep} * point)));
+    x[point] =
+        level > 0 ? x[point % xNodes] : 1 / (1 + exp(-(View::lowestLogit + double{View::logitStep} * point)));
     const auto atLevel = static_cast<float>(coupling.highestLevel() * level / View::levelCells);
     q2[point] = max(double{scales.pt2At(atLevel)}, lowestQ2);
   }
@@ -83,9 +84,11 @@ std::vector<TableCell> tabulateBounds(const std::vector<double>& xf) {
         sourceAbove = max(sourceAbove, source(x + 1));
         const double least = min(own[0], own[1]);
         const auto ownRatio = static_cast<float>(min(ownAbove / least, largestOwnRatio));
-        const auto sourceRatio = static_cast<float>(min(max(sourceAbove / least, source(x) / own[0]), largestSourceRatio));
+        const auto sourceRatio =
+            static_cast<float>(min(max(sourceAbove / least, source(x) / own[0]), largestSourceRatio));
         // A node belongs to the cells on both sides, and to those that reach down to them.
-        for (int cell = max(level - 1, 0); cell <= min(level + View::boundCells, View::levelCells - 1); ++cell) {
+        for (int cell = max(level - 1, 0); cell <= min(level + View::boundCells, View::levelCells - 1);
+             ++cell) {
           TableCell& bound = cells[View::index(row, cell, x)];
           bound.a = max(bound.a, ownRatio);
           bound.b = max(bound.b, sourceRatio);

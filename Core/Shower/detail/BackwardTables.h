@@ -1,8 +1,8 @@
 #pragma once
 
-// Parton densities as backward evolution needs them: in float, by the shower's level, never 0, and with bounds
-// on their ratios. The logarithm of x f is bilinear in log(x / (1 - x)) and the level, so a ratio is largest at
-// a node, and the bounds hold exactly.
+// Parton densities as backward evolution needs them: in float, by the shower's level, never 0, and with
+// bounds on their ratios. The logarithm of x f is bilinear in log(x / (1 - x)) and the level, so a ratio is
+// largest at a node, and the bounds hold exactly.
 
 #include "Core/Pdf/Pdf.h"
 #include "Core/Shower/detail/CouplingTables.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-// The inverse mappings of the dipoles in BeamDipoles.h. Each keeps the outgoing less the incoming momenta of its
-// three partons, so that the rest of the event stays as it is.
+// The inverse mappings of the dipoles in BeamDipoles.h. Each keeps the outgoing less the incoming momenta of
+// its three partons, so that the rest of the event stays as it is.
 
 #include "Core/Qcd/BeamDipoles.h"
 #include "Core/Shower/detail/Recoil.h"
@@ -10,9 +10,9 @@ namespace bt::detail {
 
 /// `across` is a unit vector from transverseTo. Masses are those after the splitting.
 template <class Real>
-BT_KERNEL Recoiled<Real> recoilOnIncoming(const MassiveMomentum<Real>& emitter, const FourVector<Real>& incoming,
-                                          Same<Real> pairMass, Same<Real> y, Same<Real> share,
-                                          const FourVector<Real>& across) {
+BT_KERNEL Recoiled<Real> recoilOnIncoming(const MassiveMomentum<Real>& emitter,
+                                          const FourVector<Real>& incoming, Same<Real> pairMass, Same<Real> y,
+                                          Same<Real> share, const FourVector<Real>& across) {
   const Real invariant = 2.0 * dot(emitter.momentum, incoming);
   const Real unit = invariant - 2.0 * square(pairMass);
   const Real massJ2 = square(pairMass) / unit;
@@ -27,21 +27,23 @@ BT_KERNEL Recoiled<Real> recoilOnIncoming(const MassiveMomentum<Real>& emitter, 
 
 /// An incoming emitter with a final spectator.
 ///
-/// In Catani and Seymour's mapping the spectator takes all transverse recoil, so a Z would feel only the first
-/// emission. Where the emission is nearer to the beam than to a massless spectator, the emitter takes it instead,
-/// and hands it to the whole event when that is turned back onto the axis. Both give the same invariants.
-/// Plaetzer and Gieseke, "Coherent parton showers with local recoils" (2011).
+/// In Catani and Seymour's mapping the spectator takes all transverse recoil, so a Z would feel only the
+/// first emission. Where the emission is nearer to the beam than to a massless spectator, the emitter takes
+/// it instead, and hands it to the whole event when that is turned back onto the axis. Both give the same
+/// invariants. Plaetzer and Gieseke, "Coherent parton showers with local recoils" (2011).
 template <class Real>
-BT_KERNEL Recoiled<Real> recoilOnOutgoing(const FourVector<Real>& emitter, const MassiveMomentum<Real>& spectator,
-                                          Same<Real> kappa, Same<Real> share, const FourVector<Real>& across) {
+BT_KERNEL Recoiled<Real> recoilOnOutgoing(const FourVector<Real>& emitter,
+                                          const MassiveMomentum<Real>& spectator, Same<Real> kappa,
+                                          Same<Real> share, const FourVector<Real>& across) {
   const Real x = 1.0 - share;
   const Real u = kappa * x / share;
   const Recoiled<Real> local = recoilOnIncoming(spectator, emitter, 0.0, share / x, u, across);
 
   const Real overGap = 1.0 / (x - u);
   const Real kt = sqrt(2.0 * dot(emitter, spectator.momentum) * kappa * (1.0 - u));
-  const FourVector<Real> gain = addScaled(
-      share * overGap, emitter, addScaled(u * share / x * overGap, spectator.momentum, (kt * overGap) * across));
+  const FourVector<Real> gain =
+      addScaled(share * overGap, emitter,
+                addScaled(u * share / x * overGap, spectator.momentum, (kt * overGap) * across));
   const FourVector<Real> loss = (u / x) * spectator.momentum;
   // That mapping has a pole at u = x.
   const auto global = spectator.mass == 0.0 && u < 0.5 * x;

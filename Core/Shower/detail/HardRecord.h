@@ -25,7 +25,8 @@ enum class ShowerFault : std::uint32_t {
 };
 
 BT_KERNEL void report(std::uint64_t& worst, ShowerFault fault, int number = 0) {
-  raiseTo(worst, std::uint64_t{static_cast<std::uint32_t>(fault)} << 32U | static_cast<std::uint32_t>(number));
+  raiseTo(worst,
+          std::uint64_t{static_cast<std::uint32_t>(fault)} << 32U | static_cast<std::uint32_t>(number));
 }
 
 /// Throws the InputError that a word from `report` stands for, if any.
@@ -54,8 +55,12 @@ public:
 
   BT_KERNEL bool isFinal(int row) const { return particles_.status[row] == ParticleStatus::final; }
   BT_KERNEL bool isBeam(int row) const { return particles_.status[row] == ParticleStatus::beam; }
-  BT_KERNEL bool isColoured(int row) const { return (particles_.colour[row] | particles_.anticolour[row]) != 0; }
-  BT_KERNEL int tag(int row, int side) const { return side == 0 ? particles_.colour[row] : particles_.anticolour[row]; }
+  BT_KERNEL bool isColoured(int row) const {
+    return (particles_.colour[row] | particles_.anticolour[row]) != 0;
+  }
+  BT_KERNEL int tag(int row, int side) const {
+    return side == 0 ? particles_.colour[row] : particles_.anticolour[row];
+  }
 
   /// The first row that ends in the vertex where this one starts.
   BT_KERNEL int parentOf(int row) const {
@@ -154,7 +159,8 @@ private:
     const int colour = particles.colour[row];
     const int anticolour = particles.anticolour[row];
     const bool parton = pdg::isParton(code);
-    const bool elementary = pdg::isLepton(code) || (code >= pdg::photon && code <= higgs) || code == 1 - higgs;
+    const bool elementary =
+        pdg::isLepton(code) || (code >= pdg::photon && code <= higgs) || code == 1 - higgs;
     if (incoming && (colour | anticolour) != 0 && size > pdg::bottom && code != pdg::gluon) {
       report(survey[Survey::fault], ShowerFault::unknownIncoming, code);
     } else if (!parton && !elementary && !isListed(code)) {

@@ -18,7 +18,8 @@ BT_KERNEL bool isShowered(const ParticlesIn& particles, int row) {
 
 BT_KERNEL ShowerParton outgoingParton(const ParticleRow& from, const FourVector<double>& momentum) {
   const auto threeCharge = static_cast<std::int16_t>(round(clamp(3 * from.charge, -1e4F, 1e4F)));
-  return {momentum, from.mass, from.pdgId, threeCharge, Role::outgoing, {from.colour, from.anticolour}, {-1, -1}};
+  return {momentum, from.mass, from.pdgId, threeCharge, Role::outgoing, {from.colour, from.anticolour},
+          {-1, -1}};
 }
 
 /// Gluons make no flavour whose mesons the coloured particles could not afford.
@@ -163,9 +164,9 @@ struct WriteShowered {
       while (place >= 0 && store.partons[place].dipole[1] != written) {
         ShowerParton& parton = store.partons[place];
         const ThreeVector<double>& p = parton.momentum.p;
-        particles.set(
-            row++, {parton.pdgId, ParticleStatus::final, parton.charge(), p.x, p.y, p.z, parton.mass, origin.x,
-                    origin.y, origin.z, origin.time, ledger.vertex, -1, parton.tag[0], parton.tag[1]});
+        particles.set(row++, {parton.pdgId, ParticleStatus::final, parton.charge(), p.x, p.y, p.z,
+                              parton.mass, origin.x, origin.y, origin.z, origin.time, ledger.vertex, -1,
+                              parton.tag[0], parton.tag[1]});
         parton.dipole[1] = written;
         place = parton.dipole[0] < 0 ? -1 : store.ends[2 * parton.dipole[0] + 1];
       }

@@ -17,7 +17,7 @@ struct SystemWave {
   ShowerStore store;
   SystemStore systems;
   Span<Branching<float>> branchings;
-  Span<float> scales2;                    ///< of the coupling, for each emission
+  Span<float> scales2;                   ///< of the coupling, for each emission
   Span<int> emits, emitsAtBeam, goesOn;  ///< flags, by system
 };
 
@@ -54,7 +54,8 @@ struct FindSystemEmissions {
       const Real azimuth = select(turns, scaled, scaled - trial.turningChance) /
                            select(turns, trial.turningChance, trial.proposal.chance - trial.turningChance);
       branching = {select(accepted, trial.proposal.y, branching.a),
-                   select(accepted, trial.proposal.share, branching.b), select(accepted, azimuth, branching.c),
+                   select(accepted, trial.proposal.share, branching.b),
+                   select(accepted, azimuth, branching.c),
                    select(accepted, trial.code + oneIf<Real>(turns), branching.d)};
       scale2 = select(accepted, trial.proposal.scale2, scale2);
       found = found || accepted;
@@ -118,16 +119,20 @@ struct FindBeamMomenta {
     const auto incomingSpectator = maskFor<Real>(roleAt(kinds, side ^ 1) >= Role::incoming);
     const FourVector<Real> across = transverseTo(emitter.momentum, spectator.momentum, turns);
 
-    Recoiled<Real> after = recoilOnIncoming(emitter, spectator.momentum, masses.of(flavour), y, share, across);
+    Recoiled<Real> after =
+        recoilOnIncoming(emitter, spectator.momentum, masses.of(flavour), y, share, across);
     const auto takeIf = [&](MaskOf<Real> mask, const Recoiled<Real>& other) {
       after = {select(mask, other.emitter, after.emitter), select(mask, other.emitted, after.emitted),
-               select(mask, other.spectator, after.spectator), (mask && other.valid) || (!mask && after.valid)};
+               select(mask, other.spectator, after.spectator),
+               (mask && other.valid) || (!mask && after.valid)};
     };
     if (any(incomingEmitter && !incomingSpectator)) {
-      takeIf(incomingEmitter && !incomingSpectator, recoilOnOutgoing(emitter.momentum, spectator, y, share, across));
+      takeIf(incomingEmitter && !incomingSpectator,
+             recoilOnOutgoing(emitter.momentum, spectator, y, share, across));
     }
     if (any(incomingEmitter && incomingSpectator)) {
-      takeIf(incomingEmitter && incomingSpectator, recoilOfBeams(emitter.momentum, spectator.momentum, y, share, across));
+      takeIf(incomingEmitter && incomingSpectator,
+             recoilOfBeams(emitter.momentum, spectator.momentum, y, share, across));
     }
     after.valid = after.valid && isFinite(after.emitted.e + after.emitted.p.x);
     momenta.store(items, after);
@@ -152,11 +157,14 @@ struct InsertAtBeams {
     const ShowerParton& incoming = incomingEmitter ? insertion.emitter : insertion.spectator;
     const int beam = incoming.role - Role::incoming;
 
-    // The other parton keeps its share of its beam, and the product of the two shares follows their invariant.
+    // The other parton keeps its share of its beam, and the product of the two shares follows their
+    // invariant.
     const ShowerParton& other = store.partons[(1 - beam) * store.stride + system];
-    const FourVector<double> otherAfter = &other == &insertion.spectator ? momenta.get(item, 2) : other.momentum;
+    const FourVector<double> otherAfter =
+        &other == &insertion.spectator ? momenta.get(item, 2) : other.momentum;
     SystemLedger& ledger = wave.systems.ledgers[system];
-    const double fraction = ledger.fraction[beam] * dot(momenta.get(item, incomingEmitter ? 0 : 2), otherAfter) /
+    const double fraction = ledger.fraction[beam] *
+                            dot(momenta.get(item, incomingEmitter ? 0 : 2), otherAfter) /
                             dot(incoming.momentum, other.momentum);
     if (!(fraction > 0 && fraction < BackwardView::largestFraction)) {
       return;
@@ -190,7 +198,8 @@ private:
       sums[flavour] = sums[flavour - 1] + max(ratio - 1.001F * BackwardView::rarestQuark, 0.0F);
     }
     // The variations' streams are the children from 1 on.
-    const Lineage<> lineage = Lineage<>{state.eventLow, state.eventHigh, wave.systems.streams[system]}.child(0);
+    const Lineage<> lineage =
+        Lineage<>{state.eventLow, state.eventHigh, wave.systems.streams[system]}.child(0);
     const float pick = lineage.uniforms<float>(wave.key, state.trials).a * sums[pdg::bottom];
     int flavour = pdg::down;
     while (flavour < pdg::bottom && sums[flavour] < pick) {

@@ -65,8 +65,14 @@ struct LoadSystems {
       const int dipoles = joinToRecoiler(record, system, at.store.joinPartons(system));
       const Lineage<> lineage = eventLineage(numbers[event]).child(system - production);
       at.systems.streams[system] = lineage.item;
-      at.store.events[system] = {0, 0, dipoles, 0, lineage.eventLow, lineage.eventHigh,
-                                 static_cast<float>(min(open, pairFlavours)), mostEmissions};
+      at.store.events[system] = {0,
+                                 0,
+                                 dipoles,
+                                 0,
+                                 lineage.eventLow,
+                                 lineage.eventHigh,
+                                 static_cast<float>(min(open, pairFlavours)),
+                                 mostEmissions};
       at.store.findLargestInvariant(system);
       setStartLevel(system, system == production && !scales.empty() ? scales[event] : 0);
       at.systems.refreshLeg(at.store, system, 0);
@@ -114,7 +120,8 @@ private:
         continue;
       }
       const ParticlesIn& from = at.particles;
-      const FourVector<double> momentum = onShell<double>({from.px[row], from.py[row], from.pz[row]}, from.mass[row]);
+      const FourVector<double> momentum =
+          onShell<double>({from.px[row], from.py[row], from.pz[row]}, from.mass[row]);
       at.links[row].momentum = momentum;
       if (record.isFinal(row)) {
         total = total + momentum;
@@ -164,7 +171,8 @@ private:
     const FourVector<double> missing = at.links[rows[0]].momentum + at.links[rows[1]].momentum - total;
     const double mass2 = dot(total, total);
     const double transverse2 = square(total.p.x) + square(total.p.y);
-    if (!(square(missing.e) + dot(missing.p, missing.p) + transverse2 < square(largestImbalance * total.e) && mass2 > 0)) {
+    if (!(square(missing.e) + dot(missing.p, missing.p) + transverse2 < square(largestImbalance * total.e) &&
+          mass2 > 0)) {
       return fail(ShowerFault::momentum);
     }
 
@@ -173,7 +181,8 @@ private:
       const int code = at.particles.pdgId[record.beams[beam]];
       const double along = beam == 0 ? total.p.z : -total.p.z;
       ledger.beamMomentum[beam] = abs(at.particles.pz[record.beams[beam]]);
-      ledger.fraction[beam] = 0.5 * (total.e + along) * sqrt(mass2 / (mass2 + transverse2)) / ledger.beamMomentum[beam];
+      ledger.fraction[beam] =
+          0.5 * (total.e + along) * sqrt(mass2 / (mass2 + transverse2)) / ledger.beamMomentum[beam];
       ledger.beamSign[beam] = record.isColoured(rows[beam]) ? code / proton : 0;
       if (record.isColoured(rows[beam]) && pdg::magnitude(code) != proton) {
         return fail(ShowerFault::unknownBeam, code);
@@ -186,8 +195,13 @@ private:
     for (int beam = 0; beam < 2; ++beam) {
       const int row = rows[beam];
       const int code = at.particles.pdgId[row];
-      ShowerParton parton{tilt(alongBeam(ledger, beam)), 0, 0, 0, static_cast<std::int16_t>(Role::incoming + beam),
-                          {record.tag(row, 1), record.tag(row, 0)}, {-1, -1}};
+      ShowerParton parton{tilt(alongBeam(ledger, beam)),
+                          0,
+                          0,
+                          0,
+                          static_cast<std::int16_t>(Role::incoming + beam),
+                          {record.tag(row, 1), record.tag(row, 0)},
+                          {-1, -1}};
       parton.setFlavour(code == pdg::gluon ? code : -code);
       at.links[row].place = add(system, parton);
     }
@@ -210,8 +224,9 @@ private:
     }
     const SystemLedger& ledger = at.systems.ledgers[system];
     return ledger.hasBeams() ? pdg::bottom
-           : ledger.mother < 0 ? openFlavours(total, restMasses)
-                               : openFlavours(at.links[ledger.mother].momentum, restMasses + recoilerMass(record, system));
+           : ledger.mother < 0
+               ? openFlavours(total, restMasses)
+               : openFlavours(at.links[ledger.mother].momentum, restMasses + recoilerMass(record, system));
   }
 
   /// Sums the system's members without colour.
@@ -260,7 +275,8 @@ private:
 
   BT_KERNEL int addRecoiler(const HardRecord& record, int system) const {
     const FourVector<double>& sum = at.systems.ledgers[system].recoiler;
-    const int place = add(system, {sum, sqrt(max(dot(sum, sum), 0.0)), 0, 0, Role::recoiler, {0, 0}, {-1, -1}});
+    const int place =
+        add(system, {sum, sqrt(max(dot(sum, sum), 0.0)), 0, 0, Role::recoiler, {0, 0}, {-1, -1}});
     for (int row = record.begin; row < record.end; ++row) {
       if (isMember(record, row, system) && !record.isColoured(row)) {
         at.links[row].place = place;
@@ -273,7 +289,8 @@ private:
   BT_KERNEL void setStartLevel(int system, double scale) const {
     const SystemLedger& ledger = at.systems.ledgers[system];
     ShowerEvent& state = at.store.events[system];
-    const double limit2 = ledger.hasBeams() ? 4 * ledger.beamMomentum[0] * ledger.beamMomentum[1] : state.largestInvariant;
+    const double limit2 =
+        ledger.hasBeams() ? 4 * ledger.beamMomentum[0] * ledger.beamMomentum[1] : state.largestInvariant;
     state.level = coupling.levelAt(log(static_cast<float>(scale > 0 ? min(square(scale), limit2) : limit2)));
   }
 };
@@ -407,7 +424,8 @@ private:
         return tag + ledger.tagShift;
       }
       const int mother = ledger.mother;
-      if (tag == 0 || mother < 0 || tag != (side == 0 ? at.particles.colour : at.particles.anticolour)[mother]) {
+      if (tag == 0 || mother < 0 ||
+          tag != (side == 0 ? at.particles.colour : at.particles.anticolour)[mother]) {
         return tag;
       }
       tag = at.store.partons[at.links[mother].place].tag[side];
@@ -437,7 +455,8 @@ private:
   /// A final particle that starts where the system's first member does.
   BT_KERNEL ParticleRow firstProductOf(const HardRecord& record, int system) const {
     int row = record.begin;
-    while (row + 1 < record.end && !(at.links[row].system == system && (record.isFinal(row) || at.links[row].decay >= 0))) {
+    while (row + 1 < record.end &&
+           !(at.links[row].system == system && (record.isFinal(row) || at.links[row].decay >= 0))) {
       ++row;
     }
     ParticleRow particle = at.particles.get(row);

@@ -1,9 +1,9 @@
 #pragma once
 
-// An event with a coloured incoming parton or resonance is showered as several systems: its production, and the
-// decay of each resonance. Each is an item of the ShowerStore, and evolves in the frame in which it was read.
-// An emission moves only the partons of its dipole, so the incoming ones drift off the beam axis. Writing the
-// event carries each decay along with its resonance, and turns the whole back onto the axis.
+// An event with a coloured incoming parton or resonance is showered as several systems: its production, and
+// the decay of each resonance. Each is an item of the ShowerStore, and evolves in the frame in which it was
+// read. An emission moves only the partons of its dipole, so the incoming ones drift off the beam axis.
+// Writing the event carries each decay along with its resonance, and turns the whole back onto the axis.
 
 #include "Core/Pdf/Partons.h"
 #include "Core/Shower/detail/Records.h"
@@ -20,9 +20,9 @@ struct alignas(16) BeamLeg {
 };
 
 struct SystemLedger {
-  int mother;  ///< the resonance's row in the batch, or -1 for the production
-  int firstTag;  ///< the lowest that the input does not use
-  int tagShift;  ///< what keeps its new tags apart from those of the event's other systems
+  int mother;                   ///< the resonance's row in the batch, or -1 for the production
+  int firstTag;                 ///< the lowest that the input does not use
+  int tagShift;                 ///< what keeps its new tags apart from those of the event's other systems
   FourVector<double> recoiler;  ///< as it was read
 
   // The rest is for a production whose first two partons are incoming.
@@ -35,7 +35,7 @@ struct SystemLedger {
 
 struct SystemStore {
   Span<SystemLedger> ledgers;
-  Span<BeamLeg> legs;            ///< two for each system
+  Span<BeamLeg> legs;           ///< two for each system
   Span<std::uint32_t> streams;  ///< the item of each system's Lineage
 
   /// Makes a leg's record agree with its parton.

@@ -19,17 +19,21 @@ std::string describe(ShowerFault fault, int number) {
     case ShowerFault::beyondBeam:
       return concat("the incoming particle ", number, " has no less momentum than its beam");
     case ShowerFault::lineLeavesDecay:
-      return concat("broken colour flow: the tag ", number, " does not agree between a resonance and its products");
+      return concat("broken colour flow: the tag ", number,
+                    " does not agree between a resonance and its products");
     case ShowerFault::openLine:
-      return concat("broken colour flow: the line with the tag ", number, " does not have one start and one end");
+      return concat("broken colour flow: the line with the tag ", number,
+                    " does not have one start and one end");
     case ShowerFault::tagsMisfit:
       return concat("broken colour flow: the tags of a particle ", number, " do not fit its colour charge");
     case ShowerFault::circle:
       return "a particle descends from itself";
     case ShowerFault::notTwoIncoming:
-      return concat("the shower needs one incoming particle from each beam, but the event has ", number, " in all");
+      return concat("the shower needs one incoming particle from each beam, but the event has ", number,
+                    " in all");
     case ShowerFault::unknownBeam:
-      return concat("a parton comes from the beam ", number, ", but the shower knows only protons and antiprotons");
+      return concat("a parton comes from the beam ", number,
+                    ", but the shower knows only protons and antiprotons");
     case ShowerFault::unknownIncoming:
       return concat("the incoming particle ", number, " has colour, but is no parton of the proton");
     case ShowerFault::unknownParticle:
@@ -61,14 +65,16 @@ SystemRun::SystemRun(Queue& queue, const ShowerInput& input)
       goesOn_{queue.allocate<int>(systems_)} {
   store_.reserve(queue_, input.mostPartons);
   auto fault = queue_.zeros<std::uint64_t>(1);
-  queue_.launch(input.events(), LoadSystems{view(), input.scales, input.numbers, input.rules.coupling,
-                                            input.config.pairFlavours, input.config.maxEmissions, goesOn_, fault});
+  queue_.launch(input.events(),
+                LoadSystems{view(), input.scales, input.numbers, input.rules.coupling,
+                            input.config.pairFlavours, input.config.maxEmissions, goesOn_, fault});
   throwShowerFault(queue_.read(fault.span(), 0));
   varied_.start(queue_, input.shifts, store_.view().events);
 }
 
 SystemEvents SystemRun::view() {
-  return {input_.offsets, input_.particles, firstSystems_, links_, store_.view(), {ledgers_, legs_, streams_}};
+  return {input_.offsets, input_.particles, firstSystems_,
+          links_,         store_.view(),    {ledgers_, legs_, streams_}};
 }
 
 void SystemRun::evolve(const BackwardView& densities) {
@@ -91,7 +97,8 @@ void SystemRun::evolve(const BackwardView& densities) {
     }
     buffers.emitFinal(queue_, wave.store, masses, goesOn_);
     const int atBeams = compact(queue_, emitsAtBeam, buffers.emitting);
-    queue_.launch(atBeams, FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, buffers.momenta});
+    queue_.launch(atBeams,
+                  FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, buffers.momenta});
     queue_.launch(atBeams, InsertAtBeams{wave, masses, buffers.emitting, buffers.momenta});
   }
 }

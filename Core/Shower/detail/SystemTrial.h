@@ -2,10 +2,10 @@
 
 // The trials of a system that may have incoming partons.
 //
-// Every end has the overestimate of Trial.h, times one bound on the ratio of the densities. That covers the soft
-// pole. Each end of an incoming parton has a second, hard part, for the terms without that pole and for changes
-// of flavour: it is flat in the share for a quark, and in log(1 - share) for a gluon. A trial of an incoming
-// parton is judged against the sum of both parts, whichever made it.
+// Every end has the overestimate of Trial.h, times one bound on the ratio of the densities. That covers the
+// soft pole. Each end of an incoming parton has a second, hard part, for the terms without that pole and for
+// changes of flavour: it is flat in the share for a quark, and in log(1 - share) for a gluon. A trial of an
+// incoming parton is judged against the sum of both parts, whichever made it.
 
 #include "Core/Qcd/BeamDipoles.h"
 #include "Core/Shower/detail/BackwardTables.h"
@@ -31,14 +31,15 @@ public:
 
   TrialSource<N> dipoles;
 
-  BT_KERNEL SystemTrialSource(const ShowerRules& rules, const BackwardView& densities, const ShowerStore& store,
-                              const SystemStore& systems, Ints<N> system)
+  BT_KERNEL SystemTrialSource(const ShowerRules& rules, const BackwardView& densities,
+                              const ShowerStore& store, const SystemStore& systems, Ints<N> system)
       : dipoles{rules, store, system},
         rules_{rules},
         densities_{densities},
         store_{store},
         system_{system},
-        legs_{Leg{gatherQuad(systems.legs, system * 2, 0)}, Leg{gatherQuad(systems.legs, system * 2 + 1, 0)}} {
+        legs_{Leg{gatherQuad(systems.legs, system * 2, 0)},
+              Leg{gatherQuad(systems.legs, system * 2 + 1, 0)}} {
     dipoles.lineage.item = gather(systems.streams, system);
   }
 
@@ -57,10 +58,12 @@ public:
     const Real pick = uniform.b * total;
     const Mask hard = pick >= soft && firstHard + secondHard > 0.0F;
     const Mask second = pick >= soft + firstHard && secondHard > 0.0F;
-    const Mask firstEnd = select(second, (total - pick) - 0.5F * secondHard, (pick - soft) - 0.5F * firstHard) < 0.0F;
+    const Mask firstEnd =
+        select(second, (total - pick) - 0.5F * secondHard, (pick - soft) - 0.5F * firstHard) < 0.0F;
     const Real hardEnd = select(second, select(firstEnd, legs_[1].ends[0], legs_[1].ends[1]),
                                 select(firstEnd, legs_[0].ends[0], legs_[0].ends[1]));
-    const Real end = select(hard, hardEnd, clamp(floor(pick / soft * dipoles.ends()), 0.0F, dipoles.ends() - 1.0F));
+    const Real end =
+        select(hard, hardEnd, clamp(floor(pick / soft * dipoles.ends()), 0.0F, dipoles.ends() - 1.0F));
     const Trial<Real> trial = dipoles.atEnd(level, end, uniform.c);
 
     const Ints<N> whole = convert<int>(end);
@@ -70,7 +73,8 @@ public:
     const Mask incomingEmitter = emitterRole >= Role::incoming;
     const Mask incomingSpectator = spectatorRole >= Role::incoming;
 
-    SystemTrial<Real> made{level, propose(rules_, trial), trial.code, 0.0F, incomingEmitter || incomingSpectator};
+    SystemTrial<Real> made{level, propose(rules_, trial), trial.code, 0.0F,
+                           incomingEmitter || incomingSpectator};
     made.proposal.chance = select(made.atBeam, Real{0}, made.proposal.chance / over.soft);
     if (any(made.atBeam)) {
       const Mask secondBeam = select(incomingEmitter, emitterRole, spectatorRole) > Role::incoming;
@@ -123,14 +127,16 @@ private:
     for (int beam = 0; beam < 2; ++beam) {
       const Leg& leg = legs_[beam];
       if (any(leg.present)) {
-        const Ints<N> cell = BackwardView::index(leg.row, densities_.placeOfLevel(level).cell, leg.place.cell);
+        const Ints<N> cell =
+            BackwardView::index(leg.row, densities_.placeOfLevel(level).cell, leg.place.cell);
         const Quad<Real> bound = gatherQuad(densities_.bounds, cell, 0);
         const Real own = max(bound.a, 1.0F);
         const Real hard = select(leg.isGluon, 2.0F * (own + quarkColour * bound.b),
                                  quarkColour * own + pairColour * bound.b);
         over.soft = select(leg.present, max(over.soft, own), over.soft);
         over.hard[beam] = select(leg.present, hard, 0.0F);
-        over.reach = select(leg.present, Real{BackwardView::boundCells / densities_.cellsPerLevel}, over.reach);
+        over.reach =
+            select(leg.present, Real{BackwardView::boundCells / densities_.cellsPerLevel}, over.reach);
       }
     }
     return over;
@@ -153,12 +159,15 @@ private:
         select(at.incomingSpectator, InitialDipole<Real>::withIncoming(kappa, share),
                InitialDipole<Real>::withOutgoing(kappa, share, emitter.spectatorMass2 / emitter.invariant));
 
-    const Real fraction = ofLeg(legs_[0].fraction, legs_[1].fraction) / select(at.incomingEmitter, incoming.x, outgoing.x);
-    const Place before{ofLeg(legs_[0].place.cell, legs_[1].place.cell), ofLeg(legs_[0].place.rest, legs_[1].place.rest)};
+    const Real fraction =
+        ofLeg(legs_[0].fraction, legs_[1].fraction) / select(at.incomingEmitter, incoming.x, outgoing.x);
+    const Place before{ofLeg(legs_[0].place.cell, legs_[1].place.cell),
+                       ofLeg(legs_[0].place.rest, legs_[1].place.rest)};
     const Place after = BackwardView::placeOfFraction(fraction);
     const Place level = densities_.placeOfLevel(made.level);
     const Ints<N> row = ofLeg(legs_[0].row, legs_[1].row);
-    const Ints<N> quarksRow = oneIf<Ints<N>>(at.end != ofLeg(legs_[0].ends[0], legs_[1].ends[0])) + BackwardView::quarksRow;
+    const Ints<N> quarksRow =
+        oneIf<Ints<N>>(at.end != ofLeg(legs_[0].ends[0], legs_[1].ends[0])) + BackwardView::quarksRow;
     const Ints<N> sourceRow = select(emitter.isGluon, quarksRow, Ints<N>{BackwardView::gluonRow});
     const Real logBefore = densities_.logDensity(row, before, level);
     const Real ownRatio = exp(densities_.logDensity(row, after, level) - logBefore);
@@ -167,7 +176,8 @@ private:
     const Real bound = over.soft * (2.0F * share / fma(share, share, kappa)) +
                        ofLeg(over.hard[0], over.hard[1]) / select(emitter.isGluon, 1.0F - share, 1.0F);
     const Real unit = incoming.measure / bound;
-    const Real staying = select(emitter.isGluon, incoming.gluonKernel(), quarkColour * incoming.quarkKernel());
+    const Real staying =
+        select(emitter.isGluon, incoming.gluonKernel(), quarkColour * incoming.quarkKernel());
     const Real turning = select(emitter.isGluon, quarkColour * incoming.fromQuarkKernel(),
                                 pairColour * incoming.fromGluonKernel());
     const Real turningChance = max(turning, 0.0F) * sourceRatio * unit;
@@ -178,8 +188,10 @@ private:
     Proposal<Real>& proposal = made.proposal;
     proposal.y = select(at.incomingEmitter, kappa, proposal.y);
     proposal.share = select(at.incomingEmitter, share, proposal.share);
-    proposal.chance = select(made.atBeam && fraction < BackwardView::largestFraction, chance, proposal.chance);
-    proposal.scale2 = select(at.incomingEmitter, at.trial.pt2, select(made.atBeam, ofOutgoing.scale2, proposal.scale2));
+    proposal.chance =
+        select(made.atBeam && fraction < BackwardView::largestFraction, chance, proposal.chance);
+    proposal.scale2 =
+        select(at.incomingEmitter, at.trial.pt2, select(made.atBeam, ofOutgoing.scale2, proposal.scale2));
     made.code = select(at.incomingEmitter, at.end * static_cast<float>(codesPerEnd), made.code);
     made.turningChance = select(at.incomingEmitter, turningChance, 0.0F);
   }

@@ -80,7 +80,7 @@ struct VaryScales {
 
     const Quad<Real> last = source.lineage.template uniforms<float>(key, trials - 1U);
     varied.reweight(items, rules.coupling, event, emitted,
- propose(rules, source.at(reached, last.b, last.c)).scale2, 1.0F);
+                    propose(rules, source.at(reached, last.b, last.c)).scale2, 1.0F);
 
     // The count of central trials, never 0 here, names this stretch's stream.
     const Lineage<N> own{source.lineage.eventLow, source.lineage.eventHigh, trials};
@@ -88,7 +88,8 @@ struct VaryScales {
       const Quad<Real> uniform = own.template uniforms<float>(key, draw);
       level += source.step(uniform.a) * (1 / VariationState::density);
       pending = pending && level > max(reached, 0.0F);
-      varied.veto(items, rules.coupling, event, pending, propose(rules, source.at(level, uniform.b, uniform.c)));
+      varied.veto(items, rules.coupling, event, pending,
+                  propose(rules, source.at(level, uniform.b, uniform.c)));
     }
   }
 };

@@ -38,7 +38,8 @@ double treeAmplitude(const std::vector<int>& codes, const std::vector<Momentum>&
   }
   double squared = 0;
   Queue queue{Device{{.backend = "scalar"}}};
-  MatrixElement{{}, codes}.summed(queue, {{values.data(), static_cast<int>(values.size())}, 1, 1}, {&squared, 1});
+  MatrixElement{{}, codes}.summed(queue, {{values.data(), static_cast<int>(values.size())}, 1, 1},
+                                  {&squared, 1});
   queue.finish();
   return squared;
 }
@@ -55,8 +56,10 @@ TEST(DrellYan, RealEmissionIsTheTreeAmplitude) {
     for (const GluonFrom gluon : everyChannel) {
       const RealEmission at = randomEmission(engine, x);
       const double colour = gluon == GluonFrom::neither ? qcd::cF : qcd::tR;
-      const double ours = 2 * colour / square(mass) * (same * at.exact(gluon) + opposite * at.otherHelicity().exact(gluon));
-      const double tree = treeAmplitude(codes[static_cast<int>(gluon)], {at.a, at.b, at.withA, at.withB, at.k}, mass / sqrt(x));
+      const double ours =
+          2 * colour / square(mass) * (same * at.exact(gluon) + opposite * at.otherHelicity().exact(gluon));
+      const double tree = treeAmplitude(codes[static_cast<int>(gluon)],
+                                        {at.a, at.b, at.withA, at.withB, at.k}, mass / sqrt(x));
       EXPECT_NEAR(ours / tree, 1, 1e-9) << x << " " << static_cast<int>(gluon);
     }
   }
@@ -65,7 +68,9 @@ TEST(DrellYan, RealEmissionIsTheTreeAmplitude) {
 TEST(DrellYan, EventsAddUpToTheQuadrature) {
   const auto pdf = std::make_shared<const Pdf>(detail::toyPdfGrid());
   constexpr int events = 40000;
-  for (const DrellYanConfig& config : {DrellYanConfig{}, {.sqrtS = 1960, .minMass = 10, .maxMass = 1e4}, {.minMass = 3000, .maxMass = 5000}}) {
+  for (const DrellYanConfig& config : {DrellYanConfig{},
+                                       {.sqrtS = 1960, .minMass = 10, .maxMass = 1e4},
+                                       {.minMass = 3000, .maxMass = 5000}}) {
     const DrellYan generator{config, pdf};
     const DrellYanEvents made = generate(generator, 0, events);
     checkShape(made.particles);
@@ -78,7 +83,8 @@ TEST(DrellYan, EventsAddUpToTheQuadrature) {
       trials += made.hardInfo.trials.host()[event];
       total.add(weight);
       real.add(view.size(event) == 8 ? weight : 0);
-      ASSERT_LT(view.imbalance(event, momentumOf(view.row(event, 2)) + momentumOf(view.row(event, 3))), 1e-11 * config.sqrtS);
+      ASSERT_LT(view.imbalance(event, momentumOf(view.row(event, 2)) + momentumOf(view.row(event, 3))),
+                1e-11 * config.sqrtS);
       ASSERT_GT(view.row(event, 4).mass, config.minMass);
       ASSERT_LT(view.row(event, 4).mass, config.maxMass);
     }
@@ -101,7 +107,8 @@ struct Regions {
     const Momentum other = pair - lepton;
     const double pt = sqrt(square(pair.p.x) + square(pair.p.y));
     const double gap = (lepton.p.z / lepton.e - other.p.z / other.e) * pair.p.z;
-    const bool inside[count] = {true, pt > 2 * lowestPt + 20, gap > 0, abs(lepton.p.z) < 0.9 * lepton.e && abs(other.p.z) < 0.9 * other.e};
+    const bool inside[count] = {true, pt > 2 * lowestPt + 20, gap > 0,
+                                abs(lepton.p.z) < 0.9 * lepton.e && abs(other.p.z) < 0.9 * other.e};
     for (int i = 0; i < count; ++i) {
       sums[i].add(pt >= lowestPt && inside[i] ? weight : 0);
     }
@@ -109,17 +116,23 @@ struct Regions {
 };
 
 /// Expects the showered events to have the tree-level generator's cross sections, up to that share.
-void expectTreeLevel(const DrellYanConfig& config, const PdfGrid& grid, const char* process, double lowestPt, int events, double share) {
+void expectTreeLevel(const DrellYanConfig& config, const PdfGrid& grid, const char* process, double lowestPt,
+                     int events, double share) {
   const auto pdf = std::make_shared<const Pdf>(grid);
   Queue queue{Device{{.backend = "cpu"}}};
   const DrellYan generator{config, pdf};
-  const DipoleShower showering{{.coupling = {.alphaS = pdf->alphaS(1e4), .loops = 0}, .cmw = false, .cutoff = 15, .maxEmissions = oneIf<int>(config.nlo), .pdf = pdf}};
+  const DipoleShower showering{{.coupling = {.alphaS = pdf->alphaS(1e4), .loops = 0},
+                                .cmw = false,
+                                .cutoff = 15,
+                                .maxEmissions = oneIf<int>(config.nlo),
+                                .pdf = pdf}};
   Regions ours, theirs;
   Mean weights;
   constexpr int batch = 10000;
   for (int first = 0; first < events; first += batch) {
     const DrellYanEvents hard = generate(generator, first, batch);
-    const ShoweredEvents made = showering.shower(queue, hard.particles, &hard.info, moduleKey(1, "shower"), eventRange(first, batch));
+    const ShoweredEvents made =
+        showering.shower(queue, hard.particles, &hard.info, moduleKey(1, "shower"), eventRange(first, batch));
     const EventView view{made.particles};
     for (int event = 0; event < batch; ++event) {
       weights.add(hard.info.weight.host()[event]);
@@ -135,7 +148,8 @@ void expectTreeLevel(const DrellYanConfig& config, const PdfGrid& grid, const ch
   Integrand integrand{tree, pdf};
   const AdaptedState state = adapt(queue, integrand, {}, moduleKey(1, "grid"));
   constexpr int treeEvents = 30000;
-  const PartonEvents made = PartonGenerator{std::move(integrand), state, {}}.generate(queue, moduleKey(1, "hard"), eventRange(0, treeEvents));
+  const PartonEvents made = PartonGenerator{std::move(integrand), state, {}}.generate(
+      queue, moduleKey(1, "hard"), eventRange(0, treeEvents));
   const EventView view{made.particles};
   for (int event = 0; event < treeEvents; ++event) {
     theirs.add(view, event, made.info.weight.host()[event], 0.999 * lowestPt);
@@ -144,14 +158,18 @@ void expectTreeLevel(const DrellYanConfig& config, const PdfGrid& grid, const ch
     const double unit = generator.crossSection().total / weights.value(events);
     const double treeUnit = state.crossSection / theirs.sums[0].value(treeEvents);
     const double expected = treeUnit * theirs.sums[i].value(treeEvents);
-    const double error = std::hypot(unit * ours.sums[i].error(events), treeUnit * theirs.sums[i].error(treeEvents), state.error / state.crossSection * expected);
-    EXPECT_NEAR(unit * ours.sums[i].value(events), expected, 3.5 * error + share * expected) << "region " << i;
+    const double error =
+        std::hypot(unit * ours.sums[i].error(events), treeUnit * theirs.sums[i].error(treeEvents),
+                   state.error / state.crossSection * expected);
+    EXPECT_NEAR(unit * ours.sums[i].value(events), expected, 3.5 * error + share * expected)
+        << "region " << i;
   }
 }
 
 // Below the peak the forward-backward asymmetry is large.
 TEST(DrellYan, BornEventsAreThoseOfTheTreeLevelGenerator) {
-  expectTreeLevel({.nlo = false, .minMass = 60, .maxMass = 80, .scale = 91}, detail::toyPdfGrid(), "p p > e+ e-", 0, 50000, 0);
+  expectTreeLevel({.nlo = false, .minMass = 60, .maxMass = 80, .scale = 91}, detail::toyPdfGrid(),
+                  "p p > e+ e-", 0, 50000, 0);
 }
 
 // With a small coupling and densities that do not evolve, higher orders are about 2%. The events with an
@@ -168,7 +186,11 @@ TEST(DrellYan, MatchedEventsHaveTheTreeLevelRateOfAJet) {
 }
 
 TEST(DrellYan, RefusesBadSettings) {
-  for (const DrellYanConfig& config : {DrellYanConfig{.sqrtS = 60}, {.lepton = 12}, {.minMass = 1}, {.minMass = 120}, {.factorisationFactor = 0.01}}) {
+  for (const DrellYanConfig& config : {DrellYanConfig{.sqrtS = 60},
+                                       {.lepton = 12},
+                                       {.minMass = 1},
+                                       {.minMass = 120},
+                                       {.factorisationFactor = 0.01}}) {
     EXPECT_THROW(check(config), InputError);
   }
   PdfGrid empty = detail::toyPdfGrid();

@@ -30,7 +30,8 @@ std::shared_ptr<const Pdf> toyPdf() {
 ShoweredEvents shower(ShowerConfig config, const Particles& events, const EventInfo* info = nullptr) {
   Queue queue{Device{{.backend = "cpu"}}};
   config.pdf = toyPdf();
-  return DipoleShower{config}.shower(queue, events, info, moduleKey(1, "shower"), eventRange(0, events.events()));
+  return DipoleShower{config}.shower(queue, events, info, moduleKey(1, "shower"),
+                                     eventRange(0, events.events()));
 }
 
 ParticleRow moving(ParticleRow row, const Momentum& momentum) {
@@ -46,8 +47,10 @@ Rows collision(const ParticleRow& first, const ParticleRow& second, double energ
   Rows rows(4);
   for (int beam = 0; beam < 2; ++beam) {
     const double sign = 1 - 2 * beam;
-    rows[beam] = {.pdgId = proton, .status = ParticleStatus::beam, .pz = sign * beamEnergy, .endVertex = beam};
-    ParticleRow& incoming = rows[2 + beam] = moving(beam == 0 ? first : second, {energy, {0, 0, sign * energy}});
+    rows[beam] = {
+        .pdgId = proton, .status = ParticleStatus::beam, .pz = sign * beamEnergy, .endVertex = beam};
+    ParticleRow& incoming = rows[2 + beam] =
+        moving(beam == 0 ? first : second, {energy, {0, 0, sign * energy}});
     incoming.status = ParticleStatus::intermediate;
     incoming.parent = beam;
     incoming.endVertex = 2;
@@ -69,7 +72,8 @@ void split(Rows& rows, int vertex, ParticleRow first, ParticleRow second, double
 
 /// g g -> t tbar, with one W that decays to quarks and one to leptons.
 Rows topPair() {
-  Rows rows = collision({.pdgId = 21, .colour = 1, .anticolour = 2}, {.pdgId = 21, .colour = 2, .anticolour = 3}, 250);
+  Rows rows = collision({.pdgId = 21, .colour = 1, .anticolour = 2},
+                        {.pdgId = 21, .colour = 2, .anticolour = 3}, 250);
   split(rows, 2, {.pdgId = 6, .mass = 173, .colour = 1}, {.pdgId = -6, .mass = 171, .anticolour = 3}, 0.3);
   split(rows, 4, {.pdgId = 24, .mass = 80}, {.pdgId = 5, .mass = 4.8, .colour = 1}, -0.2);
   split(rows, 5, {.pdgId = -24, .mass = 82}, {.pdgId = -5, .mass = 4.8, .anticolour = 3}, 0.7);
@@ -114,14 +118,17 @@ void expectWhole(const EventView& before, const EventView& view, int event) {
       ASSERT_LT(abs(rest.e) + length(rest.p), tolerance) << "row " << row;
     }
     // The shower leaves each flavour's net number as it was.
-    const auto count = [&](int code, int sign) { quarks[abs(code)] += pdg::isQuark(code) ? (code > 0 ? sign : -sign) : 0; };
+    const auto count = [&](int code, int sign) {
+      quarks[abs(code)] += pdg::isQuark(code) ? (code > 0 ? sign : -sign) : 0;
+    };
     count(particle.pdgId, incoming ? -1 : 1);
     count(row < before.size(event) ? before.row(event, row).pdgId : 0, incoming ? 1 : -1);
   }
   ends.erase(0);
   ASSERT_THAT(ends, testing::Each(testing::Pair(testing::_, testing::Pair(1, 1))));
   ASSERT_THAT(quarks, testing::Each(testing::Pair(testing::_, 0)));
-  ASSERT_LT(view.imbalance(event, momentumOf(view.row(event, 2)) + momentumOf(view.row(event, 3))), tolerance);
+  ASSERT_LT(view.imbalance(event, momentumOf(view.row(event, 2)) + momentumOf(view.row(event, 3))),
+            tolerance);
 }
 
 void expectWholeAfterShower(const Particles& hard, const EventInfo* info) {
@@ -139,7 +146,8 @@ void expectWholeAfterShower(const Particles& hard, const EventInfo* info) {
 PartonEvents treeEvents(const std::string& process, int events) {
   Queue queue{Device{{.backend = "cpu"}}};
   Integrand integrand{{.process = process}, toyPdf()};
-  AdaptedState state = adapt(queue, integrand, {.trainingTrials = 3000, .mostTrials = 2000}, moduleKey(1, "grid"));
+  AdaptedState state =
+      adapt(queue, integrand, {.trainingTrials = 3000, .mostTrials = 2000}, moduleKey(1, "grid"));
   return PartonGenerator{std::move(integrand), std::move(state), {.unweighted = false}}.generate(
       queue, moduleKey(1, "hard"), eventRange(0, events));
 }
@@ -152,7 +160,8 @@ TEST(ProtonShower, KeepsMomentumFlavourColourAndMasses) {
   }
   for (const double sqrtS : {900.0, 1e5}) {
     Queue queue{Device{{.backend = "cpu"}}};
-    const DrellYanEvents hard = DrellYan{{.sqrtS = sqrtS}, toyPdf()}.generate(queue, moduleKey(1, "hard"), eventRange(0, 3000));
+    const DrellYanEvents hard =
+        DrellYan{{.sqrtS = sqrtS}, toyPdf()}.generate(queue, moduleKey(1, "hard"), eventRange(0, 3000));
     expectWholeAfterShower(hard.particles, &hard.info);
   }
   expectWholeAfterShower(repeated(topPair(), 1500), nullptr);
@@ -192,7 +201,8 @@ public:
         point(x, w, [&](double pt2, Kind kind, double kernel, std::initializer_list<int> sources) {
           if (pt2 > square(cutoff) && pt2 < square(start) && kernel > 0) {
             const auto earlier = densitiesAt(grid, fraction / x, pt2);
-            const double unit = alphaS / (2 * pi<double>) * area / densitiesAt(grid, fraction, pt2).rows[partonRow(pdgId)];
+            const double unit =
+                alphaS / (2 * pi<double>)*area / densitiesAt(grid, fraction, pt2).rows[partonRow(pdgId)];
             for (const int source : sources) {
               rates_[static_cast<int>(bins * log(pt2 / square(start)) / log(square(cutoff / start)))][kind] +=
                   unit * kernel * earlier.rows[partonRow(source)];
@@ -231,7 +241,8 @@ public:
     const EventView view{made.particles};
     double counts[2] = {};
     for (int event = 0; event < events; ++event) {
-      const bool same = view.row(event, 2).pdgId == rows[2].pdgId && view.row(event, 3).pdgId == rows[3].pdgId;
+      const bool same =
+          view.row(event, 2).pdgId == rows[2].pdgId && view.row(event, 3).pdgId == rows[3].pdgId;
       counts[same ? kept : changed] += view.size(event) - static_cast<int>(rows.size());
     }
     for (const Kind kind : {kept, changed}) {
@@ -253,8 +264,9 @@ private:
 };
 
 TEST(ProtonShower, TwoIncomingPartonsRadiateByTheirSudakovFactor) {
-  const ParticleRow pairs[][2] = {{{.pdgId = 2, .colour = 1}, {.pdgId = -2, .anticolour = 1}},
-                                  {{.pdgId = 21, .colour = 1, .anticolour = 2}, {.pdgId = 21, .colour = 2, .anticolour = 1}}};
+  const ParticleRow pairs[][2] = {
+      {{.pdgId = 2, .colour = 1}, {.pdgId = -2, .anticolour = 1}},
+      {{.pdgId = 21, .colour = 1, .anticolour = 2}, {.pdgId = 21, .colour = 2, .anticolour = 1}}};
   for (const auto& pair : pairs) {
     Rows rows = collision(pair[0], pair[1], FirstEmission::energy);
     split(rows, 2, {.pdgId = 22}, {.pdgId = 22}, 0.4);
@@ -272,7 +284,8 @@ TEST(ProtonShower, TwoIncomingPartonsRadiateByTheirSudakovFactor) {
 
 TEST(ProtonShower, AScatteredPartonRadiatesByItsSudakovFactor) {
   constexpr double cosine = -0.2, invariant = 2 * square(FirstEmission::energy) * (1 - cosine);
-  for (const ParticleRow& parton : Rows{{.pdgId = 1, .colour = 1}, {.pdgId = 21, .colour = 1, .anticolour = 2}}) {
+  for (const ParticleRow& parton :
+       Rows{{.pdgId = 1, .colour = 1}, {.pdgId = 21, .colour = 1, .anticolour = 2}}) {
     Rows rows = collision(parton, {.pdgId = 22}, FirstEmission::energy);
     split(rows, 2, parton, {.pdgId = 22}, cosine);
     FirstEmission expected;
@@ -291,7 +304,8 @@ TEST(ProtonShower, AScatteredPartonRadiatesByItsSudakovFactor) {
 }
 
 TEST(ProtonShower, AntiprotonsMirrorProtons) {
-  Rows rows = collision({.pdgId = 21, .colour = 1, .anticolour = 2}, {.pdgId = 21, .colour = 2, .anticolour = 1}, 200);
+  Rows rows = collision({.pdgId = 21, .colour = 1, .anticolour = 2},
+                        {.pdgId = 21, .colour = 2, .anticolour = 1}, 200);
   split(rows, 2, {.pdgId = 22}, {.pdgId = 22}, 0.4);
   rows[1].pdgId = -proton;
   const ShoweredEvents made = shower({}, repeated(rows, 4000));
@@ -318,7 +332,8 @@ TEST(ProtonShower, VariationWeightsStandForOtherScales) {
     weight.add(varied);
     emissions.add(varied * (view.size(event) - 6));
   }
-  const double direct = static_cast<double>(shower({.scaleFactor = 2, .cutoff = 3}, input).emissions) / events;
+  const double direct =
+      static_cast<double>(shower({.scaleFactor = 2, .cutoff = 3}, input).emissions) / events;
   EXPECT_NEAR(weight.value(events), 1, 4 * weight.error(events));
   EXPECT_NEAR(emissions.value(events), direct, 5 * emissions.error(events));
   EXPECT_GT(static_cast<double>(central.emissions) / events, direct + 15 * emissions.error(events));
@@ -331,7 +346,8 @@ TEST(ProtonShower, BitsDoNotDependOnBackendOrBatch) {
     for (int first = 0; first < 70; first += batch) {
       Queue queue{device};
       const Particles hard = repeated(topPair(), batch);
-      const ShoweredEvents made = showering.shower(queue, hard, nullptr, moduleKey(7, "shower"), eventRange(first, batch));
+      const ShoweredEvents made =
+          showering.shower(queue, hard, nullptr, moduleKey(7, "shower"), eventRange(first, batch));
       queue.finish();
       appendColumns(made.particles, particles);
       appendColumns(*made.info, info);
@@ -347,9 +363,11 @@ TEST(ProtonShower, BitsDoNotDependOnBackendOrBatch) {
 TEST(ProtonShower, NamesWhatIsWrongWithAnEvent) {
   const std::pair<void (*)(Rows&), const char*> cases[] = {
       {[](Rows& rows) { rows[7].colour = 9; }, "tag 9 does not have one start and one end"},
-      {[](Rows& rows) { rows[10].colour = rows[11].anticolour = 1; }, "tag 1 does not have one start and one end"},
+      {[](Rows& rows) { rows[10].colour = rows[11].anticolour = 1; },
+       "tag 1 does not have one start and one end"},
       {[](Rows& rows) { rows[12].pdgId = 1; }, "tags of a particle 1 do not fit"},
-      {[](Rows& rows) { std::swap(rows[7].colour, rows[10].colour); }, "between a resonance and its products"},
+      {[](Rows& rows) { std::swap(rows[7].colour, rows[10].colour); },
+       "between a resonance and its products"},
       {[](Rows& rows) { rows[12].pdgId = 4000013; }, "unknown particle 4000013"},
       {[](Rows& rows) { rows[0].pdgId = 211; }, "beam 211"},
       {[](Rows& rows) { rows[0].pz = 200; }, "no less momentum than its beam"},
