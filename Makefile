@@ -127,6 +127,10 @@ endif
 	@if $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only amplitudes unweighted --check $(BENCH_ARGS)'; \
 	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi
+	$(MAKE) bench BENCH_ARGS='--only pp_records --check $(BENCH_ARGS)'
+	@if $(HAS_LEP_PEERS) && $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
+	  $(MAKE) bench BENCH_ARGS='--only z_jet --check $(BENCH_ARGS)'; \
+	else echo "Z + jet beside Pythia is left out; it needs LEP_PEERS, MADGRAPH and ME_REFERENCE."; fi
 	@if $(HAS_LHAPDF); then $(MAKE) bench BENCH_ARGS='--only pdfs --check $(BENCH_ARGS)'; \
 	else echo "The comparison with LHAPDF is left out; it needs LHAPDF or MADGRAPH."; fi
 

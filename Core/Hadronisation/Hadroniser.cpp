@@ -44,16 +44,17 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
   auto partons = queue.allocate<detail::Parton>(queue.read(partonOffsets.span(), count));
   auto partonRows = queue.allocate<int>(partons.size());
   auto lineages = queue.allocate<Lineage<>>(count);
+  auto byChain = queue.allocate<int>(count);
   const auto eventNumbers = queue.upload(numbers);
-  queue.launch(
-      count, detail::ListPartons{offsets, from, eventNumbers, partonOffsets, partons, partonRows, lineages});
+  queue.launch(count, detail::ListPartons{offsets, from, eventNumbers, partonOffsets, partons, partonRows,
+                                          lineages, byChain});
 
   // Only events near a threshold fail. The others come out the same each time, so all can run again.
   constexpr int mostAttempts = 200;
   HadronisedEvents result;
   const Span<int> newOffsets = result.particles.offsets.reset(queue, count + 1);
   for (int attempt = 0; attempt < mostAttempts; ++attempt) {
-    const detail::HadronSystems made = hadronise(queue, {partonOffsets, partons, lineages}, key);
+    const detail::HadronSystems made = hadronise(queue, {partonOffsets, partons, lineages, byChain}, key);
     auto failures = queue.zeros<int>(1);
     queue.launch(count + 1,
                  detail::ReviewEvents{offsets, partonOffsets, made.offsets, attempt == mostAttempts / 2,

@@ -25,6 +25,8 @@ struct PartonSystems {
   Span<const int> offsets;
   Span<const Parton> partons;
   Span<const Lineage<>> lineages;  ///< one for each system
+  /// For each system, whether its colour chains take their constituent masses one by one; may be empty.
+  Span<const int> byChain;
 };
 
 struct Hadron {

@@ -3,6 +3,7 @@
 #include "Core/SelfCheck/detail/GeneratorStages.h"
 #include "Core/SelfCheck/detail/HardProcessStages.h"
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/RemnantStages.h"
 #include "Core/SelfCheck/detail/SeedingStage.h"
 #include "Core/SelfCheck/detail/SelectionStages.h"
 #include "Core/SelfCheck/detail/SimulationStages.h"
@@ -24,6 +25,9 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   stages.push_back(detail::seedingStage(events, particlesPerEvent));
   constexpr int particlesPerCollision = 4;  // those of the hard process
   for (Stage& stage : detail::generatorStages(events * particlesPerEvent / particlesPerCollision + 1)) {
+    stages.push_back(std::move(stage));
+  }
+  for (Stage& stage : detail::remnantStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));
   }
   for (Stage& stage : detail::hardProcessStages(events * particlesPerEvent / particlesPerCollision + 1)) {

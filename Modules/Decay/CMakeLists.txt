@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(decay LINK bt_decay bt_cluster_json bt_particle_json)
+bunchtrain_add_plugin(decay LINK bt_decay bt_cluster_json bt_model_json bt_particle_json bt_resonance)

@@ -1,9 +1,11 @@
 #include "Bridge/Framework/Plugin.h"
 
 #include "Bridge/ClusterJson/ClusterKeys.h"
+#include "Bridge/ModelJson/ModelSetup.h"
 #include "Bridge/ParticleJson/ParticleSetup.h"
 #include "Core/Base/Names.h"
 #include "Core/Decay/Decayer.h"
+#include "Core/Resonance/ResonanceDecayer.h"
 
 namespace bt {
 namespace {
@@ -78,10 +80,57 @@ private:
   Output<Particles> after_;
 };
 
+class ResonanceDecays final : public Module {
+public:
+  struct Config : ResonanceConfig {
+    void describe(Schema& schema) {
+      schema.field("w_plus", wPlus, "The modes of a W+, also from a top; all if none is named")
+          .choices(wModeNames());
+      schema.field("w_minus", wMinus, "The same for a W-").choices(wModeNames());
+      schema.field("z", z, "The same for a Z").choices(zModeNames());
+      schema.field("charm_mass", charmMass, "Of the charm quarks that it makes").unit("GeV").range(0, 20);
+      schema.field("bottom_mass", bottomMass, "Of the bottom quarks that it makes").unit("GeV").range(0, 20);
+    }
+  };
+
+  ResonanceDecays(const Config& config, Ports& ports, Setup& setup)
+      : decayer_{config, setup.get<ModelSetup>().model, setup.get<ParticleSetup>().table()},
+        before_{ports.reads<Particles>("particles")},
+        after_{ports.writes<Particles>("particles")} {
+    if (decayer_.forcesModes()) {
+      info_ = ports.reads<EventInfo>("info");
+      weighed_ = ports.writes<EventInfo>("info");
+    }
+  }
+
+  void process(Batch& batch) const override {
+    const Particles& events = batch.get(before_);
+    ResonanceEvents made =
+        decayer_.decay(batch.queue(), events, moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
+    batch.count("tops", made.tops);
+    batch.count("bosons", made.bosons);
+    batch.warn("a charged lepton stayed massless, since its vertex has too little energy",
+               made.masslessLeptons);
+    batch.put(after_, std::move(made.particles));
+    if (decayer_.forcesModes()) {
+      batch.put(weighed_, decayer_.weigh(batch.queue(), events, batch.get(info_)));
+    }
+  }
+
+private:
+  ResonanceDecayer decayer_;
+  Input<Particles> before_;
+  Output<Particles> after_;
+  Input<EventInfo> info_;
+  Output<EventInfo> weighed_;
+};
+
 }  // namespace
 }  // namespace bt
 
 BUNCHTRAIN_PLUGIN(registry) {
   registry.addSetup<bt::ParticleSetup>();
+  registry.addSetup<bt::ModelSetup>();
+  registry.addModule<bt::ResonanceDecays>("ResonanceDecays", "Decays top quarks, W and Z bosons");
   registry.addModule<bt::HadronDecays>("HadronDecays", "Decays unstable hadrons and leptons");
 }

@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(hadronisation LINK bt_cluster_json bt_particle_json)
+bunchtrain_add_plugin(hadronisation LINK bt_cluster_json bt_lhapdf bt_particle_json bt_remnant)

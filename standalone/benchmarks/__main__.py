@@ -19,6 +19,7 @@ from . import (
     pdfs,
     pileup,
     processes,
+    proton_events,
     tracking,
 )
 from .figures import Figure
@@ -50,6 +51,8 @@ TITLES = {
     "unweighted": "Unweighted events beside MadEvent, one thread",
     "lhe": "LHE and LHEH5 files, one thread",
     "pythia": "Pythia on our LHE and LHEH5 files",
+    "pp_records": "Conservation in proton collisions",
+    "z_jet": "MadGraph's Z + jet events at hadron level, beside Pythia",
     "rays": "Rays through GDML geometries, beside Geant4",
     "volumes": "Starting with a large geometry",
 }
@@ -62,6 +65,7 @@ NEEDS = {
     "pdfs": ["lhapdf"],
     "unweighted": ["madgraph", "me_reference"],
     "pythia": ["lep_peers"],
+    "z_jet": ["lep_peers", "madgraph", "me_reference"],
     "rays": ["geant4"],
 }
 
@@ -161,6 +165,10 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "unweighted": lambda: hard_process.unweighted(runner, madgraph_of(arguments)),
         "lhe": lambda: les_houches.files(runner),
         "pythia": lambda: les_houches.pythia(runner, LepPeers(arguments.lep_peers)),
+        "pp_records": lambda: proton_events.records(runner),
+        "z_jet": lambda: proton_events.beside_pythia(
+            runner, LepPeers(arguments.lep_peers), madgraph_of(arguments)
+        ),
         "rays": lambda: geometry.beside_geant4(runner, arguments.geant4, arguments.em_reference),
         "volumes": lambda: geometry.start_up(runner),
     }

@@ -1,4 +1,4 @@
-"""Checks the stored events of an e+e- job, with nothing but the PDG codes and momenta."""
+"""Checks the stored events of a generator job, with nothing but the PDG codes and momenta."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ Codes = NDArray[np.int64]
 class EventCheck:
     events: int
     faults: int
-    """Events with a net charge or baryon number, or with a final parton."""
+    """Events whose charge or baryon number is not that of the beams, or with a final parton."""
     worst_momentum: float
     """The largest missing component of any event's four-momentum, over sqrt(s)."""
 
@@ -31,7 +31,8 @@ def quantum_numbers(codes: Codes) -> tuple[Codes, Codes]:
     return np.sign(codes) * charge, np.sign(codes) * (first != 0)
 
 
-def check_events(file: Path, sqrt_s: float) -> EventCheck:
+def check_events(file: Path, sqrt_s: float, protons: int = 0) -> EventCheck:
+    """The beams are e+ and e-, or that many protons."""
     with h5py.File(file) as stored:
         particles = stored["products/decays.particles"]
         sizes = np.diff(particles["offsets"][()])
@@ -40,11 +41,12 @@ def check_events(file: Path, sqrt_s: float) -> EventCheck:
         px, py, pz, mass = (particles[name][()][final] for name in ("px", "py", "pz", "mass"))
     event = np.repeat(np.arange(sizes.size), sizes)[final]
     energy = np.sqrt(px**2 + py**2 + pz**2 + mass**2)
-    partons = (np.abs(codes) <= 6) | (codes == 21)
+    partons = (np.abs(codes) <= 6) | (codes == 21) | ((np.abs(codes) > 1000) & (np.abs(codes) // 10 % 10 == 0))
     sums = np.array([np.bincount(event, values, sizes.size) for values in (energy, px, py, pz)], dtype=float)
     sums[0] -= sqrt_s
     nets = [np.bincount(event, values, sizes.size) for values in (*quantum_numbers(codes), partons)]
-    return EventCheck(sizes.size, int(np.any(nets, axis=0).sum()), float(np.abs(sums).max() / sqrt_s))
+    faults = np.any(np.transpose(nets) != (3 * protons, protons, 0), axis=1)
+    return EventCheck(sizes.size, int(faults.sum()), float(np.abs(sums).max() / sqrt_s))
 
 
 def fixed_order_moments(file: Path, results: dict[str, float]) -> tuple[float, float, float]:

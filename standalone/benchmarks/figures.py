@@ -23,6 +23,8 @@ class Figure:
         digits = 0 if isinstance(self.value, int) else 3 if self.value < 1 else 2
         line = f"  {self.name:<48}{self.value:>9.{digits}f} {self.unit:<8}"
         verdict = "MISSED" if self.missed else "met"
+        if math.isfinite(self.at_least) and math.isfinite(self.at_most):
+            return f"{line} {self.at_least:g} to {self.at_most:<7g} {verdict}"
         if math.isfinite(self.at_least):
             return f"{line} at least {self.at_least:<6g} {verdict}"
         if math.isfinite(self.at_most):

@@ -73,7 +73,7 @@ void report(Fault fault) {
     case Fault::brokenColourFlow:
       throw InputError(
           "the colour flow is broken: each tag must be the colour of one final parton and the "
-          "anticolour of another, and fit their flavours");
+          "anticolour of another, and fit their flavours; proton collisions need BeamRemnants first");
     case Fault::unknownParton:
       throw InputError(
           "a final particle is coloured, but is no gluon, no quark up to b and no diquark of d, u and s");

@@ -30,7 +30,8 @@ struct PreparePartons {
       raiseTo(fault[0], static_cast<std::uint64_t>(found));
     }
     int count = 0;
-    if (found == Fault::none && fitMasses(begin, end)) {
+    const bool byChain = !systems.byChain.empty() && systems.byChain[system] != 0;
+    if (found == Fault::none && ((byChain && fitChains(begin, end)) || fitMasses(begin, end))) {
       for (int i = begin; i < end; ++i) {
         count += state.next[i] >= 0 ? 1 : 0;
       }
@@ -91,6 +92,42 @@ private:
 
   BT_KERNEL bool isAbsorbed(int i) const { return state.next[i] < 0 && state.previous[i] < 0; }
 
+  BT_KERNEL double constituentMass(int i) const { return parameters.constituentMass[state.flavour[i]]; }
+
+  /// Each open chain keeps its own momentum, so that a W's jets do not gain mass from the beam remnants.
+  /// False if that leaves some parton out.
+  BT_KERNEL bool fitChains(int begin, int end) const {
+    int fitted = 0;
+    for (int i = begin; i < end; ++i) {
+      fitted += state.previous[i] < 0 && state.next[i] >= 0 ? fitChain(i) : 0;
+    }
+    return fitted == end - begin;
+  }
+
+  /// Returns how many partons it has, or 0 if it is too light.
+  BT_KERNEL int fitChain(int first) const {
+    const auto each = [&](auto visit) {
+      for (int i = first; i >= 0; i = state.next[i]) {
+        visit(i);
+      }
+    };
+    ThreeVector<double> lost{};
+    each([&](int i) { lost = lost + state.momentum.at(i); });
+    if (!reshuffle(state.momentum, state.mass, each, [&](int i) { return constituentMass(i); })) {
+      return 0;
+    }
+    // The way through the rest frame costs gamma^2 roundings, and near the beam gamma reaches thousands.
+    int count = 0;
+    int fastest = first;
+    each([&](int i) {
+      ++count;
+      lost = lost - state.momentum.at(i);
+      fastest = abs(state.momentum.z[i]) > abs(state.momentum.z[fastest]) ? i : fastest;
+    });
+    state.momentum.set(fastest, state.momentum.at(fastest) + lost);
+    return count;
+  }
+
   BT_KERNEL bool fitMasses(int begin, int end) const {
     const auto each = [&](auto visit) {
       for (int i = begin; i < end; ++i) {
@@ -99,8 +136,7 @@ private:
         }
       }
     };
-    const auto constituentMass = [&](int i) { return parameters.constituentMass[state.flavour[i]]; };
-    while (!reshuffle(state.momentum, state.mass, each, constituentMass)) {
+    while (!reshuffle(state.momentum, state.mass, each, [&](int i) { return constituentMass(i); })) {
       if (!absorbSoftestGluon(begin, end)) {
         return false;
       }

@@ -39,10 +39,15 @@ struct ListPartons {
   Span<Parton> partons;
   Span<int> partonRows;
   Span<Lineage<>> lineages;
+  Span<int> hasHadronBeam;
 
   BT_KERNEL void operator()(int event) const {
     int place = partonOffsets[event];
+    hasHadronBeam[event] = 0;
     for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
+      if (particles.status[row] == ParticleStatus::beam && pdg::isHadron(particles.pdgId[row])) {
+        hasHadronBeam[event] = 1;
+      }
       if (isFinalParton(particles, row)) {
         partonRows[place] = row - offsets[event];
         partons[place++] = {particles.px[row],        particles.py[row],    particles.pz[row],

@@ -1,1 +1,1 @@
-bt_add_test(hadronisation bt_hadronisation bt_particle_json)
+bt_add_test(hadronisation bt_hadronisation bt_particle_json bt_core_test_support)

@@ -3,15 +3,10 @@
 #include <random>
 #include <vector>
 
-#include "Core/Compute/FourVector.h"
-#include "Core/Data/ParticleSpans.h"
 #include "Core/Hadronisation/Hadroniser.h"
+#include "tests/Core/Support/Rows.h"
 
 namespace bt::test {
-
-using Row = detail::ParticleRow;
-using Event = std::vector<Row>;
-using Momentum = FourVector<double>;
 
 const ParticleTable& table();
 
@@ -21,19 +16,12 @@ const ParticleTable& narrowTable();
 /// The settings of the paper, which has neither alignment nor weights of hadrons.
 ClusterConfig plainModel();
 
-Momentum momentumOf(const Row& row);
-Momentum finalMomentum(const Event& event);
-double massOf(const Momentum& momentum);
-
 /// A triplet along +z and an antitriplet against it, without mass.
 Event backToBack(int triplet, int antitriplet, double mass);
 
 /// One colour line with that many gluons, in random directions and at rest as a whole. Without end flavours
 /// the gluons form a loop.
 Event colourLine(std::mt19937& dice, int triplet, int antitriplet, int gluons, double mass);
-
-Particles toParticles(const std::vector<Event>& events);
-std::vector<Event> toEvents(const Particles& particles);
 
 std::vector<Event> hadronise(Queue& queue, const Hadroniser& hadroniser, const std::vector<Event>& events,
                              std::uint64_t firstEvent = 0);

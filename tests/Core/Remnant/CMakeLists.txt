@@ -1,0 +1,1 @@
+bt_add_test(remnant bt_remnant bt_lhapdf bt_core_test_support)

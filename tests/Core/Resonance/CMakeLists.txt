@@ -1,0 +1,1 @@
+bt_add_test(resonance bt_resonance bt_core_test_support)
