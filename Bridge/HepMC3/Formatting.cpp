@@ -69,8 +69,12 @@ double energyOf(double px, double py, double pz, double mass) {
 
 class Formatter {
 public:
-  Formatter(const Particles& particles, const EventInfo* info, const HardInfo* hard)
-      : particles_{particles}, info_{info}, hard_{hard}, text_{bytesPerParticle * particles.size()} {}
+  Formatter(const Particles& particles, const EventInfo* info, const HardEvents& hard)
+      : particles_{particles},
+        info_{info},
+        hard_{hard.info},
+        hardParticles_{hard.particles},
+        text_{bytesPerParticle * particles.size()} {}
 
   void addEvent(int event, std::uint64_t number) {
     first_ = offsets_[event];
@@ -177,16 +181,27 @@ private:
     if (const double alphaEm = hard_->alphaEm.host()[event]; alphaEm > 0) {
       text_.add("A 0 alphaQED ", alphaEm, "\n");
     }
-    if (rows_ < 4 || std::minmax({parent_[first_ + 2], parent_[first_ + 3]}) != std::pair{0, 1} ||
-        pz_[first_] == 0 || pz_[first_ + 1] == 0) {
+    if (hardParticles_ != nullptr) {
+      addPdfInfo(event, *hardParticles_);
+    }
+  }
+
+  /// The beams' partons, their momentum fractions and the scale. The densities are not known.
+  void addPdfInfo(int event, const Particles& hard) {
+    const int first = hard.offsets.host()[event];
+    const int rows = hard.offsets.host()[event + 1] - first;
+    const auto pdgId = hard.pdgId.host().subspan(first), parent = hard.parent.host().subspan(first);
+    const auto pz = hard.pz.host().subspan(first);
+    // A file may hold HardInfo beside a later record only, which has more rows than there are spins.
+    const auto spins = hard_->spinOffsets.host();
+    if (rows < 4 || rows != spins[event + 1] - spins[event] ||
+        std::minmax({parent[2], parent[3]}) != std::pair{0, 1} || pz[0] == 0 || pz[1] == 0) {
       return;
     }
-    // The beams' partons, their momentum fractions and the scale. The densities are not known.
-    const int one = first_ + 2 + parent_[first_ + 2], other = first_ + 3 - parent_[first_ + 2];
+    const int one = 2 + parent[2], other = 3 - parent[2];
     const int set = hard_->pdfId.host()[event];
-    text_.add("A 0 GenPdfInfo ", pdgId_[one], " ", pdgId_[other], " ", pz_[one] / pz_[first_], " ",
-              pz_[other] / pz_[first_ + 1], " ", hard_->factorisationScale.host()[event], " 0 0 ", set, " ",
-              set, "\n");
+    text_.add("A 0 GenPdfInfo ", pdgId[one], " ", pdgId[other], " ", pz[one] / pz[0], " ", pz[other] / pz[1],
+              " ", hard_->factorisationScale.host()[event], " 0 0 ", set, " ", set, "\n");
   }
 
   void addFlows(std::string_view name, std::span<const int> tags) {
@@ -251,6 +266,7 @@ private:
   const Particles& particles_;
   const EventInfo* info_;
   const HardInfo* hard_;
+  const Particles* hardParticles_;
   std::span<const int> offsets_ = particles_.offsets.host();
   std::span<const int> pdgId_ = particles_.pdgId.host(), status_ = particles_.status.host();
   std::span<const int> parent_ = particles_.parent.host(), endVertex_ = particles_.endVertex.host();
@@ -268,11 +284,11 @@ private:
 }  // namespace
 
 std::string formatEvents(std::span<const std::uint64_t> numbers, const Particles& particles,
-                         const EventInfo* info, const HardInfo* hard) {
+                         const EventInfo* info, const HardEvents& hard) {
   if (info != nullptr && info->size() != particles.events()) {
     throw InputError("EventInfo must have one row for each event");
   }
-  if (hard != nullptr && hard->size() != particles.events()) {
+  if (hard.info != nullptr && hard.info->size() != particles.events()) {
     throw InputError("HardInfo must have one row for each event");
   }
   Formatter formatter{particles, info, hard};

@@ -32,6 +32,7 @@ public:
         particles_{ports.reads<Particles>("particles")},
         info_{ports.readsIfPresent<EventInfo>("info")},
         hard_{ports.readsIfPresent<HardInfo>("hard_info")},
+        hardParticles_{ports.readsIfPresent<Particles>("hard_info.particles")},
         origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
 
   std::string fileName() const override { return name_; }
@@ -39,8 +40,9 @@ public:
   std::string encode(Batch& batch) const override {
     warnIfFiltered(batch);
     const auto numbers = originalNumbers(batch.get(origin_), batch.eventNumbers());
-    return hepmc3::encodeBlock(
-        hepmc3::formatEvents(numbers, batch.get(particles_), batch.get(info_), batch.get(hard_)), options_);
+    const hepmc3::HardEvents hard{batch.get(hard_), batch.get(hardParticles_)};
+    return hepmc3::encodeBlock(hepmc3::formatEvents(numbers, batch.get(particles_), batch.get(info_), hard),
+                               options_);
   }
 
   std::unique_ptr<PartFile> openPart(const std::string& path) const override {
@@ -89,6 +91,7 @@ private:
   Input<Particles> particles_;
   OptionalInput<EventInfo> info_;
   OptionalInput<HardInfo> hard_;
+  OptionalInput<Particles> hardParticles_;
   OptionalInput<EventOrigin> origin_;
 };
 

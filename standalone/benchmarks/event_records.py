@@ -41,7 +41,9 @@ def check_events(file: Path, sqrt_s: float, protons: int = 0) -> EventCheck:
         px, py, pz, mass = (particles[name][()][final] for name in ("px", "py", "pz", "mass"))
     event = np.repeat(np.arange(sizes.size), sizes)[final]
     energy = np.sqrt(px**2 + py**2 + pz**2 + mass**2)
-    partons = (np.abs(codes) <= 6) | (codes == 21) | ((np.abs(codes) > 1000) & (np.abs(codes) // 10 % 10 == 0))
+    partons = (
+        (np.abs(codes) <= 6) | (codes == 21) | ((np.abs(codes) > 1000) & (np.abs(codes) // 10 % 10 == 0))
+    )
     sums = np.array([np.bincount(event, values, sizes.size) for values in (energy, px, py, pz)], dtype=float)
     sums[0] -= sqrt_s
     nets = [np.bincount(event, values, sizes.size) for values in (*quantum_numbers(codes), partons)]

@@ -12,33 +12,40 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .event_records import check_events
+from .event_records import EventCheck, check_events
 from .figures import Figure
 from .lep_peers import LepPeers
 from .madgraph import MadGraph
 from .runner import BenchmarkError, Runner, execute
 
 SQRT_S = 13000
+PROCESSES = ["p p > e+ e-", "p p > e+ e- j", "p p > ta+ vt j", "p p > t t~", "p p > j j"]
 EVENTS_PER_FILE = 5000  # some 300 MB
 JET_PT_EDGES = [30, 40, 50, 70, 100, 150, math.inf]
 
 
 def records(runner: Runner) -> Iterator[Figure]:
-    events = runner.scaled(100_000)
-    for process in ("p p > e+ e- j", "p p > t t~ j"):
-        modules = {"hard": {"process": process}, "store": {"type": "Hdf5Writer", "input": "decays"}}
+    events = runner.scaled(100_000 // len(PROCESSES))
+    checks: list[EventCheck] = []
+    retries = 0
+    for process in PROCESSES:
+        hard = {"process": process, "adaptation": {"precision": 0.02}}
+        modules = {"hard": hard, "store": {"type": "Hdf5Writer", "input": "decays"}}
         job = {"include": ["pp_partons.json", "overlays/hadrons.json"], "threads": 1, "modules": modules}
-        whole, retries, worst = 0, 0, 0.0
         for first in range(0, events, EVENTS_PER_FILE):
             part = {"first_event": first, "events": min(EVENTS_PER_FILE, events - first)}
             summary = runner.job(job | part)[1]["modules"]
             retries += sum(summary[label]["results"]["retries"] for label in ("remnants", "hadronise"))
-            check = check_events(runner.out / "events.h5", SQRT_S, protons=2)
-            whole += check.events - check.faults
-            worst = float(np.maximum(worst, check.worst_momentum))
-        yield Figure(f"{process}: events lost or not whole", events - whole, "", at_most=0)
-        yield Figure(f"{process}: worst four-momentum", 1e9 * worst, "1e-9", at_most=1)
-        yield Figure(f"{process}: retried", 100 * retries / events, "%", at_most=0.1)
+            checks.append(check_events(runner.out / "events.h5", SQRT_S, protons=2))
+    asked = events * len(PROCESSES)
+    worst = float(np.max([check.worst_momentum for check in checks]))
+    yield Figure("events", asked, "")
+    yield Figure("lost", asked - sum(check.events for check in checks), "", at_most=0)
+    yield Figure(
+        "wrong charge or baryon number, or partons", sum(check.faults for check in checks), "", at_most=0
+    )
+    yield Figure("worst four-momentum, over sqrt(s)", 1e9 * worst, "1e-9", at_most=1)
+    yield Figure("retried", 100 * retries / asked, "%", at_most=0.1)
 
 
 def rows_of(output: str) -> NDArray[np.float64]:
@@ -49,14 +56,18 @@ def rows_of(output: str) -> NDArray[np.float64]:
     return np.array(rows, dtype=float)
 
 
+def excess(name: str, ours: float, pythia: float, bar: float) -> Figure:
+    return Figure(f"{name}, against Pythia's", 100 * (ours / pythia - 1), "%", -bar, bar)
+
+
 def differences(ours: NDArray[np.float64], pythia: NDArray[np.float64]) -> Iterator[Figure]:
     for low, high in pairwise(JET_PT_EDGES):
-        shares = [np.mean((rows[:, 0] >= low) & (rows[:, 0] < high)) for rows in (ours, pythia)]
-        yield Figure(f"leading jet from {low} GeV, over Pythia's", shares[0] / shares[1], "x", 0.85, 1.15)
+        mine, theirs = (np.mean((rows[:, 0] >= low) & (rows[:, 0] < high)) for rows in (ours, pythia))
+        yield excess(f"leading jet from {low} GeV", mine, theirs, 15)
     for column, name in ((1, "charged particles"), (2, "those in a tracker")):
-        mine, theirs = ours[:, column].mean(), pythia[:, column].mean()
-        yield Figure(f"{name}, Pythia", theirs, "")
-        yield Figure(f"{name}, over Pythia's", mine / theirs, "x", 0.75, 1.25)
+        mine, theirs = (rows[:, column].mean() for rows in (ours, pythia))
+        yield Figure(name, mine, "")
+        yield excess(name, mine, theirs, 25)
 
 
 def beside_pythia(runner: Runner, peers: LepPeers, madgraph: MadGraph) -> Iterator[Figure]:
@@ -71,7 +82,7 @@ def beside_pythia(runner: Runner, peers: LepPeers, madgraph: MadGraph) -> Iterat
 
 def shower(runner: Runner, peers: LepPeers, program: Path, file: Path) -> NDArray[np.float64]:
     modules = {"hard": {"file": str(file)}, "pipe": {"type": "HepMC3Writer", "input": "decays", "file": "-"}}
-    overlays: list[str] = ["--overlay", "overlays/hadrons.json", "--overlay", json.dumps({"modules": modules})]
+    overlays = ["--overlay", "overlays/hadrons.json", "--overlay", json.dumps({"modules": modules})]
     shutil.rmtree(runner.out, ignore_errors=True)
     command = shlex.join(map(str, runner.command("run", "read_lhe.json", *overlays)))
     rows = runner.scratch / "jets.txt"

@@ -5,13 +5,47 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pylhe
 import pytest
 
 from standalone.benchmarks.event_records import check_events
+from tests.standalone.hepmc3_files import read_events
 from tests.standalone.program import Output, Program, usable_levels
 
 EVENTS = 101  # no multiple of any batch size or shard count below
 STORE = ("--overlay", json.dumps({"modules": {"store": {"type": "Hdf5Writer", "input": "decays"}}}))
+
+# Code, status, mothers, colours, momentum, energy and mass.
+LONE_W = """
+2 -1 0 0 501 0 0 0 80 80 0
+-1 -1 0 0 0 501 0 0 -20 20 0
+24 1 1 2 0 0 0 0 60 100 80"""
+Z_AND_JET = """
+21 -1 0 0 501 502 0 0 135 135 0
+1 -1 0 0 502 0 0 0 -135 135 0
+23 1 1 2 0 0 120 0 0 150 90
+1 1 1 2 501 0 -120 0 0 120 0"""
+HALF_DECAYED_TOPS = """
+21 -1 0 0 501 502 0 0 200 200 0
+21 -1 0 0 502 503 0 0 -200 200 0
+6 2 1 2 501 0 120 0 0 200 160
+-6 1 1 2 0 503 -120 0 0 200 160
+5 1 3 3 501 0 45 60 0 75 0
+24 1 3 3 0 0 75 -60 0 125 80"""
+
+
+def lhe_file(events: list[str]) -> str:
+    lines = [
+        '<LesHouchesEvents version="3.0">',
+        "<init>",
+        "2212 2212 6500 6500 0 0 0 0 3 1",
+        "1 0 1 1",
+        "</init>",
+    ]
+    for event in events:
+        particles = [f"{line} 0 9" for line in event.strip().splitlines()]
+        lines += ["<event>", f"{len(particles)} 1 1 90 0.0078 0.12", *particles, "</event>"]
+    return "\n".join([*lines, "</LesHouchesEvents>"])
 
 
 def run_pp(program: Program, process: str, *options: str | int, out: str = "out") -> Output:
@@ -74,18 +108,49 @@ def test_every_event_is_whole(program: Program, process: str) -> None:
     assert columns["products/decays.particles/mass"][final][codes == 13] == pytest.approx(0.10566, rel=1e-3)
 
 
-def test_the_events_of_an_lhe_file_are_whole(program: Program) -> None:
-    hard = ("--set", "modules.hard.process=p p > t t~", "--overlay", "lhe.json", "--events", EVENTS)
+def run_lhe(program: Program, file: Path | str, *options: str | int) -> Output:
+    source = ("--set", f"modules.hard.file={file}")
+    return program.produce("run", "read_lhe.json", "--overlay", "hadrons.json", *source, *STORE, *options)
+
+
+def expect_valid(event: Any) -> None:
+    """As the HepMC3 library sees it."""
+    assert [(beam.pid, beam.status) for beam in event.beams] == [(2212, 4)] * 2
+    for particle in event.particles:
+        assert (particle.end_vertex is None) == (particle.status == 1)
+        assert particle.parents or particle.status == 4
+    first, second, *others = (
+        np.sum([[*p.momentum] for p in vertex.particles_in], axis=0)
+        - np.sum([[*p.momentum] for p in vertex.particles_out], axis=0)
+        for vertex in event.vertices
+    )
+    assert np.abs([first + second, *others]).max() < 1e-5  # the beams' vertices balance together
+
+
+def test_tops_from_an_lhe_file_give_a_valid_hepmc3_record(program: Program) -> None:
+    hard = ("--set", "modules.hard.process=p p > t t~", "--overlay", "lhe.json", "--events", 20)
     file = program.produce("run", "pp_partons.json", *hard, out="tops").folder / "events.lhe"
-    options = ("--overlay", "hadrons.json", "--overlay", "hepmc3.json", "--set", f"modules.hard.file={file}")
-    output = program.produce("run", "read_lhe.json", *options, *STORE)
-    expect_whole(output, EVENTS)
-    assert output.results("resonances")["tops"] == 2 * EVENTS
+    output = run_lhe(program, file, "--overlay", "hepmc3.json")
+    expect_whole(output, 20)
+    assert output.results("resonances")["tops"] == 40
+    given = pylhe.LHEFile.fromfile(file).events
+    for event, original in zip(read_events(output.folder / "events.hepmc3"), given, strict=True):
+        expect_valid(event)
+        partons, (one, other) = event.pdf_info, original.particles[:2]
+        assert (partons.parton_id1, partons.parton_id2) == (one.id, other.id)
+        assert (partons.x1, partons.x2) == pytest.approx((one.e / 6500, other.e / 6500))
+
+
+def test_bosons_that_a_file_leaves_whole_are_decayed(program: Program) -> None:
+    output = run_lhe(
+        program, program.write("bosons.lhe", lhe_file(50 * [LONE_W, Z_AND_JET, HALF_DECAYED_TOPS]))
+    )
+    expect_whole(output, 150)
+    assert (output.results("resonances")["tops"], output.results("resonances")["bosons"]) == (50, 200)
 
 
 def test_madgraphs_events_are_whole(program: Program, reference: Path) -> None:
-    source = ("--set", f"modules.hard.file={reference.parent / 'me' / 'zjet_200.lhe.gz'}")
-    expect_whole(program.produce("run", "read_lhe.json", "--overlay", "hadrons.json", *source, *STORE), 200)
+    expect_whole(run_lhe(program, reference.parent / "me" / "zjet_200.lhe.gz"), 200)
 
 
 @pytest.mark.parametrize(

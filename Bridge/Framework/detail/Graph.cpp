@@ -224,6 +224,24 @@ private:
     return named.size() == 1 ? named.front() : fitting.front();
   }
 
+  /// The port "a.b" reads the product b of the module that feeds the earlier port a; -1 if there is none.
+  int siblingFor(const Node& node, const Declarations::Reads& input, std::size_t dot) const {
+    const auto& inputs = node.ports.inputs;
+    const auto other = std::ranges::find(inputs, input.port.substr(0, dot), &Declarations::Reads::port);
+    if (other != inputs.end() && other->product >= 0) {
+      for (const int product : productsOf(graph_.products[other->product].producer)) {
+        const ProductInfo& info = graph_.products[product].declared->info;
+        if (info.name == input.port.substr(dot + 1) && info.typeName == input.typeName) {
+          return product;
+        }
+      }
+    }
+    if (input.required) {
+      fail(node, concat("the port '", input.port, "' finds no such product"));
+    }
+    return -1;
+  }
+
   int productFor(int index, const Declarations::Reads& input, std::vector<Reference> references) const {
     const Node& node = graph_.nodes[index];
     const std::string wanted = input.typeName.empty() ? "a product" : input.typeName;
@@ -231,6 +249,8 @@ private:
     const Json* ownPlace = own != references.end() ? own->place : nullptr;
     if (ownPlace != nullptr) {
       references = {Reference{*own}};
+    } else if (const std::size_t dot = input.port.find('.'); dot != std::string::npos) {
+      return siblingFor(node, input, dot);
     }
     for (const std::set<int>& level : productsByDistance(references)) {
       if (const int product = choose(node, input, level); product >= 0) {
