@@ -10,7 +10,7 @@ from .figures import Figure
 from .runner import BenchmarkError, Runner, Times
 
 DEMO_EVENTS = 6000
-TIMED_EVENTS = {"full_chain.json": 400}
+TIMED_EVENTS = {"full_chain.json": 400, "pp_full_chain.json": 80}
 # Label, mass in GeV from the Review of Particle Physics, and the bar in percent.
 PEAKS = [("k0s", 0.497611, 1), ("pi0", 0.1349768, 5)]
 MEMORY_BAR_MIB = 2e9 / 2**20

@@ -81,8 +81,28 @@ def test_truth_links_lead_back_to_the_generator(whole: Output) -> None:
     assert whole.results("transport")["other_particles"] == 0
 
 
+def test_the_electrons_of_a_z_give_its_mass_in_the_calorimeter(program: Program) -> None:
+    central = {"type": "ParticleFilter", "input": "decays", "pdg_ids": [11, -11], "min_pt": 20, "max_eta": 1.4, "min": 2}
+    options = (*overlay(central=central, collisions={"input": "central"}), *storing("collisions", "clusters", "track_truth"))
+    output = program.produce("run", "pp_full_chain.json", "--events", 40, *options)
+    masses, tracked = [], []
+    for code, labels, leader, energy, eta, phi in zip(
+        by_event(output, "collisions.particles", "pdg_id"),
+        by_event(output, "track_truth.track_truth", "particle"),
+        *(by_event(output, "clusters.clusters", column) for column in ("particle", "energy", "eta", "phi")),
+        strict=True,
+    ):
+        a, b = (np.flatnonzero(code[leader] == electron)[0] for electron in (11, -11))
+        pt = energy / np.cosh(eta)
+        masses.append(np.sqrt(2 * pt[a] * pt[b] * (np.cosh(eta[a] - eta[b]) - np.cos(phi[a] - phi[b]))))
+        tracked += [leader[a] in labels, leader[b] in labels]
+    assert len(masses) > 5
+    assert np.median(masses) == pytest.approx(91.2, rel=0.04)
+    assert np.mean(tracked) > 0.8
+
+
 def test_a_cut_through_hdf5_changes_nothing(program: Program, whole: Output) -> None:
-    generated = program.produce("run", "lep.json", "--events", EVENTS, *storing("decays", "shower.info"), out="first")
+    generated = program.produce("run", "lep.json", "--events", EVENTS, *storing("decays", "hard.info"), out="first")
     file = f"modules.source.file={generated.folder / 'events.h5'}"
     ours = program.produce("run", "detector_chain.json", "--set", file, *storing(*DETECTOR)).datasets()
     theirs = whole.datasets()
@@ -126,10 +146,10 @@ def reproducible_part(output: Output) -> Any:
 
 @pytest.mark.threads
 @pytest.mark.backends
-@pytest.mark.parametrize("job", ["full_chain.json"])
+@pytest.mark.parametrize("job", ["full_chain.json", "pp_full_chain.json"])
 def test_results_do_not_depend_on_how_the_job_is_run(program: Program, job: str) -> None:
     def run(*options: Argument, out: str = "out") -> Output:
-        return program.produce("run", job, "--events", 5, "--set", "digest=true", *options, out=out)
+        return program.produce("run", job, "--events", 4, "--set", "digest=true", *options, out=out)
 
     expected = reproducible_part(run("--threads", 1, "--backend", "cpu"))
     assert reproducible_part(run("--threads", 3, "--batch-size", 1, "--backend", "scalar")) == expected

@@ -5,6 +5,7 @@
 #include "Core/Acceptance/CalorimeterEntry.h"
 #include "Core/Acceptance/ParticleChoice.h"
 #include "Core/Compute/Math.h"
+#include "Core/Lhc/LhcAnalysis.h"
 #include "Core/Reconstruction/Clustering.h"
 #include "Core/Reconstruction/V0Finder.h"
 #include "Core/Simulation/ParticleGun.h"
@@ -83,6 +84,21 @@ struct Sample {
   V0Finder finder{{}, solenoid};
 };
 
+/// With cuts that the gun's soft particles pass.
+Stage lhcStage(int events) {
+  const JetConfig jets{{.radius = 1, .minPt = 1}};
+  const auto particles = std::make_shared<const Particles>(electronsAndPhotons(events, 16));
+  const auto analysis = std::make_shared<const LhcAnalysis>(
+      LhcAnalysisConfig{{.minPt = 1, .minMass = 2}, jets, standardLhcHistograms({1, 2, 5, 10})});
+  const auto run = [particles, analysis, jets](Queue& queue) {
+    StageOutput output = outputOf(findVisibleJets(queue, *particles, jets));
+    const std::string sums = analysis->analyse(queue, *particles).save();
+    output.addColumn<int>("sums", std::vector<int>{sums.begin(), sums.end()});
+    return output;
+  };
+  return {"LHC analysis", run, events};
+}
+
 }  // namespace
 
 std::vector<Stage> reconstructionStages(int events, int particlesPerEvent) {
@@ -99,7 +115,8 @@ std::vector<Stage> reconstructionStages(int events, int particlesPerEvent) {
           {"clusters", [sample](Queue& queue) { return outputOf(findClusters(queue, sample->hits, {})); },
            forClusters},
           {"V0s", [sample](Queue& queue) { return outputOf(sample->finder.find(queue, sample->tracks)); },
-           forV0s}};
+           forV0s},
+          lhcStage(forV0s)};
 }
 
 }  // namespace bt::detail

@@ -4,7 +4,7 @@
 
 namespace bt::detail {
 
-/// The way to the calorimeter, clusters and V0s.
+/// The way to the calorimeter, clusters, V0s, and jets and lepton pairs.
 std::vector<Stage> reconstructionStages(int events, int particlesPerEvent);
 
 }  // namespace bt::detail

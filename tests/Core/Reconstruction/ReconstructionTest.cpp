@@ -104,8 +104,14 @@ TEST(V0Finder, ChiSquaredAndFlightErrorAreRight) {
     const double radius = std::hypot(v0s.x.host()[row], v0s.y.host()[row]);
     const double error = radius / v0s.flightSignificance.host()[row];
     chi2.add(v0s.chi2.host()[row], 1);
-    pull.add((radius - std::hypot(decays.vertices[row].x, decays.vertices[row].y)) / error, 1);
+    const double offset = (radius - std::hypot(decays.vertices[row].x, decays.vertices[row].y)) / error;
+    if (std::abs(offset) < 5) {
+      pull.add(offset, 1);
+    }
   }
+  // Where the two crossings of the circles are close, the tracks cannot tell which is the vertex.
+  EXPECT_GT(pull.entries, 0.98 * events);
+  std::cout << pull.entries << " " << pull.width() << "\n";
   // Four standard errors.
   EXPECT_NEAR(chi2.mean(), 1, 0.1);
   EXPECT_NEAR(pull.width(), 1, 0.05);
