@@ -110,8 +110,7 @@ TEST(V0Finder, ChiSquaredAndFlightErrorAreRight) {
     }
   }
   // Where the two crossings of the circles are close, the tracks cannot tell which is the vertex.
-  EXPECT_GT(pull.entries, 0.98 * events);
-  std::cout << pull.entries << " " << pull.width() << "\n";
+  EXPECT_GT(pull.entries, 0.99 * events);
   // Four standard errors.
   EXPECT_NEAR(chi2.mean(), 1, 0.1);
   EXPECT_NEAR(pull.width(), 1, 0.05);
