@@ -28,6 +28,10 @@ public:
         particles_{ports.reads<Particles>("particles")},
         arrivals_{ports.writes<Particles>("arrivals")} {}
 
+  /// For the transport behind it: a few collisions' showers fill its lanes, and its memory grows with the
+  /// batch.
+  int batchSize(Backend backend) const override { return backend == Backend::cuda ? 256 : 4; }
+
   void process(Batch& batch) const override {
     Arrivals made = entry_.propagate(batch.queue(), batch.get(particles_));
     batch.count("arrived", made.arrived);

@@ -117,6 +117,9 @@ public:
             yodaText({path, weights[weight], histogram.title, analysis_.predict(sums, index, weight)});
       }
       if (index < measured) {
+        const LhcMeasurement& measurement = data_.measurements[index];
+        report.files["histograms.yoda"] +=
+            yodaText({"/REF" + path, "", measurement.credit, measurement.data()});
         report.results["beside_data"][histogram.name] = compare(sums, index);
       }
     }

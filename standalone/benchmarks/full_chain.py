@@ -15,6 +15,13 @@ TIMED_EVENTS = {"full_chain.json": 400, "pp_full_chain.json": 80}
 PEAKS = [("k0s", 0.497611, 1), ("pi0", 0.1349768, 5)]
 MEMORY_BAR_MIB = 2e9 / 2**20
 
+PRODUCTS = {
+    "collisions": ["collisions.particles", "collisions.beam_spot"],
+    "hits": ["hits.hits", "hits.hit_truth"],
+    "tracks": ["tracks.tracks"],
+    "entry": ["entry.arrivals"],
+    "transport": ["transport.calo_hits"],
+}
 # The labels that each stage reads from a file.
 READS = {
     "generator": [],
@@ -60,7 +67,10 @@ def time_whole(runner: Runner, job: dict[str, Any]) -> Times:
 def time_stage(runner: Runner, job: dict[str, Any], stage: str, file: Path) -> Times:
     """With the batch size that the stage gets by itself. Reading the file is not counted."""
     modules = {label: keys for label, keys in job["modules"].items() if stage_of(label) == stage}
-    sources = {label: {"type": "Hdf5Source", "file": str(file), "products": [label]} for label in READS[stage]}
+    sources = {
+        label: {"type": "Hdf5Source", "file": str(file), "products": PRODUCTS[label]}
+        for label in READS[stage]
+    }
     _, summary = runner.job({**job, "modules": modules | sources})
     if any(summary["modules"][label]["events"] != job["events"] for label in modules):
         raise BenchmarkError(f"the stage '{stage}' did not see every event")
@@ -70,14 +80,15 @@ def time_stage(runner: Runner, job: dict[str, Any], stage: str, file: Path) -> T
 def beside_stages(runner: Runner) -> Iterator[Figure]:
     for name, events in TIMED_EVENTS.items():
         common = {"events": runner.scaled(events), "threads": 1}
-        store = {"type": "Hdf5Writer", "products": sorted(set().union(*READS.values()))}
+        store = {"type": "Hdf5Writer", "products": [name for names in PRODUCTS.values() for name in names]}
         runner.job({"include": [name], **common, "modules": {"store": store}})
         file = (runner.out / "events.h5").replace(runner.scratch / "stages.h5")
         resolved = json.loads((runner.out / "config.json").read_text())
         del resolved["modules"]["store"]
         job = {**common, "setup": resolved["setup"], "modules": resolved["modules"]}
         whole, *stages = runner.best_of(
-            partial(time_whole, runner, job), *(partial(time_stage, runner, job, stage, file) for stage in READS)
+            partial(time_whole, runner, job),
+            *(partial(time_stage, runner, job, stage, file) for stage in READS),
         )
         for stage, times in (("in one job", whole), *zip(READS, stages, strict=True)):
             yield Figure(f"{name}: {stage}", 1000 * times["cpu"] / job["events"], "ms/event")

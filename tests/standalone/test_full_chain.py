@@ -54,7 +54,9 @@ def test_both_peaks_are_at_their_masses(program: Program) -> None:
 
 
 def test_the_energy_scale_is_that_of_single_photons(program: Program) -> None:
-    response = program.produce("run", "chain/calibration.json", "--events", 200, "--seed", 2).results("photons")
+    response = program.produce("run", "chain/calibration.json", "--events", 200, "--seed", 2).results(
+        "photons"
+    )
     scale = json.loads(program.succeed("config", "full_chain.json"))["modules"]["clusters"]["energy_scale"]
     # The response scatters by 1% from photon to photon, so this is four standard errors.
     assert scale * response["energy_response"] == pytest.approx(1, abs=0.003)
@@ -82,8 +84,18 @@ def test_truth_links_lead_back_to_the_generator(whole: Output) -> None:
 
 
 def test_the_electrons_of_a_z_give_its_mass_in_the_calorimeter(program: Program) -> None:
-    central = {"type": "ParticleFilter", "input": "decays", "pdg_ids": [11, -11], "min_pt": 20, "max_eta": 1.4, "min": 2}
-    options = (*overlay(central=central, collisions={"input": "central"}), *storing("collisions", "clusters", "track_truth"))
+    central = {
+        "type": "ParticleFilter",
+        "input": "decays",
+        "pdg_ids": [11, -11],
+        "min_pt": 20,
+        "max_eta": 1.4,
+        "min": 2,
+    }
+    options = (
+        *overlay(central=central, collisions={"input": "central"}),
+        *storing("collisions", "clusters", "track_truth"),
+    )
     output = program.produce("run", "pp_full_chain.json", "--events", 40, *options)
     masses, tracked = [], []
     for code, labels, leader, energy, eta, phi in zip(
@@ -102,7 +114,9 @@ def test_the_electrons_of_a_z_give_its_mass_in_the_calorimeter(program: Program)
 
 
 def test_a_cut_through_hdf5_changes_nothing(program: Program, whole: Output) -> None:
-    generated = program.produce("run", "lep.json", "--events", EVENTS, *storing("decays", "hard.info"), out="first")
+    generated = program.produce(
+        "run", "lep.json", "--events", EVENTS, *storing("decays", "hard.info"), out="first"
+    )
     file = f"modules.source.file={generated.folder / 'events.h5'}"
     ours = program.produce("run", "detector_chain.json", "--set", file, *storing(*DETECTOR)).datasets()
     theirs = whole.datasets()
@@ -127,7 +141,9 @@ def test_a_cut_through_hdf5_changes_nothing(program: Program, whole: Output) -> 
     ],
     ids=["decays", "hits", "v0s", "clusters"],
 )
-def test_a_filter_after_any_stage(program: Program, whole: Output, keep: dict[str, Any], later: dict[str, Any]) -> None:
+def test_a_filter_after_any_stage(
+    program: Program, whole: Output, keep: dict[str, Any], later: dict[str, Any]
+) -> None:
     store = {"type": "Hdf5Writer", "input": "keep", "products": ["tracks", "clusters"]}
     output = chain(program, *overlay(keep=keep, store=store, **later))
     kept = output.datasets()["event_numbers"]

@@ -28,7 +28,10 @@ def test_jets_are_those_of_fastjet(program: Program, radius: float) -> None:
         "store": {"type": "Hdf5Writer", "products": ["mixed.particles", "jets"]},
     }
     job = program.write("job.json", {"include": ["lep.json"], "events": 50, "modules": modules})
-    stored = {"/".join(name.split("/")[-2:]): values for name, values in program.produce("run", job).datasets().items()}
+    stored = {
+        "/".join(name.split("/")[-2:]): values
+        for name, values in program.produce("run", job).datasets().items()
+    }
     px, py, pz, mass, status, code = (
         stored[f"mixed.particles/{name}"] for name in ("px", "py", "pz", "mass", "status", "pdg_id")
     )
@@ -42,8 +45,12 @@ def test_jets_are_those_of_fastjet(program: Program, radius: float) -> None:
     for event, jets in zip(rows, np.split(ours, stored["jets.jets/offsets"][1:-1]), strict=True):
         inputs = [fastjet.PseudoJet(*momentum) for momentum in momenta[event[visible[event]]]]
         sequence = fastjet.ClusterSequence(inputs, definition)
-        theirs = sorted((jet for jet in sequence.inclusive_jets(1) if abs(jet.rap()) <= 4), key=lambda jet: -jet.pt())
-        np.testing.assert_allclose(jets, [[jet.px(), jet.py(), jet.pz(), jet.E()] for jet in theirs], atol=1e-9)
+        theirs = sorted(
+            (jet for jet in sequence.inclusive_jets(1) if abs(jet.rap()) <= 4), key=lambda jet: -jet.pt()
+        )
+        np.testing.assert_allclose(
+            jets, [[jet.px(), jet.py(), jet.pz(), jet.E()] for jet in theirs], atol=1e-9
+        )
 
 
 def test_one_parton_recoils_against_the_pair(program: Program) -> None:
@@ -55,6 +62,7 @@ def test_one_parton_recoils_against_the_pair(program: Program) -> None:
     assert all((ratio > 1) == (low >= 30) for low, high, ratio, _ in ratios if high <= 60)
     text = (output.folder / "histograms.yoda").read_text()
     assert "Path: /ATLAS_2019_I1768911/d27-x01-y01\n" in text
+    assert "Path: /REF/ATLAS_2019_I1768911/d27-x01-y01\n" in text
     assert "Path: /analysis/fiducial/leading_jet_pt\n" in text
 
 
@@ -68,7 +76,11 @@ def test_data_are_left_out_where_they_do_not_apply(program: Program, setting: st
 
 @pytest.mark.parametrize(
     ("change", "complaint"),
-    [({"quantity": "zpt"}, "z_pt"), ({"bins": [[0, 1, 1, 1], [2, 3, 1, 1]]}, "from 2 to 3"), ({"bins": []}, "needs a bin")],
+    [
+        ({"quantity": "zpt"}, "z_pt"),
+        ({"bins": [[0, 1, 1, 1], [2, 3, 1, 1]]}, "from 2 to 3"),
+        ({"bins": []}, "needs a bin"),
+    ],
 )
 def test_a_bad_measurement_is_refused(program: Program, change: dict[str, Any], complaint: str) -> None:
     entry = {"observable": "x", "path": "/X/x", "quantity": "jets", "bins": [[0, 1, 1, 1]], **change}
