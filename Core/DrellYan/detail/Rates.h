@@ -46,8 +46,10 @@ struct PairModel {
   DensityView corrections;  ///< see CorrectDensities; its scale is the pair's mass
   AlphaSView coupling;
 
-  /// Flat in it, points resolve the Z and still reach the photon's pole.
-  BT_KERNEL double peakVariable(double mass) const { return asinh(2 * log(mass / zMass) * zMass / zWidth); }
+  /// Flat in it, points resolve the Z, and far from the Z they are flat in the logarithm of the mass.
+  BT_KERNEL double peakVariable(double mass) const {
+    return asinh((square(mass / zMass) - square(zMass / mass)) * 0.5 * zMass / zWidth);
+  }
 
   BT_KERNEL BornParts born(int type, double mass2) const {
     const double offShell = mass2 - square(zMass);
@@ -91,8 +93,9 @@ public:
     const double range = model.lastPeak - model.firstPeak;
     const double growth = exp(model.firstPeak + at.mass * range);
     const double halfWidth = 0.5 * model.zWidth / model.zMass;
-    mass2 = square(model.zMass) * exp(halfWidth * (growth - 1 / growth));
-    volume_ = range * halfWidth * (growth + 1 / growth);
+    const double offPeak = halfWidth * (growth - 1 / growth);  // sinh log(M^2 / mZ^2)
+    mass2 = square(model.zMass) * exp(asinh(offPeak));
+    volume_ = range * halfWidth * (growth + 1 / growth) / sqrt(1 + square(offPeak));
     double logTau = min(log(mass2 / model.s), 0.0);
     if (real) {
       x = exp(logTau * square(at.emission));
@@ -175,7 +178,7 @@ private:
 
 /// The cube's cells, each with a bound on largestRate. Layer 0 is the square without a real emission.
 struct PairCells {
-  static constexpr int masses = 32, rapidities = 16, emissions = 8;
+  static constexpr int masses = 32, rapidities = 16, emissions = 12;
   static constexpr int perLayer = masses * rapidities, count = (emissions + 1) * perLayer;
 
   /// Nodes lie on the cells' faces and halfway between.

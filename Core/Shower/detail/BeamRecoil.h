@@ -1,7 +1,6 @@
 #pragma once
 
-// The inverse mappings of the dipoles in BeamDipoles.h. Each keeps the outgoing less the incoming momenta of
-// its three partons, so that the rest of the event stays as it is.
+// The inverse mappings of the dipoles in BeamDipoles.h.
 
 #include "Core/Qcd/BeamDipoles.h"
 #include "Core/Shower/detail/Recoil.h"
@@ -51,7 +50,7 @@ BT_KERNEL Recoiled<Real> recoilOnOutgoing(const FourVector<Real>& emitter,
           select(global, spectator.momentum - loss, local.emitter), local.valid};
 }
 
-/// Both are incoming. Instead of all final particles, the three partons are transformed, by the inverse.
+/// Both are incoming. The rest of the event has yet to be taken to what these three leave.
 template <class Real>
 BT_KERNEL Recoiled<Real> recoilOfBeams(const FourVector<Real>& emitter, const FourVector<Real>& spectator,
                                        Same<Real> kappa, Same<Real> share, const FourVector<Real>& across) {
@@ -59,8 +58,26 @@ BT_KERNEL Recoiled<Real> recoilOfBeams(const FourVector<Real>& emitter, const Fo
   const FourVector<Real> earlier = (1.0 / dipole.x) * emitter;
   const Real kt = sqrt(2.0 * dot(emitter, spectator) * kappa);
   const FourVector<Real> emitted = addScaled(share, earlier, addScaled(dipole.angle, spectator, kt * across));
-  const LorentzMap<Real> back{earlier + spectator - emitted, emitter + spectator};
-  return {back(earlier), back(emitted), back(spectator), dipole.isPhysical};
+  return {earlier, emitted, spectator, dipole.isPhysical};
 }
+
+/// The Lorentz transformation that takes an incoming parton back onto its beam, and leaves the other one
+/// alone.
+class BackOntoBeam {
+public:
+  BT_KERNEL BackOntoBeam(const FourVector<double>& incoming, int beam)
+      : sign_{1.0 - 2 * beam}, x_{incoming.p.x / along(incoming)}, y_{incoming.p.y / along(incoming)} {}
+
+  BT_KERNEL FourVector<double> operator()(const FourVector<double>& vector) const {
+    const double kept = along(vector);
+    const double gain = x_ * (0.5 * x_ * kept - vector.p.x) + y_ * (0.5 * y_ * kept - vector.p.y);
+    return {vector.e + gain, {vector.p.x - x_ * kept, vector.p.y - y_ * kept, vector.p.z - sign_ * gain}};
+  }
+
+private:
+  BT_KERNEL double along(const FourVector<double>& vector) const { return vector.e + sign_ * vector.p.z; }
+
+  double sign_, x_, y_;
+};
 
 }  // namespace bt::detail

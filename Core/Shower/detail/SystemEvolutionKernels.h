@@ -154,24 +154,32 @@ struct InsertAtBeams {
     const int system = emitting[item];
     const Insertion insertion{store, system, static_cast<int>(wave.branchings[system].code)};
     const bool incomingEmitter = insertion.emitter.role >= Role::incoming;
-    const ShowerParton& incoming = incomingEmitter ? insertion.emitter : insertion.spectator;
+    ShowerParton& incoming = incomingEmitter ? insertion.emitter : insertion.spectator;
     const int beam = incoming.role - Role::incoming;
 
     // The other parton keeps its share of its beam, and the product of the two shares follows their
     // invariant.
     const ShowerParton& other = store.partons[(1 - beam) * store.stride + system];
-    const FourVector<double> otherAfter =
-        &other == &insertion.spectator ? momenta.get(item, 2) : other.momentum;
+    const FourVector<double> earlier = momenta.get(item, incomingEmitter ? 0 : 2);
     SystemLedger& ledger = wave.systems.ledgers[system];
-    const double fraction = ledger.fraction[beam] *
-                            dot(momenta.get(item, incomingEmitter ? 0 : 2), otherAfter) /
-                            dot(incoming.momentum, other.momentum);
+    const double fraction =
+        ledger.fraction[beam] * dot(earlier, other.momentum) / dot(incoming.momentum, other.momentum);
     if (!(fraction > 0 && fraction < BackwardView::largestFraction)) {
       return;
     }
     ledger.fraction[beam] = fraction;
 
+    const FourVector<double> before = incoming.momentum + other.momentum;
     insertion.start(momenta, item);
+    const int partons = store.ledgers[system].partons;
+    if (&other == &insertion.spectator) {
+      const LorentzMap<double> recoil{before, earlier + other.momentum - insertion.emitted.momentum};
+      wave.systems.transform(store, system, partons - 1, recoil);
+    } else if (earlier.p.x != 0 || earlier.p.y != 0) {
+      wave.systems.transform(store, system, partons, BackOntoBeam{earlier, beam});
+    }
+    incoming.momentum = ledger.incoming(beam);
+
     if (insertion.flavour == 0) {
       insertion.emitGluon();
     } else if (!incomingEmitter) {

@@ -26,12 +26,6 @@ struct SystemEvents {
   SystemStore systems;
 };
 
-/// The incoming momenta that have these shares of the beams.
-BT_KERNEL FourVector<double> alongBeam(const SystemLedger& ledger, int beam) {
-  const double energy = ledger.fraction[beam] * ledger.beamMomentum[beam];
-  return {energy, {0, 0, beam == 0 ? energy : -energy}};
-}
-
 struct LoadSystems {
   static constexpr KernelInfo info{"shower", "LoadSystems", Lanes::one, 512};
   static constexpr int proton = 2212;
@@ -62,6 +56,10 @@ struct LoadSystems {
         return;
       }
       const int open = loadOutgoing(record, system);
+      if (const SystemLedger& ledger = at.systems.ledgers[system]; ledger.hasBeams()) {
+        const LorentzMap<double> ontoBeams{total, ledger.incoming(0) + ledger.incoming(1)};
+        at.systems.transform(at.store, system, at.store.ledgers[system].partons, ontoBeams);
+      }
       const int dipoles = joinToRecoiler(record, system, at.store.joinPartons(system));
       const Lineage<> lineage = eventLineage(numbers[event]).child(system - production);
       at.systems.streams[system] = lineage.item;
@@ -91,7 +89,9 @@ private:
     int next = production;
     const auto open = [&](int mother) {
       at.store.ledgers[next] = {0, lastTag, -1};
-      at.systems.ledgers[next] = {mother, lastTag + 1, 0, {}, {}, {}, {}};
+      at.systems.ledgers[next] = {
+          mother, lastTag + 1, 0,  {},
+          {},     {},          {}, {{0.5, {0, 0, 0.5}}, {0, {1, 0, 0}}, {0, {0, 1, 0}}, {0.5, {0, 0, -0.5}}}};
       return next++;
     };
     open(-1);
@@ -191,11 +191,10 @@ private:
         return fail(ShowerFault::beyondBeam, at.particles.pdgId[rows[beam]]);
       }
     }
-    const LorentzMap<double> tilt{alongBeam(ledger, 0) + alongBeam(ledger, 1), total};
     for (int beam = 0; beam < 2; ++beam) {
       const int row = rows[beam];
       const int code = at.particles.pdgId[row];
-      ShowerParton parton{tilt(alongBeam(ledger, beam)),
+      ShowerParton parton{ledger.incoming(beam),
                           0,
                           0,
                           0,
@@ -334,10 +333,9 @@ struct WriteSystems {
       return;
     }
     const HardRecord record{at.particles, at.offsets, event};
-    const Alignment alignment = alignmentOf(production);
     int next = offsets[event];
     const auto write = [&](ParticleRow particle, int system, const FourVector<double>& momentum) {
-      const ThreeVector<double> p = alignment(inProductionFrame(momentum, system)).p;
+      const ThreeVector<double> p = inProductionFrame(momentum, system).p;
       particle.px = p.x;
       particle.py = p.y;
       particle.pz = p.z;
@@ -374,38 +372,18 @@ struct WriteSystems {
   }
 
 private:
-  /// A boost to the frame that the incoming partons should have, and a rotation in it.
-  struct Alignment {
-    bool needed;
-    LorentzMap<double> boost, rotation;
-
-    BT_KERNEL FourVector<double> operator()(const FourVector<double>& p) const {
-      return needed ? rotation(boost(p)) : p;
-    }
-  };
-
-  BT_KERNEL Alignment alignmentOf(int system) const {
-    const SystemLedger& ledger = at.systems.ledgers[system];
-    if (!ledger.hasBeams()) {
-      const LorentzMap<double> identity{{1, {}}, {1, {}}};
-      return {false, identity, identity};
-    }
-    const FourVector<double>& first = at.store.partons[system].momentum;
-    const FourVector<double>& second = at.store.partons[at.store.stride + system].momentum;
-    const LorentzMap<double> boost{first + second, alongBeam(ledger, 0) + alongBeam(ledger, 1)};
-    return {true, boost, {boost(first - second), alongBeam(ledger, 0) - alongBeam(ledger, 1)}};
-  }
-
   /// A momentum that belongs to the row, or is the row's own, after the shower of the row's system.
   BT_KERNEL FourVector<double> movedWith(const RowLink& link, const FourVector<double>& p, bool isOwn) const {
+    const SystemLedger& ledger = at.systems.ledgers[link.system];
     if (link.place < 0) {
-      return p;
+      return ledger.afterRecoils(p);
     }
     const ShowerParton& mover = at.store.partons[link.place];
-    const bool recoils = mover.role == Role::recoiler;
-    const FourVector<double>& before = recoils ? at.systems.ledgers[link.system].recoiler : link.momentum;
-    // A recoiler of one particle may have no mass, and so no LorentzMap.
-    return isOwn && before.e == p.e ? mover.momentum : LorentzMap<double>{before, mover.momentum}(p);
+    const FourVector<double>& before = mover.role == Role::recoiler ? ledger.recoiler : link.momentum;
+    // A parton, or a recoiler of one particle, may have no mass, and so no LorentzMap.
+    return isOwn && before.e == p.e
+               ? mover.momentum
+               : LorentzMap<double>{ledger.afterRecoils(before), mover.momentum}(ledger.afterRecoils(p));
   }
 
   BT_KERNEL FourVector<double> inProductionFrame(FourVector<double> p, int system) const {
@@ -448,7 +426,7 @@ private:
     particle.colour = parton.tag[1];
     particle.anticolour = parton.tag[0];
     particle.px = particle.py = particle.mass = 0;
-    particle.pz = alongBeam(at.systems.ledgers[link.system], parton.role - Role::incoming).p.z;
+    particle.pz = parton.momentum.p.z;
     return particle;
   }
 

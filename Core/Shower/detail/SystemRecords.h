@@ -1,9 +1,10 @@
 #pragma once
 
 // An event with a coloured incoming parton or resonance is showered as several systems: its production, and
-// the decay of each resonance. Each is an item of the ShowerStore, and evolves in the frame in which it was
-// read. An emission moves only the partons of its dipole, so the incoming ones drift off the beam axis.
-// Writing the event carries each decay along with its resonance, and turns the whole back onto the axis.
+// the decay of each resonance. Each is an item of the ShowerStore. A decay evolves in the frame in which it
+// was read, and writing the event carries it along with its resonance. The production's incoming partons stay
+// on the beams, which keeps the digits of those that are near them; its particles without colour get all
+// recoils at the end.
 
 #include "Core/Pdf/Partons.h"
 #include "Core/Shower/detail/Records.h"
@@ -30,13 +31,40 @@ struct SystemLedger {
   double beamMomentum[2];
   int beamSign[2];  ///< 1 for a proton, -1 for an antiproton, and 0 for a side without colour
 
+  /// Where the recoils have taken the vectors of E + pz, px, py and E - pz. Those of E and pz would nearly
+  /// cancel for a fast event.
+  FourVector<double> axes[4];
+
   BT_KERNEL bool hasBeams() const { return (beamSign[0] | beamSign[1]) != 0; }
+
+  /// The incoming momentum that has its share of the beam.
+  BT_KERNEL FourVector<double> incoming(int beam) const {
+    const double energy = fraction[beam] * beamMomentum[beam];
+    return {energy, {0, 0, beam == 0 ? energy : -energy}};
+  }
+
+  BT_KERNEL FourVector<double> afterRecoils(const FourVector<double>& p) const {
+    return hasBeams() ? (p.e + p.p.z) * axes[0] + p.p.x * axes[1] + p.p.y * axes[2] + (p.e - p.p.z) * axes[3]
+                      : p;
+  }
 };
 
 struct SystemStore {
   Span<SystemLedger> ledgers;
   Span<BeamLeg> legs;           ///< two for each system
   Span<std::uint32_t> streams;  ///< the item of each system's Lineage
+
+  /// Transforms a production's axes, and its outgoing partons before that slot.
+  template <class Map>
+  BT_KERNEL void transform(const ShowerStore& store, int system, int endSlot, const Map& map) const {
+    for (FourVector<double>& axis : ledgers[system].axes) {
+      axis = map(axis);
+    }
+    for (int slot = 2; slot < endSlot; ++slot) {
+      FourVector<double>& momentum = store.partons[slot * store.stride + system].momentum;
+      momentum = map(momentum);
+    }
+  }
 
   /// Makes a leg's record agree with its parton.
   BT_KERNEL void refreshLeg(const ShowerStore& store, int system, int beam) const {

@@ -91,7 +91,7 @@ bool descends(const EventView& view, int event, int row, int ancestor) {
 
 /// What docs/generator.md promises of the record.
 void expectWhole(const EventView& before, const EventView& view, int event) {
-  const double tolerance = 1e-8 * view.row(event, 0).pz;
+  const double tolerance = 1e-9 * view.row(event, 0).pz;
   std::map<int, std::pair<int, int>> ends;
   std::map<int, int> quarks;
   for (int row = 2; row < view.size(event); ++row) {
@@ -283,7 +283,8 @@ TEST(ProtonShower, TwoIncomingPartonsRadiateByTheirSudakovFactor) {
 }
 
 TEST(ProtonShower, AScatteredPartonRadiatesByItsSudakovFactor) {
-  constexpr double cosine = -0.2, invariant = 2 * square(FirstEmission::energy) * (1 - cosine);
+  constexpr double cosine = -0.2;
+  const double invariant = 2 * square(FirstEmission::energy) * (1 - cosine);
   for (const ParticleRow& parton :
        Rows{{.pdgId = 1, .colour = 1}, {.pdgId = 21, .colour = 1, .anticolour = 2}}) {
     Rows rows = collision(parton, {.pdgId = 22}, FirstEmission::energy);
