@@ -1,5 +1,7 @@
 #include "Core/Reconstruction/V0Validation.h"
 
+#include <algorithm>
+
 #include "Core/Compute/Math.h"
 
 namespace bt {
@@ -111,6 +113,11 @@ void V0Validation::addCandidates(const V0s& v0s, const TrackTruth& labels, const
 }
 
 ValidationHistograms::Figures V0Validation::figures() const {
+  // A few vertices lie at the wrong crossing of their circles, far enough away to swamp a plain width.
+  const std::vector<Moments>& radii = histograms()[radiusResidual].bins();
+  Moments core;
+  std::for_each(radii.begin() + 1, radii.end() - 1, [&](const Moments& bin) { core.merge(bin); });
+  const auto inTails = static_cast<double>(radii.front().entries + radii.back().entries);
   Figures figures{{"candidates", entries(mass)},
                   {"findable", entries(findable)},
                   {"efficiency", share(found, findable)},
@@ -118,7 +125,8 @@ ValidationHistograms::Figures V0Validation::figures() const {
                   {"purity", share(massMatched, mass)},
                   {"mass_bias_gev", histograms()[massResidual].total().mean()},
                   {"mass_resolution_gev", histograms()[massResidual].total().width()},
-                  {"radius_resolution_mm", histograms()[radiusResidual].total().width()}};
+                  {"radius_resolution_mm", core.width()},
+                  {"radius_tail_share", inTails / max(entries(radiusResidual), 1.0)}};
   addPeak(mass, figures);
   return figures;
 }

@@ -13,6 +13,18 @@ DEMO_EVENTS = 6000
 TIMED_EVENTS = {"full_chain.json": 400, "pp_full_chain.json": 80}
 # Label, mass in GeV from the Review of Particle Physics, and the bar in percent.
 PEAKS = [("k0s", 0.497611, 1), ("pi0", 0.1349768, 5)]
+FURTHER_FIGURES = [
+    ("validation", "efficiency", 100, "%"),
+    ("validation", "fake_rate", 100, "%"),
+    ("k0s", "efficiency_given_tracks", 100, "%"),
+    ("k0s", "purity", 100, "%"),
+    ("k0s", "mass_resolution_gev", 1000, "MeV"),
+    ("k0s", "radius_resolution_mm", 1, "mm"),
+    ("k0s", "radius_tail_share", 100, "%"),
+    ("pi0", "energy_response", 1, ""),
+    ("pi0", "energy_resolution", 100, "%"),
+    ("pi0", "phi_resolution", 1000, "mrad"),
+]
 MEMORY_BAR_MIB = 2e9 / 2**20
 
 PRODUCTS = {
@@ -57,6 +69,8 @@ def demo(runner: Runner) -> Iterator[Figure]:
         yield Figure(f"{label}: peak, from the mass", offset, "%", at_least=-bar, at_most=bar)
         yield Figure(f"{label}: width of the peak", 1000 * results.get("peak_width_gev", 0.0), "MeV")
         yield Figure(f"{label}: efficiency", 100 * results["efficiency"], "%")
+    for label, key, factor, unit in FURTHER_FIGURES:
+        yield Figure(f"{label}: {key}", factor * summary["modules"][label]["results"][key], unit)
 
 
 def time_whole(runner: Runner, job: dict[str, Any]) -> Times:

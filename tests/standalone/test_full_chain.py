@@ -45,6 +45,8 @@ def test_both_peaks_are_at_their_masses(program: Program) -> None:
     assert pions["peak_gev"] == pytest.approx(PI0_MASS, rel=0.05)
     assert kaons["efficiency"] > 0.45
     assert kaons["mass_resolution_gev"] < 0.01
+    assert kaons["radius_resolution_mm"] < 1.5
+    assert kaons["radius_tail_share"] < 0.1
     assert pions["efficiency"] > 0.9
     assert pions["energy_resolution"] < 0.04
     assert output.results("validation")["efficiency"] > 0.97
