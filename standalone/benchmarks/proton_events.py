@@ -44,7 +44,7 @@ def records(runner: Runner) -> Iterator[Figure]:
     yield Figure(
         "wrong charge or baryon number, or partons", sum(check.faults for check in checks), "", at_most=0
     )
-    yield Figure("worst four-momentum, over sqrt(s)", 1e9 * worst, "1e-9", at_most=1)
+    yield Figure("worst four-momentum, over sqrt(s)", 1e12 * worst, "1e-12", at_most=1000)
     yield Figure("retried", 100 * retries / asked, "%", at_most=0.1)
 
 
@@ -61,6 +61,9 @@ def excess(name: str, ours: float, pythia: float, bar: float) -> Figure:
 
 
 def differences(ours: NDArray[np.float64], pythia: NDArray[np.float64]) -> Iterator[Figure]:
+    # The file has no partons there, so this only shows how many jets the showers push below its cut.
+    mine, theirs = (np.mean(rows[:, 0] < JET_PT_EDGES[0]) for rows in (ours, pythia))
+    yield excess(f"leading jet below {JET_PT_EDGES[0]} GeV", mine, theirs, math.inf)
     for low, high in pairwise(JET_PT_EDGES):
         mine, theirs = (np.mean((rows[:, 0] >= low) & (rows[:, 0] < high)) for rows in (ours, pythia))
         yield excess(f"leading jet from {low} GeV", mine, theirs, 15)
