@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,8 +57,8 @@ def rows_of(output: str) -> NDArray[np.float64]:
     return np.array(rows, dtype=float)
 
 
-def excess(name: str, ours: float, pythia: float, bar: float) -> Figure:
-    return Figure(f"{name}, against Pythia's", 100 * (ours / pythia - 1), "%", -bar, bar)
+def excess(name: str, ours: SupportsFloat, pythia: SupportsFloat, bar: float) -> Figure:
+    return Figure(f"{name}, against Pythia's", 100 * (float(ours) / float(pythia) - 1), "%", -bar, bar)
 
 
 def differences(ours: NDArray[np.float64], pythia: NDArray[np.float64]) -> Iterator[Figure]:
