@@ -9,7 +9,9 @@ from .lep_peers import LepPeers
 from .runner import Runner
 
 JOB = {"include": ["pp_z.json"]}
-COMPARED_EVENTS = 1_000_000
+# The leptons are the same, in a third of the time.
+WITHOUT_HADRONS = {**JOB, "modules": {"hadronise": None, "decays": None, "analysis": {"input": "remnants"}}}
+COMPARED_EVENTS = 5_000_000
 TIMED_EVENTS = 30_000
 PYTHIA_EVENTS = 2_000
 # In GeV, with the largest difference that a bin may have, in percent.
@@ -17,7 +19,7 @@ RANGES = ((0, 30, 10), (30, 200, 25))
 
 
 def transverse_momentum(runner: Runner) -> Iterator[Figure]:
-    _, summary = runner.job({**JOB, "events": runner.scaled(COMPARED_EVENTS)})
+    _, summary = runner.job({**WITHOUT_HADRONS, "events": runner.scaled(COMPARED_EVENTS)})
     bins = summary["modules"]["analysis"]["results"]["beside_data"]["atlas19_z_pt"]["ratios"]
     for start, end, percent in RANGES:
         inside = [each for each in bins if start <= each[0] < end]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
+from standalone.benchmarks.drell_yan import JOB, WITHOUT_HADRONS
 from tests.standalone.program import Program
 
 Values = NDArray[np.float64]
@@ -41,11 +42,15 @@ class InclusiveRate:
 
     def density(self, code: int, log_x: Values) -> Values:
         """Lagrange's cubic through the four nearest knots."""
-        knots = [np.clip(np.searchsorted(self.log_x, log_x) - 2, 0, len(self.log_x) - 4) + i for i in range(4)]
+        knots = [
+            np.clip(np.searchsorted(self.log_x, log_x) - 2, 0, len(self.log_x) - 4) + i for i in range(4)
+        ]
         total = np.zeros_like(log_x)
         for own in knots:
             others = [self.log_x[other] for other in knots if other is not own]
-            total += self.xf[code][own] * np.prod([(log_x - at) / (self.log_x[own] - at) for at in others], axis=0)
+            total += self.xf[code][own] * np.prod(
+                [(log_x - at) / (self.log_x[own] - at) for at in others], axis=0
+            )
         return total
 
     def luminosity(self, first: int, second: int, tau: Values) -> Values:
@@ -56,9 +61,17 @@ class InclusiveRate:
 
     def born(self, quark: int, mass2: Values) -> Values:
         charge, isospin = (2 / 3, 0.5) if quark % 2 == 0 else (-1 / 3, -0.5)
-        z = mass2 / (mass2 - self.Z_MASS**2 + 1j * self.Z_MASS * self.Z_WIDTH) / (4 * self.SIN2 * (1 - self.SIN2))
+        z = (
+            mass2
+            / (mass2 - self.Z_MASS**2 + 1j * self.Z_MASS * self.Z_WIDTH)
+            / (4 * self.SIN2 * (1 - self.SIN2))
+        )
         vector, of_lepton = isospin - 2 * charge * self.SIN2, 2 * self.SIN2 - 0.5
-        couplings = charge**2 - 2 * charge * vector * of_lepton * z.real + (vector**2 + 0.25) * (of_lepton**2 + 0.25) * abs(z) ** 2
+        couplings = (
+            charge**2
+            - 2 * charge * vector * of_lepton * z.real
+            + (vector**2 + 0.25) * (of_lepton**2 + 0.25) * abs(z) ** 2
+        )
         return np.asarray(0.3893793721e9 * 4 * np.pi * self.ALPHA**2 / (9 * mass2) * couplings)
 
     def orders(self, quark: int, mass2: float) -> tuple[float, float]:
@@ -73,7 +86,9 @@ class InclusiveRate:
         gluons = self.luminosity(quark, 21, tau / z) + self.luminosity(-quark, 21, tau / z)
         plus = (4 * np.log(1 - z) + 2 * logs) / (1 - z) * ((1 + z**2) * quarks - 2 * at_one)
         annihilation = dz @ (plus - 2 * (1 + z**2) / (1 - z) * np.log(z) * quarks)
-        annihilation += at_one * (2 * np.pi**2 / 3 - 8 + 3 * logs + 4 * np.log(1 - tau) * (np.log(1 - tau) + logs))
+        annihilation += at_one * (
+            2 * np.pi**2 / 3 - 8 + 3 * logs + 4 * np.log(1 - tau) * (np.log(1 - tau) + logs)
+        )
         compton = (z**2 + (1 - z) ** 2) * (np.log((1 - z) ** 2 / z) + logs) + 0.5 + 3 * z - 3.5 * z**2
         return at_one, self.alpha_s / (2 * np.pi) * (4 / 3 * annihilation + 0.5 * dz @ (compton * gluons))
 
@@ -83,13 +98,17 @@ class InclusiveRate:
         logs, coarse = (edges[1:] + edges[:-1]) / 2, edges[::500]
         total = np.zeros(2)
         for quark in range(1, 6):
-            smooth = np.polynomial.polynomial.polyfit(coarse - 9, [self.orders(quark, np.exp(at)) for at in coarse], 4)
+            smooth = np.polynomial.polynomial.polyfit(
+                coarse - 9, [self.orders(quark, np.exp(at)) for at in coarse], 4
+            )
             total += np.polynomial.polynomial.polyval(logs - 9, smooth) @ self.born(quark, np.exp(logs))
         return np.asarray(total * (edges[1] - edges[0]))
 
 
 @pytest.mark.parametrize(("knot", "low", "high"), [(24, 66, 116), (18, 66, 116), (30, 200, 500)])
-def test_the_nlo_cross_section_is_the_textbooks(program: Program, root: Path, knot: int, low: float, high: float) -> None:
+def test_the_nlo_cross_section_is_the_textbooks(
+    program: Program, root: Path, knot: int, low: float, high: float
+) -> None:
     rate = InclusiveRate(root / "external" / "data" / "pdfs" / "NNPDF23_lo_as_0130_qed", knot)
     born, correction = rate.between(low, high)
     results = cross_sections(program, scale=rate.scale, min_mass=low, max_mass=high)
@@ -99,7 +118,9 @@ def test_the_nlo_cross_section_is_the_textbooks(program: Program, root: Path, kn
 
 
 def test_the_born_cross_section_is_madgraphs(program: Program, reference: Path) -> None:
-    results = cross_sections(program, order="lo", scale=91.188, pdf=str(reference.parent / "me" / "pdf" / "CT14lo"))
+    results = cross_sections(
+        program, order="lo", scale=91.188, pdf=str(reference.parent / "me" / "pdf" / "CT14lo")
+    )
     assert results["cross_section_pb"] == pytest.approx(1432.2, abs=2)
 
 
@@ -118,23 +139,38 @@ def test_the_job_gives_the_same_events_however_it_is_run(program: Program) -> No
     assert program.produce("merge", *shards).summary["digest"] == whole.summary["digest"]
 
 
+def test_hadrons_leave_the_pair_as_it_is(program: Program) -> None:
+    """The benchmark of the pair's pT relies on that."""
+    jobs = [
+        program.write(f"{i}.json", {**job, "events": 2000}) for i, job in enumerate((JOB, WITHOUT_HADRONS))
+    ]
+    whole, short = (program.produce("run", job).results("analysis") for job in jobs)
+    assert whole["mean_charged_multiplicity"] > 30 > short["mean_charged_multiplicity"]
+    assert whole["beside_data"] == short["beside_data"]
+
+
 def test_madgraphs_events_are_showered(program: Program, reference: Path) -> None:
     file = reference.parent / "me" / "zjet_200.lhe.gz"
-    output = program.produce("run", "read_lhe.json", "--overlay", SHOWER, "--set", f"modules.hard.file={file}")
+    output = program.produce(
+        "run", "read_lhe.json", "--overlay", SHOWER, "--set", f"modules.hard.file={file}"
+    )
     assert output.summary["events"] == 200
     assert output.results("shower")["emissions"] > 5 * 200
 
 
 @pytest.mark.parametrize(
-    ("column", "value", "complaint"), [(4, "777", "broken colour flow"), (0, "8765432", "unknown particle 8765432")]
+    ("column", "value", "complaint"),
+    [(4, "777", "broken colour flow"), (0, "8765432", "unknown particle 8765432")],
 )
-def test_a_broken_event_stops_the_job_or_is_skipped(program: Program, column: int, value: str, complaint: str) -> None:
+def test_a_broken_event_stops_the_job_or_is_skipped(
+    program: Program, column: int, value: str, complaint: str
+) -> None:
     made = program.produce("run", program.write("job.json", HARD), "--overlay", "lhe.json", "--events", 20)
     parts = (made.folder / "events.lhe").read_text().split("</event>")
-    *lines, last = parts[13].rstrip().splitlines()
-    fields = last.split()
+    lepton = next(line for line in parts[13].splitlines() if line.split()[:2] == ["11", "1"])
+    fields = lepton.split()
     fields[column] = value
-    parts[13] = "\n".join([*lines, " ".join(fields), ""])
+    parts[13] = parts[13].replace(lepton, " ".join(fields))
     file = program.write("broken.lhe", "</event>".join(parts))
     job = ("run", "read_lhe.json", "--overlay", SHOWER, "--set", f"modules.hard.file={file}")
 
