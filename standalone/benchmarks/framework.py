@@ -21,7 +21,7 @@ def measure(runner: Runner, job: dict[str, Any]) -> Times:
 def threads(runner: Runner, events: Path) -> Iterator[Figure]:
     job = {**DEMO, "events": runner.scaled(DEMO_EVENTS)}
     one, two = runner.best_of(*(partial(measure, runner, {**job, "threads": count}) for count in (1, 2)))
-    yield Figure("demo job, 2 threads over 1", one["loop"] / two["loop"], "x", at_least=1.85)
+    yield Figure("toy job, 2 threads over 1", one["loop"] / two["loop"], "x", at_least=1.85)
     one, two = runner.best_of(
         *(partial(runner.tracking_steps, events, 10, "--threads", count) for count in "12")
     )
@@ -39,7 +39,7 @@ def overhead(runner: Runner) -> Iterator[Figure]:
     )
     cost = 1e9 * chain["loop"] / (events * EMPTY_MODULES)
     yield Figure("per event and empty module, batches of 256", cost, "ns", at_most=20)
-    yield Figure("whole process, demo job with one particle", start["process"], "s", at_most=0.2)
+    yield Figure("whole process, toy job with one particle", start["process"], "s", at_most=0.2)
 
 
 def memory(runner: Runner) -> Iterator[Figure]:
