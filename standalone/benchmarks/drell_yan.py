@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from .figures import Figure
 from .generator import measure
 from .lep_peers import LepPeers
 from .runner import Runner
 
-JOB = {"include": ["pp_z.json"]}
+JOB: dict[str, Any] = {"include": ["pp_z.json"]}
 # The leptons are the same, in a third of the time.
 WITHOUT_HADRONS = {**JOB, "modules": {"hadronise": None, "decays": None, "analysis": {"input": "remnants"}}}
 COMPARED_EVENTS = 5_000_000

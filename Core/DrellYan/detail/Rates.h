@@ -191,8 +191,9 @@ struct PairCells {
 
   BT_KERNEL static CubePoint node(int index) {
     const int layer = index / nodesPerLayer;
-    return {layer > 0, index % massNodes / (massNodes - 1.0),
-            index % nodesPerLayer / massNodes / (rapidityNodes - 1.0), (layer - 1) / (emissionNodes - 1.0)};
+    const int row = index % nodesPerLayer / massNodes;
+    return {layer > 0, index % massNodes / (massNodes - 1.0), row / (rapidityNodes - 1.0),
+            (layer - 1) / (emissionNodes - 1.0)};
   }
 
   BT_KERNEL static CubePoint inCell(int cell, double mass, double rapidity, double emission) {

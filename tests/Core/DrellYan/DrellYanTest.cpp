@@ -172,8 +172,7 @@ TEST(DrellYan, BornEventsAreThoseOfTheTreeLevelGenerator) {
                   "p p > e+ e-", 0, 50000, 0);
 }
 
-// With a small coupling and densities that do not evolve, higher orders are about 2%. The events with an
-// outgoing parton make a fifth of the harder region.
+// With a small coupling and densities that do not evolve, higher orders are allowed 2%.
 TEST(DrellYan, MatchedEventsHaveTheTreeLevelRateOfAJet) {
   PdfGrid grid = detail::toyPdfGrid();
   for (std::vector<double>& xf : grid.xf) {
