@@ -62,7 +62,7 @@ program:
 	cmake --build $(BUILD)
 
 demo: program
-	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --out $(OUT)
+	$(BUILD)/bin/bunchtrain run configs/full_chain.json --out $(OUT)
 
 # An installed tree may serve other machines, so it carries every instruction set, and CUDA if nvcc is here.
 install:
@@ -149,11 +149,16 @@ endif
 	@if $(HAS_LEP_PEERS) && test -n '$(LEP_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only rivet tune records generator --check $(BENCH_ARGS)'; \
 	else echo "The comparison with Pythia and Rivet is left out; it needs LEP_PEERS and LEP_REFERENCE."; fi
-	@if $(HAS_LEP_PEERS); then $(MAKE) bench BENCH_ARGS='--only pythia --check $(BENCH_ARGS)'; \
-	else echo "Showering our LHE files is left out; it needs LEP_PEERS."; fi
+	@if $(HAS_LEP_PEERS); then $(MAKE) bench BENCH_ARGS='--only pythia z_speed --check $(BENCH_ARGS)'; \
+	else echo "Showering our LHE files and timing pp -> Z are left out; they need LEP_PEERS."; fi
+	$(MAKE) bench BENCH_ARGS='--only z_pt --check $(BENCH_ARGS)'
 	@if $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
 	  $(MAKE) bench BENCH_ARGS='--only amplitudes unweighted --check $(BENCH_ARGS)'; \
 	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi
+	$(MAKE) bench BENCH_ARGS='--only pp_records --check $(BENCH_ARGS)'
+	@if $(HAS_LEP_PEERS) && $(HAS_MADGRAPH) && test -n '$(ME_REFERENCE)'; then \
+	  $(MAKE) bench BENCH_ARGS='--only z_jet --check $(BENCH_ARGS)'; \
+	else echo "Z + jet beside Pythia is left out; it needs LEP_PEERS, MADGRAPH and ME_REFERENCE."; fi
 	@if $(HAS_LHAPDF); then $(MAKE) bench BENCH_ARGS='--only pdfs --check $(BENCH_ARGS)'; \
 	else echo "The comparison with LHAPDF is left out; it needs LHAPDF or MADGRAPH."; fi
 	@if $(HAS_GEANT4) && test -n '$(EM_REFERENCE)'; then \

@@ -1,8 +1,11 @@
 #include "Core/SelfCheck/Stages.h"
 
+#include "Core/SelfCheck/detail/DrellYanStages.h"
 #include "Core/SelfCheck/detail/GeneratorStages.h"
 #include "Core/SelfCheck/detail/HardProcessStages.h"
 #include "Core/SelfCheck/detail/PrimitivesStage.h"
+#include "Core/SelfCheck/detail/ReconstructionStages.h"
+#include "Core/SelfCheck/detail/RemnantStages.h"
 #include "Core/SelfCheck/detail/SeedingStage.h"
 #include "Core/SelfCheck/detail/SelectionStages.h"
 #include "Core/SelfCheck/detail/SimulationStages.h"
@@ -27,11 +30,20 @@ std::vector<Stage> selfCheckStages(int events, int particlesPerEvent) {
   for (Stage& stage : detail::generatorStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));
   }
+  for (Stage& stage : detail::remnantStages(events * particlesPerEvent / particlesPerCollision + 1)) {
+    stages.push_back(std::move(stage));
+  }
   for (Stage& stage : detail::hardProcessStages(events * particlesPerEvent / particlesPerCollision + 1)) {
+    stages.push_back(std::move(stage));
+  }
+  for (Stage& stage : detail::drellYanStages(events * particlesPerEvent / particlesPerCollision + 1)) {
     stages.push_back(std::move(stage));
   }
   stages.push_back(detail::transportStage(events, particlesPerEvent));
   stages.push_back(detail::handoverStage(events * particlesPerEvent / 10 + 1));
+  for (Stage& stage : detail::reconstructionStages(events, particlesPerEvent)) {
+    stages.push_back(std::move(stage));
+  }
   return stages;
 }
 

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from . import (
     cms,
+    drell_yan,
     framework,
+    full_chain,
     generator,
     geometry,
     hard_process,
@@ -20,6 +22,7 @@ from . import (
     pdfs,
     pileup,
     processes,
+    proton_events,
     showers,
     tracking,
     transport_limits,
@@ -47,6 +50,8 @@ TITLES = {
     "records": "Conservation, and fixed order",
     "tune": "The default tune against LEP's data",
     "rivet": "Rivet on our HepMC3 events",
+    "z_pt": "The Z's pT beside ATLAS's data",
+    "z_speed": "pp -> Z to hadrons beside Pythia, one thread",
     "pdfs": "Parton densities beside LHAPDF",
     "amplitudes": "Summed matrix elements, one thread",
     "cross_sections": "The reference cross sections",
@@ -54,6 +59,8 @@ TITLES = {
     "unweighted": "Unweighted events beside MadEvent, one thread",
     "lhe": "LHE and LHEH5 files, one thread",
     "pythia": "Pythia on our LHE and LHEH5 files",
+    "pp_records": "Conservation in proton collisions",
+    "z_jet": "MadGraph's Z + jet events at hadron level, beside Pythia",
     "rays": "Rays through GDML geometries, beside Geant4",
     "volumes": "Starting with a large geometry",
     "showers": "Showers beside Geant4's",
@@ -62,16 +69,20 @@ TITLES = {
     "detectors": "Showers in real detectors",
     "offload": "A Geant4 application with and without the offload, two threads",
     "offload_sweep": "The offload's threads, run managers, energies and buffers",
+    "demo": "The mass peaks of the full chain",
+    "chain": "The full chain beside its stages run alone, one thread",
 }
 NEEDS = {
     "peer": ["mkfit"],
     "cms": ["cms_mkfit", "cms_events"],
     "tune": ["lep_reference"],
     "rivet": ["lep_peers", "lep_reference"],
+    "z_speed": ["lep_peers"],
     "cross_sections": ["me_reference"],
     "pdfs": ["lhapdf"],
     "unweighted": ["madgraph", "me_reference"],
     "pythia": ["lep_peers"],
+    "z_jet": ["lep_peers", "madgraph", "me_reference"],
     "rays": ["geant4"],
     "showers": ["em_reference"],
     "transport": ["geant4", "em_reference"],
@@ -168,6 +179,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "rivet": lambda: generator.rivet(
             runner, LepPeers(arguments.lep_peers), LepReference(arguments.lep_reference)
         ),
+        "z_pt": lambda: drell_yan.transverse_momentum(runner),
+        "z_speed": lambda: drell_yan.speed(runner, LepPeers(arguments.lep_peers)),
         "pdfs": lambda: pdfs.beside_lhapdf(
             runner, arguments.lhapdf, arguments.me_reference, arguments.lep_peers
         ),
@@ -179,6 +192,10 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "unweighted": lambda: hard_process.unweighted(runner, madgraph_of(arguments)),
         "lhe": lambda: les_houches.files(runner),
         "pythia": lambda: les_houches.pythia(runner, LepPeers(arguments.lep_peers)),
+        "pp_records": lambda: proton_events.records(runner),
+        "z_jet": lambda: proton_events.beside_pythia(
+            runner, LepPeers(arguments.lep_peers), madgraph_of(arguments)
+        ),
         "rays": lambda: geometry.beside_geant4(runner, arguments.geant4, arguments.em_reference),
         "volumes": lambda: geometry.start_up(runner),
         "showers": lambda: showers.physics(runner, em, geant4() if arguments.geant4 else None),
@@ -189,6 +206,8 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         "detectors": lambda: transport_limits.real_detectors(
             runner, em, geant4() if arguments.geant4 else None
         ),
+        "demo": lambda: full_chain.demo(runner),
+        "chain": lambda: full_chain.beside_stages(runner),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")
