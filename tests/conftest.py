@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,13 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--build", type=Path, default=ROOT / "build", help="the build folder under test")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    """Lets the tests, and the interpreters that they start, import the build's `bunchtrain`."""
+    package = str(Path(config.getoption("--build")).resolve() / "python")
+    sys.path.insert(0, package)
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [package, os.environ.get("PYTHONPATH")]))
 
 
 @pytest.fixture(scope="session")
