@@ -49,7 +49,7 @@ run_ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
-.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
+.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-mpi test-peer \
         gpu-check bench tune lep-peers madgraph lint configure-tests
 
 program:
@@ -76,7 +76,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-levels test-core-only test-asan test-tsan test-peer
+test-full: test test-mpi test-levels test-core-only test-asan test-tsan test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -85,6 +85,11 @@ test-levels: $(VENV)
 	cmake --build $(BUILD)-levels
 	$(call run_ctest,$(BUILD)-levels)
 	$(PYTHON) -m pytest --build=$(BUILD)-levels -m backends
+
+test-mpi: configure-tests
+	$(INSTALL_PACKAGES) mpi
+	cmake --build $(BUILD) --target bunchtrain
+	$(PYTHON) -m pytest --build=$(BUILD) -m mpi
 
 # What gpu-check builds, less CUDA: Core/ alone, without Highway.
 test-core-only:

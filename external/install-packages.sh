@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: install-packages.sh GROUP...    groups: build, test, python, lint
+# usage: install-packages.sh GROUP...    groups: build, test, python, mpi, lint
 # On Debian and Ubuntu, installs the packages that are missing. Elsewhere, names what is needed.
 set -euo pipefail
 
@@ -20,6 +20,9 @@ for group in "$@"; do
       packages+=(python3-venv)
       programs+=(python3)
       needs+=("Python 3.11 with venv") ;;
+    mpi)
+      packages+=(openmpi-bin)
+      needs+=("Open MPI 4") ;;
     lint)
       # CI's versions, where the release has them. clang-tidy 22 skips system headers and is much faster.
       if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "Bridge/Framework/detail/EventLoop.h"
+#include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Provenance.h"
 
 namespace bt {
@@ -18,7 +19,7 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
     throw InputError("--resume needs the output folder: give --out");
   }
   const detail::EventRange planned = job.events();
-  detail::Output output{job, options.out};
+  detail::Output output{job, detail::folderOfThisRank(job.config(), options.out)};
   for (const std::string& name : output.droppedFiles()) {
     warn(concat(name, " is not written, since there is no output folder (--out)"));
   }

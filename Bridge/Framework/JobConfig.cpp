@@ -8,6 +8,7 @@
 
 #include "Bridge/Framework/PluginLoader.h"
 #include "Bridge/Framework/detail/JsonInternals.h"
+#include "Bridge/Framework/detail/Launcher.h"
 
 namespace bt {
 namespace {
@@ -130,6 +131,9 @@ void JobConfig::readSettings() {
     include->fail("include: only a job that is loaded by applyFile or applyOverlay can have this key");
   }
   try {
+    if (settings_.shard == "auto") {
+      settings_.shard = detail::shardOfThisRank();
+    }
     Shard::parse(settings_.shard.value_or("0/1"));
   } catch (const InputError& error) {
     given_.at("shard").fail(error.what());

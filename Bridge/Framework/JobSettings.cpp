@@ -55,7 +55,9 @@ void JobSettings::describe(Schema& schema) {
   schema.field("format", format, "Version of the job format").range(1, currentFormat);
   schema.field("events", events, "Number of events; by default all that the source has");
   schema.field("first_event", firstEvent, "Number of the first event");
-  schema.field("shard", shard, "I/N: run only the I-th of N equal ranges of the events, counted from 0");
+  schema.field(
+      "shard", shard,
+      "I/N: only the I-th of N equal ranges of the events, from 0; auto: the rank of mpirun or srun");
   schema.field("seed", seed, "Key of all random streams");
   schema.field("threads", threads, "By default the cores that the process may use").range(1, 1024);
   schema.field("batch_size", batchSize, "Events per batch; by default the smallest that a module names")

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "Bridge/Framework/Version.h"
+#include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Output.h"
 #include "Bridge/Framework/detail/Provenance.h"
 
@@ -43,20 +44,30 @@ ShardOutput readShard(const std::string& folder, const std::string& out) {
   return {folder, std::move(manifest)};
 }
 
-/// If all are shards of one division, none may be missing, not even the first or last.
+/// If all are shards, none may be missing, not even the first or last.
 void refuseMissingShards(const std::vector<ShardOutput>& outputs) {
   std::set<std::uint64_t> counts, present;
+  std::vector<Shard> shards;
   for (const ShardOutput& output : outputs) {
     const Json* text = output.manifest.provenance.find("shard");
     if (text == nullptr) {
       return;
     }
-    const Shard shard = Shard::parse(text->asString());
-    counts.insert(shard.count);
-    present.insert(shard.index);
+    shards.push_back(Shard::parse(text->asString()));
+    counts.insert(shards.back().count);
+    present.insert(shards.back().index);
+  }
+  if (counts.size() > 1) {
+    if (const Shard& first = shards.front(); first.index > 0) {
+      throw InputError(concat("cannot merge: missing shards: those before ", first.index, "/", first.count));
+    }
+    if (const Shard& last = shards.back(); last.index + 1 < last.count) {
+      throw InputError(concat("cannot merge: missing shards: those after ", last.index, "/", last.count));
+    }
+    return;
   }
   const std::uint64_t count = *counts.begin();
-  if (counts.size() > 1 || present.size() == count) {
+  if (present.size() == count) {
     return;
   }
   constexpr int mostNamed = 20;
@@ -70,12 +81,37 @@ void refuseMissingShards(const std::vector<ShardOutput>& outputs) {
   throw InputError(concat("cannot merge: missing shards:", names));
 }
 
+/// Beside the identity, which a resumed job must keep too, shards agree in what a resumed job may change.
+std::string differenceOf(const detail::Manifest& one, const detail::Manifest& other) {
+  const bool shards = one.provenance.find("shard") != nullptr && other.provenance.find("shard") != nullptr;
+  const auto compared = [shards](const detail::Manifest& manifest) {
+    Json keys = manifest.identity;
+    for (const std::string_view key : {"max_failed_events", "events", "first_event"}) {
+      const Json* value = manifest.provenance.find(key);
+      if (value != nullptr && (shards || key == "max_failed_events")) {
+        keys[key] = *value;
+      }
+    }
+    return keys;
+  };
+  return detail::firstDifference(compared(one), compared(other));
+}
+
+/// A folder that ranks have written to stands for their folders, unless it holds a job of its own.
+std::vector<std::string> shardFolders(const std::string& folder, const std::string& out) {
+  std::error_code missing;
+  const bool ownJob = fs::exists(detail::OutputFolder::finalManifest(folder), missing) &&
+                      !fs::equivalent(folder, out, missing);
+  const std::vector<std::string> ranks = detail::foldersOfRanks(folder);
+  return ownJob || ranks.empty() ? std::vector{folder} : ranks;
+}
+
 void refuseMismatches(const std::vector<ShardOutput>& outputs) {
   for (std::size_t index = 1; index < outputs.size(); ++index) {
     const ShardOutput& one = outputs[index - 1];
     const ShardOutput& next = outputs[index];
     const std::string both = concat("cannot merge ", one.folder, " and ", next.folder, ": ");
-    const std::string difference = detail::firstDifference(one.manifest.identity, next.manifest.identity);
+    const std::string difference = differenceOf(one.manifest, next.manifest);
     if (!difference.empty()) {
       throw InputError(concat(both, "their jobs differ (", difference, ")"));
     }
@@ -115,9 +151,10 @@ Json mergeOutputs(const std::vector<std::string>& folders, const std::string& ou
     throw InputError("merging needs the shards' folders and an output folder (--out)");
   }
   std::vector<ShardOutput> outputs;
-  outputs.reserve(folders.size());
-  for (const std::string& folder : folders) {
-    outputs.push_back(readShard(folder, out));
+  for (const std::string& given : folders) {
+    for (const std::string& folder : shardFolders(given, out)) {
+      outputs.push_back(readShard(folder, out));
+    }
   }
   std::ranges::sort(outputs, {}, [](const ShardOutput& output) {
     return std::tuple{output.manifest.planned.first, output.manifest.planned.end};

@@ -11,6 +11,7 @@
 #include "Bridge/Framework/detail/BuiltJob.h"
 #include "Bridge/Framework/detail/Files.h"
 #include "Bridge/Framework/detail/JsonInternals.h"
+#include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Provenance.h"
 
 namespace bt {
@@ -203,7 +204,8 @@ Json Scan::run(const RunOptions& options) const {
   if (options.resume) {
     throw InputError("a scan cannot be resumed");
   }
-  const fs::path folder = options.out.empty() ? fs::path{} : fs::absolute(options.out);
+  const std::string out = detail::folderOfThisRank(JobConfig{points_.front().job, additions_}, options.out);
+  const fs::path folder = out.empty() ? fs::path{} : fs::absolute(out);
   std::optional<detail::FolderLock> lock;
   if (!folder.empty()) {
     std::error_code cause;

@@ -101,6 +101,25 @@ TEST_F(JobOutput, MergeRefusesWhatDoesNotAddUpToOneJob) {
   EXPECT_FALSE(fs::exists(folder / "merged"));
 }
 
+TEST_F(JobOutput, MergeRefusesShardsOfOtherDivisionsThatLeaveEventsOut) {
+  runInto("half", {"shard=0/2"});
+  runInto("third", {"shard=2/4"});
+  runInto("fourth", {"shard=3/4"});
+  runInto("other_half", {"shard=1/2"});
+  runInto("second", {"shard=1/4"});
+  runInto("shorter", {"shard=1/2", "events=99"});
+  runInto("lenient", {"shard=1/2", "max_failed_events=3"});
+  const auto refusalOfBoth = [&](const char* one, const char* other) {
+    return refusalOf([&] { merge({one, other}); });
+  };
+  EXPECT_THAT(refusalOfBoth("half", "third"), HasSubstr("missing shards: those after 2/4"));
+  EXPECT_THAT(refusalOfBoth("second", "other_half"), HasSubstr("missing shards: those before 1/4"));
+  EXPECT_THAT(refusalOfBoth("half", "shorter"), HasSubstr("differ (events: "));
+  EXPECT_THAT(refusalOfBoth("half", "lenient"), HasSubstr("differ (max_failed_events: "));
+  merge({"half", "third", "fourth"});
+  expectLikeOneRun("merged");
+}
+
 TEST_F(JobOutput, InputsAreComparedByContentsNotByPath) {
   runInto("0", {"shard=0/2", "modules.numbers.file=" + folder.write("here.bin", "same")});
   runInto("1", {"shard=1/2", "modules.numbers.file=" + folder.write("there.bin", "same")});
