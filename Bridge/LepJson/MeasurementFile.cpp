@@ -53,6 +53,9 @@ LepMeasurement measurementOf(const Json& entry) {
   if (const Json* title = entry.find("title")) {
     measurement.title = title->asString();
   }
+  if (const Json* credit = entry.find("credit")) {
+    measurement.credit = credit->asString();
+  }
   measurement.quantity = choiceOf<LepQuantity>(
       entry.at("quantity"),
       {"thrust",          "thrust_major", "log_thrust_minor", "heavy_jet_mass", "total_broadening",

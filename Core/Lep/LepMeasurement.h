@@ -51,6 +51,7 @@ struct LepMeasurement {
   std::vector<int> pdgIds;  ///< what a yield counts; antiparticles count too
   /// Rising, perhaps with gaps. A multiplicity n has [n - 0.5, n + 0.5), and a yield has one bin.
   std::vector<MeasuredBin> bins;
+  std::string credit{};  ///< who measured it
 
   /// Throws InputError with the cause.
   void check() const;

@@ -59,6 +59,12 @@ public:
                                                      measurement.quantity == LepQuantity::multiplicity});
       }
     }
+    if (sums.eventsAtOtherEnergy == 0) {
+      for (const LepMeasurement& data : analysis_.measurements()) {
+        report.files["histograms.yoda"] += yodaText(
+            {"/REF" + data.path, "", data.credit, data.bins, data.quantity == LepQuantity::multiplicity});
+      }
+    }
   }
 
 private:
