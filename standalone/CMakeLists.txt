@@ -1,5 +1,5 @@
 add_executable(bunchtrain AssembleJob.cpp CommandLine.cpp IterationCommand.cpp MatrixElementCommand.cpp
-                          Signals.cpp Terminal.cpp TrackJob.cpp main.cpp)
+                          PythonCommand.cpp Signals.cpp Terminal.cpp TrackJob.cpp main.cpp)
 target_link_libraries(bunchtrain PRIVATE bt_amplitude bt_csv bt_framework bt_hdf5 bt_mkfit bt_model_json
                                          bt_selfcheck bt_trackml_files bt_tracking_json
                                          Boost::program_options TBB::tbb)

@@ -16,6 +16,7 @@
 #include "Core/SelfCheck/SelfCheck.h"
 #include "IterationCommand.h"
 #include "MatrixElementCommand.h"
+#include "PythonCommand.h"
 #include "Signals.h"
 #include "Terminal.h"
 
@@ -146,6 +147,8 @@ int runCommand(const CommandLine& line, Terminal& terminal) {
     std::cout << line.help;
   } else if (line.command == "run" || line.command == "track") {
     return runJob(line, terminal);
+  } else if (isPythonCommand(line)) {
+    handToPython(line);
   } else if (line.command == "scan") {
     return runScan(line, terminal);
   } else if (line.command == "selfcheck") {

@@ -61,7 +61,9 @@ def parse(text: str, source: str = "<text>") -> dict[str, hist.Hist[Any]]:
         elif not block.path.startswith(("/_", "/RAW/")):  # Rivet's bookkeeping
             other_types.add(block.type)
     if other_types:
-        warnings.warn(f"{source}: objects of type {', '.join(sorted(other_types))} are left out", stacklevel=2)
+        warnings.warn(
+            f"{source}: objects of type {', '.join(sorted(other_types))} are left out", stacklevel=2
+        )
     return histograms
 
 

@@ -1,0 +1,45 @@
+"""One self-contained HTML page for one run, or for several overlaid. See docs/report.md."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bunchtrain import InputError
+from bunchtrain._files import write_whole
+from bunchtrain._job import StrPath
+from bunchtrain.report._page import page
+from bunchtrain.report._runs import read_histograms, read_runs
+
+__all__ = ["write"]
+
+
+def write(
+    runs: StrPath | Iterable[StrPath],
+    out: StrPath | None = None,
+    *,
+    title: str | None = None,
+    labels: Sequence[str] | None = None,
+    data: Iterable[StrPath] = (),
+    event: int | None = None,
+) -> Path:
+    """Writes the page and returns its path. Raises InputError if a run cannot be read.
+
+    Args:
+        runs: Output folders of jobs, or YODA files of other programs.
+        out: The page. By default it is `report.html` in the first folder, or else in the working folder.
+        title: Its heading; by default the labels.
+        labels: The runs' names in legends and tables; by default from their paths.
+        data: YODA files of measurements, beside those that the runs hold under /REF.
+        event: The number of the event to display; by default the first in each run's `events.h5`.
+    """
+    paths = [Path(run) for run in ([runs] if isinstance(runs, str | os.PathLike) else runs)]
+    loaded = read_runs(paths, labels)
+    measured = {path: each for run in reversed(loaded) for path, each in run.data.items()}
+    for file in data:
+        measured |= {path.removeprefix("/REF"): each for path, each in read_histograms(Path(file)).items()}
+    if event is not None and not any(run.events_file for run in loaded):
+        raise InputError(f"no run has an events.h5 from which to display event {event}")
+
+    target = Path(out) if out is not None else next(filter(Path.is_dir, paths), Path()) / "report.html"
+    write_whole(target, page(title or ", ".join(run.label for run in loaded), loaded, measured, event))
+    return target

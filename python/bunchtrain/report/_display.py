@@ -1,0 +1,128 @@
+"""Draws an event, seen along the beam and from the side."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from bunchtrain.report._event import Columns, Event
+from bunchtrain.report._style import COLOURS
+
+# More would only blacken the picture.
+MOST_TRACKS = 300
+MOST_PARTICLES = 2000
+MOST_POINTS = 100_000
+
+FINAL = 1
+
+
+def draw_event(event: Event) -> Iterator[tuple[Figure, str]]:
+    """Each figure with its caption."""
+    if "Hits" in event.products or "CaloHits" in event.products:
+        yield _detector_views(event)
+    if "Particles" in event.products:
+        yield _momentum_views(event.products["Particles"], event.names["Particles"])
+
+
+def _two_views(*labels: str) -> tuple[Figure, Axes, Axes]:
+    figure = Figure(figsize=(14, 5.8), layout="constrained")
+    front, side = figure.subplots(1, 2, width_ratios=[1, 1.4])
+    for axes, x_label, y_label in ((front, *labels[:2]), (side, *labels[2:])):
+        axes.set_xlabel(x_label)
+        axes.set_ylabel(y_label)
+        axes.set_aspect("equal", adjustable="datalim")
+    return figure, front, side
+
+
+def _counted(shown: int, total: int, what: str, name: str) -> str:
+    return f"{total:,} {what} of {name}" + (f" ({shown:,} drawn)" if shown < total else "")
+
+
+def _projections(points: Columns, rows: NDArray[Any], sign: Any = None) -> tuple[NDArray[Any], NDArray[Any]]:
+    """(x, y), and (z, r) with the sign of y."""
+    x, y, z = (points[column][rows] for column in "xyz")
+    return np.c_[x, y], np.c_[z, np.copysign(np.hypot(x, y), y if sign is None else sign)]
+
+
+def _detector_views(event: Event) -> tuple[Figure, str]:
+    figure, *views = _two_views("x [mm]", "y [mm]", "z [mm]", "r, with the sign of y [mm]")
+    captions = []
+    if (hits := event.products.get("Hits")) is not None:
+        total = hits["x"].size
+        rows = np.random.default_rng(0).permutation(total)[:MOST_POINTS]
+        size = np.clip(10_000 / max(total, 1), 0.3, 7)
+        for axes, points in zip(views, _projections(hits, rows), strict=True):
+            axes.scatter(*points.T, size, "0.55", linewidths=0, rasterized=True)
+        captions.append(_counted(rows.size, total, "hits", event.names["Hits"]))
+        if event.track_hits:
+            captions.append(_draw_tracks(figure, views, event))
+    if (cells := event.products.get("CaloHits")) is not None:
+        captions.append(_draw_cells(figure, views, cells, event.names["CaloHits"]))
+    return figure, "; ".join(captions)
+
+
+def _draw_tracks(figure: Figure, views: list[Axes], event: Event) -> str:
+    """As lines through their hits, which needs no knowledge of the field."""
+    hits = event.products["Hits"]
+    pt = 1 / np.clip(np.abs(np.nan_to_num(event.products["Tracks"]["q_over_pt"])), 1e-4, 1e3)
+    fitting = [0 < len(rows) and rows.min() >= 0 and rows.max() < hits["x"].size for rows in event.track_hits]
+    chosen = np.random.default_rng(0).permutation(np.flatnonzero(fitting))[:MOST_TRACKS]
+    if chosen.size > 0:
+        tracks = [event.track_hits[track] for track in chosen]
+        lines = [_projections(hits, rows, sign=hits["y"][rows[-1]]) for rows in tracks]
+        norm = LogNorm(pt[chosen].min() / 1.1, pt[chosen].max() * 1.1)
+        for view, axes in enumerate(views):
+            drawn = LineCollection([line[view] for line in lines], array=pt[chosen], norm=norm, lw=0.9)
+            axes.add_collection(drawn)
+        figure.colorbar(drawn, ax=views[1], label="Track pT [GeV]", pad=0.01, aspect=35)
+    return _counted(chosen.size, pt.size, "tracks", event.names["Tracks"])
+
+
+def _draw_cells(figure: Figure, views: list[Axes], cells: Columns, name: str) -> str:
+    energy = cells["energy"]
+    lit = np.flatnonzero(np.isfinite(energy) & (energy > 0))
+    rows = lit[np.argsort(energy[lit], kind="stable")][-MOST_POINTS:]  # the hottest are drawn last
+    if rows.size > 0:
+        hottest = energy[rows[-1]]
+        norm = LogNorm(max(energy[rows[0]] / 1.1, 1e-4 * hottest), hottest)
+        sizes = 2 + 60 * np.sqrt(energy[rows] / hottest)
+        for axes, points in zip(views, _projections(cells, rows), strict=True):
+            drawn = axes.scatter(
+                *points.T, sizes, energy[rows], "s", "YlOrRd", norm, linewidths=0, rasterized=True
+            )
+        figure.colorbar(drawn, ax=views[1], label="Calorimeter hit [GeV]", pad=0.01, aspect=35)
+    return _counted(rows.size, energy.size, "calorimeter hits", name) + f", with {energy[lit].sum():.4g} GeV"
+
+
+def _momentum_views(particles: Columns, name: str) -> tuple[Figure, str]:
+    """Lengths grow as the root of the momentum, so that soft particles show beside hard ones."""
+    figure, front, side = _two_views(*(f"p{axis} / sqrt(p) [sqrt(GeV)]" for axis in "xyzy"))
+    momenta = np.c_[particles["px"], particles["py"], particles["pz"]]
+    final = np.flatnonzero((particles["status"] == FINAL) & np.isfinite(momenta).all(axis=1))
+    rows = np.random.default_rng(0).permutation(final)[:MOST_PARTICLES]
+    tips = momenta[rows] / np.sqrt(np.maximum(np.linalg.norm(momenta[rows], axis=1, keepdims=True), 1e-12))
+    code, charged = np.abs(particles["pdg_id"][rows]), particles["charge"][rows] != 0
+    kinds = {
+        "photons": code == 22,
+        "charged leptons": np.isin(code, (11, 13, 15)),
+        "neutrinos": np.isin(code, (12, 14, 16)),
+        "quarks and gluons": np.isin(code, (1, 2, 3, 4, 5, 6, 21)),
+    }
+    others = ~np.any(list(kinds.values()), axis=0)
+    kinds = {"other charged": others & charged, **kinds, "other neutral": others & ~charged}
+    for colour, (kind, chosen) in zip(COLOURS, kinds.items(), strict=False):
+        if chosen.any():
+            for axes, plane in ((front, [0, 1]), (side, [2, 1])):
+                lines = [((0, 0), tip) for tip in tips[chosen][:, plane]]
+                width = 1.2 if rows.size < 300 else 0.3
+                axes.add_collection(LineCollection(lines, color=colour, lw=width, rasterized=width < 1))
+                axes.autoscale_view()
+            side.plot([], [], color=colour, label=kind)
+    if rows.size > 0:
+        side.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return figure, _counted(rows.size, final.size, "final particles", name)
