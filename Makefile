@@ -58,8 +58,10 @@ program:
 	$(call configure,release,$(BUILD),-DBT_TESTS=OFF -DBT_CUDA=auto)
 	cmake --build $(BUILD)
 
-demo: program
-	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --out $(OUT)
+# The environment comes first, since the Python package is built for its interpreter.
+demo: $(VENV) program
+	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --overlay display.json --out $(OUT)
+	$(BUILD)/bin/bunchtrain report $(OUT)
 
 # An installed tree may serve other machines, so it carries every instruction set, and CUDA if nvcc is here.
 install:

@@ -202,7 +202,7 @@ std::optional<Estimate> ShowerStatistics::visibleSpectrum() const {
   if (first == end || allWeights == 0) {
     return std::nullopt;
   }
-  Estimate spectrum{"visible", "Share of the events per GeV of visible energy", {}, {}, {}};
+  Estimate spectrum{"visible", "Share of the events [1/GeV] against visible energy [GeV]", {}, {}, {}};
   const auto append = [&](int bin, double width) {
     const auto [weights, squaredWeights] = sumsOf({Kind::spectrum, 0, bin});
     spectrum.values.push_back(weights / allWeights / width);

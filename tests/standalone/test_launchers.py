@@ -59,6 +59,15 @@ def test_merge_names_a_missing_rank_and_can_write_beside_the_ranks(program: Prog
         assert program.produce("merge", "out", out="out").differences_from(plain) == []
 
 
+def test_ranks_do_not_write_over_each_other_s_file(program: Program, plain: Output) -> None:
+    own_path = ("--set", "modules.csv.file=tracks.csv")
+    ranks = [["env", f"PMI_RANK={rank}", "PMI_SIZE=2"] for rank in (0, 1)]
+    assert "every rank would write this file" in program.refuse(*RUN[:-2], *own_path, through=ranks[0])
+    assert [program.call(*RUN, *own_path, through=rank).returncode for rank in ranks] == [0, 0]
+    assert not (program.folder / "tracks.csv").exists()
+    assert program.produce("merge", "out", out="all").differences_from(plain) == []
+
+
 @pytest.mark.parametrize(
     ("variables", "cause"),
     [

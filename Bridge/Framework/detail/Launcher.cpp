@@ -24,6 +24,11 @@ constexpr RankVariables launchers[] = {
     {"SLURM_PROCID", "SLURM_NTASKS"},
 };
 
+std::string folderNameOf(const JobConfig& config) {
+  const Shard shard = Shard::parse(config.settings().shard.value_or(""));
+  return concat("shard-", shard.index, "-of-", shard.count);
+}
+
 }  // namespace
 
 std::string shardOfThisRank() {
@@ -44,13 +49,17 @@ std::string shardOfThisRank() {
       "and SLURM_PROCID is set, with its count; give I/N");
 }
 
-std::string folderOfThisRank(const JobConfig& config, const std::string& out) {
+bool hasAutomaticShard(const JobConfig& config) {
   const Json* given = config.given().find("shard");
-  if (out.empty() || given == nullptr || *given != Json{"auto"}) {
-    return out;
-  }
-  const Shard shard = Shard::parse(config.settings().shard.value_or(""));
-  return fs::path{out} / concat("shard-", shard.index, "-of-", shard.count);
+  return given != nullptr && *given == Json{"auto"};
+}
+
+std::string folderOfThisRank(const JobConfig& config, const std::string& out) {
+  return out.empty() || !hasAutomaticShard(config) ? out : (fs::path{out} / folderNameOf(config)).string();
+}
+
+bool isFolderOfItsShard(const JobConfig& config, const std::string& folder) {
+  return config.settings().shard.has_value() && fs::path{folder}.filename() == folderNameOf(config);
 }
 
 std::vector<std::string> foldersOfRanks(const std::string& folder) {

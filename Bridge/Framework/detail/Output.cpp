@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Provenance.h"
 #include "Bridge/Framework/detail/Summary.h"
 
@@ -10,6 +11,9 @@ namespace bt::detail {
 namespace fs = std::filesystem;
 
 Output::Output(BuiltJob& job, const std::string& folder, UserPaths userPaths) : job_{job}, folder_{folder} {
+  if (isFolderOfItsShard(job.config(), folder)) {
+    userPaths = UserPaths::movedIntoFolder;  // or all shards would write the same file
+  }
   if (folder_.exists()) {
     refuseForeignFiles();
     for (const char* name : {"config.json", "manifest.json", "summary.json"}) {
@@ -25,6 +29,9 @@ Output::Output(BuiltJob& job, const std::string& folder, UserPaths userPaths) : 
     if (target.is_relative() && !folder_.exists()) {
       droppedFiles_.push_back(target);
       continue;
+    }
+    if (!folder_.exists() && hasAutomaticShard(job.config())) {
+      throw InputError(concat(target.string(), ": every rank would write this file; give --out"));
     }
     target =
         folder_.path() / (target.is_absolute() && userPaths != UserPaths::kept ? target.filename() : target);
