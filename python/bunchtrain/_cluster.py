@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import threading
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -20,6 +22,9 @@ _BATCH_SYSTEMS = {
     "moab": "MoabCluster",
     "oar": "OARCluster",
 }
+_NO_DASHBOARD = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+_REPLACE_INTERVAL_S = 1
+_PATIENCE_S = 60
 
 
 @contextmanager
@@ -34,14 +39,33 @@ def client_of(
         elif kind in _BATCH_SYSTEMS:
             cluster = started.enter_context(_batch(kind, threads, options))
             _submit(cluster, workers or 1)
+            started.enter_context(_replacing_lost_jobs(cluster, workers or 1))
         elif workers is not None or options:
             raise InputError("a running cluster takes neither a number of workers nor options")
         yield cluster if isinstance(cluster, Client) else started.enter_context(_connect(cluster))
 
 
 def shards_at_once(client: Client) -> int:
-    """Workers that still wait in a queue count too."""
-    return max(sum(client.nthreads().values()), len(getattr(client.cluster, "plan", ())), 1)
+    """The cores of batch jobs that still wait in a queue count too."""
+    planned = getattr(client.cluster, "worker_spec", {}).values()
+    queued = sum(spec["options"].get("cores") or 1 for spec in planned)
+    return int(max(sum(client.nthreads().values()), queued, 1))
+
+
+@contextmanager
+def warning_if_no_worker_joins(client: Client) -> Iterator[None]:
+    def check() -> None:
+        if client.status == "running" and not client.nthreads():
+            message = "the cluster has no worker yet; they wait in a queue, or their logs say why they failed"
+            warnings.warn(message, stacklevel=1)
+
+    timer = threading.Timer(_PATIENCE_S, check)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 def _local(workers: int | None, threads: int, options: Mapping[str, Any]) -> LocalCluster:
@@ -54,7 +78,7 @@ def _local(workers: int | None, threads: int, options: Mapping[str, Any]) -> Loc
         "memory_limit": 0,  # Dask can free none of a job's memory
         "host": "127.0.0.1",
         "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        "scheduler_kwargs": dict(_NO_DASHBOARD),
     }
     if "dashboard_address" in options:
         del defaults["scheduler_kwargs"]
@@ -73,8 +97,14 @@ def _batch(kind: str, threads: int, options: Mapping[str, Any]) -> Any:
         raise InputError(f"cannot use {kind}: its command {command} is not on the PATH")
     if threads > 1:  # Dask would take each of the cores for a shard of its own
         raise InputError(f"on {kind}, each core runs a shard on one thread; leave out the job's threads")
+    defaults = {
+        "processes": 1,  # Dask notices the loss of no other batch job, and shards release the GIL
+        "security": True,  # TLS with new keys: Dask runs the code of whoever connects
+        "shared_temp_directory": str(Path.cwd()),  # for those keys
+    }
     try:
-        return cluster_type(**options)
+        scheduler = {**_NO_DASHBOARD, **options.get("scheduler_options", {})}
+        return cluster_type(**{**defaults, **options, "scheduler_options": scheduler})
     except (TypeError, ValueError) as error:
         raise InputError(f"the options of the {kind} cluster: {error}") from error
 
@@ -83,13 +113,31 @@ def _submit(cluster: Any, workers: int) -> None:
     """Waits for the batch system's answer: `scale` alone would only log a refusal."""
 
     async def scale() -> None:
-        cluster.scale(workers)
+        cluster.scale(jobs=workers)
         await cluster
 
     try:
         cluster.sync(scale)
     except (RuntimeError, ValueError) as error:
         raise Error(f"the batch system refused the workers: {error}") from error
+
+
+@contextmanager
+def _replacing_lost_jobs(cluster: Any, workers: int) -> Iterator[None]:
+    """Dask forgets a job that has died or run out of time, and the next `scale` submits another."""
+    ended = threading.Event()
+
+    def replace() -> None:
+        while not ended.wait(_REPLACE_INTERVAL_S):
+            cluster.scale(jobs=workers)
+
+    thread = threading.Thread(target=replace, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
 
 
 def _connect(cluster: Any) -> Client:

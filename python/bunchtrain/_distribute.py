@@ -37,14 +37,14 @@ def distribute(
         out: The output folder. Workers that cannot see it send their files through Dask.
         cluster: One to start: "local", "slurm", "htcondor", "pbs", "lsf", "sge", "moab" or "oar". Or a running
             one: a Dask client or cluster, a scheduler's address, or its scheduler file.
-        workers: How many to start; by default one for each local core, or one batch job.
+        workers: How many local processes or batch jobs to start; by default one for each core, or one job.
         cluster_options: Arguments of Dask's `LocalCluster` or of dask-jobqueue's cluster, such as `memory`.
         shards: By default four for each worker.
         retries: How often a shard is run again after it has failed. Bad input and a failing event are final.
         resume: Goes on from the shards that an interrupted call has left in `out`.
         progress: Gets the number of shards done, and of all.
     """
-    from bunchtrain._cluster import client_of, shards_at_once  # Dask is slow to load
+    from bunchtrain._cluster import client_of, shards_at_once, warning_if_no_worker_joins  # Dask is slow to load
 
     job = job if isinstance(job, Job) else Job(job)
     config = job.config
@@ -67,7 +67,8 @@ def distribute(
             count = shards or earlier or usual
             parts = [Shard(index, count, token) for index in range(count)]
             try:
-                _run_all(client, job.replace(threads=threads), parts, retries, progress)
+                with warning_if_no_worker_joins(client):
+                    _run_all(client, job.replace(threads=threads), parts, retries, progress)
             finally:
                 token.unlink()  # stops the shards that are still running, before the cluster waits for them
         return merge([part.folder for part in parts], out)

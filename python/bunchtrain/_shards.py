@@ -31,6 +31,7 @@ class Shard:
 
     @property
     def folder(self) -> Path:
+        """In a folder of this name, a shard keeps even the files that have paths of their own."""
         return self.token.parent / f"shard-{self.index}-of-{self.count}"
 
     def run(self, job: Job) -> dict[str, bytes]:
@@ -39,9 +40,10 @@ class Shard:
             self._run_in_place(job)
             return {}
         with tempfile.TemporaryDirectory(prefix="bunchtrain-") as scratch:
-            job.run(scratch, shard=str(self))
-            files = filter(Path.is_file, Path(scratch).rglob("*"))
-            return {str(file.relative_to(scratch)): file.read_bytes() for file in files}
+            folder = Path(scratch, self.folder.name)
+            job.run(folder, shard=str(self))
+            files = filter(Path.is_file, folder.rglob("*"))
+            return {str(file.relative_to(folder)): file.read_bytes() for file in files}
 
     def store(self, files: dict[str, bytes]) -> None:
         """On the caller's machine, with what `run` returned."""

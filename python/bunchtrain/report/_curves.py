@@ -1,6 +1,7 @@
 """Histograms as the curves that are drawn, and which of them share a plot."""
 
 import os.path
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
@@ -51,7 +52,9 @@ class Plot:
     title: str
     curves: dict[int, Curve]  # by the number of the run
     counted: bool = False  # sums of weights, not final values
+    x_label: str = ""
     y_label: str = ""
+    outside: dict[int, float] = field(default_factory=dict)  # share of the weight beyond the axis, by run
     data: Curve | None = None
     credit: str = ""
     rows: list[str] = field(default_factory=list)
@@ -59,6 +62,10 @@ class Plot:
     @property
     def name(self) -> str:
         return self.path.rpartition("/")[2]
+
+    @property
+    def subfolder(self) -> str:
+        return "/".join(self.path.lstrip("/").split("/")[1:-1])
 
     @property
     def is_empty(self) -> bool:
@@ -93,6 +100,17 @@ def _curve(histogram: Histogram, variations: list[Histogram]) -> Curve:
     return Curve(_edges(histogram), values, errors, envelope)
 
 
+def _is_normalised(path: str, run: Run) -> bool:
+    """What a job writes under the path of a published analysis is a prediction of a normalised spectrum."""
+    folder = path.lstrip("/").partition("/")[0]
+    return bool(run.modules) and folder not in run.modules and run.histograms[path].values().size > 1
+
+
+def _share_outside(histogram: Histogram) -> float:
+    inside, total = (np.nansum(np.abs(histogram.values(flow=flow))) for flow in (False, True))
+    return float(1 - inside / total) if 0 < total < np.inf else 0
+
+
 def _plot(path: str, runs: list[Run], data: Histogram | None) -> Plot:
     holders = {number: run for number, run in enumerate(runs) if path in run.histograms}
     histograms = [run.histograms[path] for run in holders.values()]
@@ -101,8 +119,15 @@ def _plot(path: str, runs: list[Run], data: Histogram | None) -> Plot:
     plot = Plot(path, title, curves, counted=all(each.metadata["kind"] == "histogram" for each in histograms))
     if data is not None:
         plot.data, plot.credit = _curve(data, []), data.label or ""
+    # Titles read "Y against X", "Y by X" for a profile, or just "X".
+    axes = re.fullmatch("(.+?) against (.+)" if plot.counted else "(.+?) (?:against|by) (.+)", title)
+    plot.y_label, plot.x_label = axes.groups() if axes else ("", title)
+    if not plot.counted and not axes and any(_is_normalised(path, run) for run in holders.values()):
+        plot.y_label = "1/N dN/dx"
     if plot.counted:
-        plot.y_label = "Sum of weights"
+        unweighted = all(np.array_equal(each.values(), np.asarray(each.variances())) for each in histograms)
+        plot.y_label = plot.y_label or ("Entries" if unweighted else "Sum of weights")
+        plot.outside = {number: _share_outside(run.histograms[path]) for number, run in holders.items()}
         widths = {number: np.diff(curve.edges) for number, curve in curves.items()}
         if data is not None or not all(np.allclose(each, each[:1], 1e-4, 0) for each in widths.values()):
             plot.y_label += " / bin width"
@@ -128,12 +153,14 @@ def _with_single_numbers_joined(folder: str, plots: list[Plot]) -> Iterator[Plot
         return Curve(np.arange(len(curves) + 1) - 0.5, values, errors)
 
     shared = os.path.commonprefix([plot.title for plot in singles]).rpartition(" ")[0]
+    title = shared.removesuffix(" of") or folder
     numbers = sorted({number for plot in singles for number in plot.curves})
     data = column([plot.data for plot in singles])
     yield Plot(
         f"/{folder}",
-        shared.removesuffix(" of") or folder,
+        title,
         {number: column([plot.curves.get(number) for plot in singles]) for number in numbers},
+        y_label=title,
         data=None if data.is_empty else data,
         credit="; ".join(dict.fromkeys(plot.credit for plot in singles if plot.credit)),
         rows=[plot.title.removeprefix(shared).strip() for plot in singles],

@@ -14,6 +14,7 @@ Histogram: TypeAlias = hist.Hist[Any]
 
 MOST_RUNS = 10  # the colours that can be told apart
 SUMMARY_FORMAT = 1
+RUN_FILES = ("summary.json", "config.json", "histograms.yoda", "events.h5")
 
 
 @dataclass

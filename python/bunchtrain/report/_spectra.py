@@ -42,9 +42,8 @@ def draw_plot(plot: Plot, labels: list[str]) -> Figure:
     _scale_x(lowest, plot)
     main.legend(legend.values(), [str(line.get_label()) for line in legend.values()], loc="upper right")
 
-    quantity, against, variable = plot.title.partition(" against ")
-    main.set_ylabel(plain(plot.y_label or (quantity if against or plot.rows else "")))
-    lowest.set_xlabel("" if plot.rows else plain(variable if against else plot.title))
+    main.set_ylabel(plain(plot.y_label))
+    lowest.set_xlabel(plain(plot.x_label))
     return figure
 
 
@@ -54,6 +53,12 @@ def _is_pull(plot: Plot) -> bool:
 
 def _is_rate(plot: Plot) -> bool:
     return not plot.counted and ("efficiency" in plot.name or "_rate" in plot.name)
+
+
+def _is_peak(plot: Plot) -> bool:
+    """A mass peak, a residual or a shower's profile, whose shape a logarithmic axis would hide."""
+    values = np.nan_to_num(next(iter(plot.curves.values())).values)
+    return plot.data is None and not plot.rows and values.size > 0 and values.argmax() > 0.1 * values.size
 
 
 def _reference(plot: Plot, labels: list[str]) -> tuple[Curve | None, str]:
@@ -134,7 +139,7 @@ def _scale_y(axes: Axes, plot: Plot, legend_rows: int) -> None:
     positive = values[values > 0]
     free = min(0.06 + legend_rows * (0.085 if len(axes.figure.axes) > 1 else 0.06), 0.6)
     log = positive.size > 0 and positive.max() > LOG_SPAN * positive.min() and not (values < 0).any()
-    if log and not _is_pull(plot) and not _is_rate(plot):
+    if log and not _is_peak(plot) and not _is_rate(plot):
         low, high = np.log10(positive.min() / 2), np.log10(positive.max())
         axes.set_yscale("log")
         axes.yaxis.set_minor_locator(NullLocator())

@@ -8,13 +8,15 @@ from bunchtrain.report._html import Markup, folded, table, tag
 from bunchtrain.report._runs import Run
 
 OVERVIEW = (
-    "events first_event complete failed_events backend instruction_set threads batch_size "
-    "init_s wall_s cpu_s digest version"
+    "events failed_events backend instruction_set threads batch_size init_s wall_s cpu_s version digest"
 ).split()
 
 
 def overview(runs: list[Run]) -> Markup:
-    return _compared("run", runs, [{k: run.summary[k] for k in OVERVIEW if k in run.summary} for run in runs])
+    """One row for each run, unlike the other tables."""
+    keys = [key for key in OVERVIEW if any(key in run.summary for run in runs)]
+    rows = ([run.label, *(_cell(run.summary.get(key, "")) for key in keys)] for run in runs)
+    return table(["run", *keys], rows)
 
 
 def alerts(runs: list[Run]) -> Iterator[Markup]:
@@ -26,18 +28,14 @@ def alerts(runs: list[Run]) -> Iterator[Markup]:
                 yield tag("p", f"{run.label}, {label} ({count}x): {text}", class_="alert")
 
 
-def results(runs: list[Run]) -> Iterator[Markup]:
-    """For each module, its plain figures, with the nested ones folded away."""
-    for label in dict.fromkeys(label for run in runs for label in run.modules):
-        columns = [run.modules.get(label, {}).get("results", {}) for run in runs]
-        plain = [{key: each for key, each in c.items() if not isinstance(each, dict)} for c in columns]
-        nested = [
-            dict(_leaves({k: each for k, each in c.items() if isinstance(each, dict)})) for c in columns
-        ]
-        parts = [_compared(label, runs, plain)] if any(plain) else []
-        parts += [folded(f"More of {label}", _compared(label, runs, nested))] if any(nested) else []
-        if parts:
-            yield tag("div", *parts)
+def results(runs: list[Run], label: str) -> Markup:
+    """A module's plain figures, with the nested ones folded away. Empty if it has none."""
+    columns = [run.modules.get(label, {}).get("results", {}) for run in runs]
+    plain = [{key: each for key, each in c.items() if not isinstance(each, dict | list)} for c in columns]
+    nested = [dict(_leaves({k: v for k, v in c.items() if isinstance(v, dict | list)})) for c in columns]
+    parts = [_compared(label, runs, plain)] if any(plain) else []
+    parts += [folded(f"More of {label}", _compared(label, runs, nested))] if any(nested) else []
+    return tag("div", *parts, class_="results") if parts else Markup()
 
 
 def configuration(runs: list[Run]) -> Iterator[Markup]:
@@ -66,6 +64,8 @@ def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value))
     if isinstance(value, bool) or not isinstance(value, int | float):
         return json.dumps(value, ensure_ascii=False)
     return f"{value:,.0f}" if isinstance(value, float) and 1e5 <= abs(value) < 1e15 else _number(value)
