@@ -22,11 +22,11 @@ FINAL = 1
 
 
 def draw_event(event: Event) -> Iterator[tuple[Figure, str]]:
-    """Each figure with its caption."""
+    """Each figure with its caption, the most telling first."""
     if "Hits" in event.products or "CaloHits" in event.products:
         yield _detector_views(event)
-    if "Particles" in event.products:
-        yield _momentum_views(event.products["Particles"], event.names["Particles"])
+    if (particles := event.products.get("Particles")) is not None and particles["px"].size > 1:
+        yield _momentum_views(particles, event.names["Particles"])
 
 
 def _two_views(*labels: str) -> tuple[Figure, Axes, Axes]:
@@ -43,30 +43,42 @@ def _counted(shown: int, total: int, what: str, name: str) -> str:
     return f"{total:,} {what} of {name}" + (f" ({shown:,} drawn)" if shown < total else "")
 
 
-def _projections(points: Columns, rows: NDArray[Any], sign: Any = None) -> tuple[NDArray[Any], NDArray[Any]]:
-    """(x, y), and (z, r) with the sign of y."""
+def _busiest_azimuth(hits: Columns) -> float:
+    """From 0 to pi: the axis along which the hits gather, such as that of two jets."""
+    doubled = 2 * np.arctan2(hits["y"], hits["x"])
+    return float(np.arctan2(np.nansum(np.sin(doubled)), np.nansum(np.cos(doubled))) / 2 % np.pi)
+
+
+def _projections(points: Columns, rows: Any, up: float | None, one_side: bool = False) -> list[NDArray[Any]]:
+    """(x, y), and (z, r) with r positive around the azimuth `up`. Without one, (z, y)."""
     x, y, z = (points[column][rows] for column in "xyz")
-    return np.c_[x, y], np.c_[z, np.copysign(np.hypot(x, y), y if sign is None else sign)]
+    if up is None:
+        return [np.c_[x, y], np.c_[z, y]]
+    side = x * np.cos(up) + y * np.sin(up)
+    return [np.c_[x, y], np.c_[z, np.copysign(np.hypot(x, y), side[-1] if one_side else side)]]
 
 
 def _detector_views(event: Event) -> tuple[Figure, str]:
-    figure, *views = _two_views("x [mm]", "y [mm]", "z [mm]", "r, with the sign of y [mm]")
+    hits = event.products.get("Hits")
+    up = None if hits is None else _busiest_azimuth(hits)  # a calorimeter alone need not lie around z
+    height = "y [mm]" if up is None else f"r [mm], positive around phi = {up:.1f}"
+    figure, *views = _two_views("x [mm]", "y [mm]", "z [mm]", height)
     captions = []
-    if (hits := event.products.get("Hits")) is not None:
+    if hits is not None:
         total = hits["x"].size
         rows = np.random.default_rng(0).permutation(total)[:MOST_POINTS]
         size = np.clip(10_000 / max(total, 1), 0.3, 7)
-        for axes, points in zip(views, _projections(hits, rows), strict=True):
+        for axes, points in zip(views, _projections(hits, rows, up), strict=True):
             axes.scatter(*points.T, size, "0.55", linewidths=0, rasterized=True)
         captions.append(_counted(rows.size, total, "hits", event.names["Hits"]))
         if event.track_hits:
-            captions.append(_draw_tracks(figure, views, event))
+            captions.append(_draw_tracks(figure, views, event, up))
     if (cells := event.products.get("CaloHits")) is not None:
-        captions.append(_draw_cells(figure, views, cells, event.names["CaloHits"]))
+        captions.append(_draw_cells(figure, views, cells, event.names["CaloHits"], up))
     return figure, "; ".join(captions)
 
 
-def _draw_tracks(figure: Figure, views: list[Axes], event: Event) -> str:
+def _draw_tracks(figure: Figure, views: list[Axes], event: Event, up: float | None) -> str:
     """As lines through their hits, which needs no knowledge of the field."""
     hits = event.products["Hits"]
     pt = 1 / np.clip(np.abs(np.nan_to_num(event.products["Tracks"]["q_over_pt"])), 1e-4, 1e3)
@@ -74,16 +86,17 @@ def _draw_tracks(figure: Figure, views: list[Axes], event: Event) -> str:
     chosen = np.random.default_rng(0).permutation(np.flatnonzero(fitting))[:MOST_TRACKS]
     if chosen.size > 0:
         tracks = [event.track_hits[track] for track in chosen]
-        lines = [_projections(hits, rows, sign=hits["y"][rows[-1]]) for rows in tracks]
+        lines = [_projections(hits, rows, up, one_side=True) for rows in tracks]
         norm = LogNorm(pt[chosen].min() / 1.1, pt[chosen].max() * 1.1)
         for view, axes in enumerate(views):
-            drawn = LineCollection([line[view] for line in lines], array=pt[chosen], norm=norm, lw=0.9)
+            segments = [line[view] for line in lines]
+            drawn = LineCollection(segments, array=pt[chosen], cmap="winter_r", norm=norm, lw=0.9)
             axes.add_collection(drawn)
         figure.colorbar(drawn, ax=views[1], label="Track pT [GeV]", pad=0.01, aspect=35)
     return _counted(chosen.size, pt.size, "tracks", event.names["Tracks"])
 
 
-def _draw_cells(figure: Figure, views: list[Axes], cells: Columns, name: str) -> str:
+def _draw_cells(figure: Figure, views: list[Axes], cells: Columns, name: str, up: float | None) -> str:
     energy = cells["energy"]
     lit = np.flatnonzero(np.isfinite(energy) & (energy > 0))
     rows = lit[np.argsort(energy[lit], kind="stable")][-MOST_POINTS:]  # the hottest are drawn last
@@ -91,9 +104,9 @@ def _draw_cells(figure: Figure, views: list[Axes], cells: Columns, name: str) ->
         hottest = energy[rows[-1]]
         norm = LogNorm(max(energy[rows[0]] / 1.1, 1e-4 * hottest), hottest)
         sizes = 2 + 60 * np.sqrt(energy[rows] / hottest)
-        for axes, points in zip(views, _projections(cells, rows), strict=True):
+        for axes, points in zip(views, _projections(cells, rows, up), strict=True):
             drawn = axes.scatter(
-                *points.T, sizes, energy[rows], "s", "YlOrRd", norm, linewidths=0, rasterized=True
+                *points.T, sizes, energy[rows], "s", "autumn_r", norm, linewidths=0, rasterized=True
             )
         figure.colorbar(drawn, ax=views[1], label="Calorimeter hit [GeV]", pad=0.01, aspect=35)
     return _counted(rows.size, energy.size, "calorimeter hits", name) + f", with {energy[lit].sum():.4g} GeV"

@@ -18,7 +18,7 @@ from bunchtrain.report._timing import draw_timing
 # The page loads nothing and runs nothing.
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 NOTABLE_SHARE = 0.001
-NO_EVENT = "No event is stored. Run the job with --overlay display.json to see its first one here."
+NO_EVENT = "There is no event to show. Run the job with --overlay display.json to see its first one here."
 
 
 def page(title: str, runs: list[Run], data: dict[str, Histogram], event: int | None) -> str:
@@ -72,8 +72,9 @@ def _figure(figure: Figure, caption: str, size: str, *notes: str) -> Markup:
 def _displays(runs: list[Run], number: int | None) -> Iterator[Markup]:
     for run in runs:
         if run.events_file and (event := read_event(run.events_file, number, list(run.modules))):
-            for figure, caption in draw_event(event):
-                yield _figure(figure, f"{run.label}, event {event.number}: {caption}", "wide")
+            for place, (figure, caption) in enumerate(draw_event(event)):
+                shown = _figure(figure, f"{run.label}, event {event.number}: {caption}", "wide")
+                yield folded("The momenta of its particles", shown) if place > 0 else shown
 
 
 def _plots(plots: list[Plot], labels: list[str], results: Markup) -> Iterator[Markup]:

@@ -38,9 +38,12 @@ def draw_plot(plot: Plot, labels: list[str]) -> Figure:
         legend[number] = Line2D([], [], color=COLOURS[number], label=label)
     if _is_pull(plot):
         legend[-2] = _draw_unit_gaussian(main, next(iter(plot.curves.values())))
+    if len(legend) == len(labels) == 1:
+        legend.clear()
     _scale_y(main, plot, len(legend))
     _scale_x(lowest, plot)
-    main.legend(legend.values(), [str(line.get_label()) for line in legend.values()], loc="upper right")
+    if legend:
+        main.legend(legend.values(), [str(line.get_label()) for line in legend.values()], loc="upper right")
 
     main.set_ylabel(plain(plot.y_label))
     lowest.set_xlabel(plain(plot.x_label))
@@ -138,8 +141,9 @@ def _scale_y(axes: Axes, plot: Plot, legend_rows: int) -> None:
     values = np.concatenate([curve.values for curve in curves])
     positive = values[values > 0]
     free = min(0.06 + legend_rows * (0.085 if len(axes.figure.axes) > 1 else 0.06), 0.6)
-    log = positive.size > 0 and positive.max() > LOG_SPAN * positive.min() and not (values < 0).any()
-    if log and not _is_peak(plot) and not _is_rate(plot):
+    # Negative weights can leave a bin in a tail just below 0.
+    floor = positive.max(initial=0) / LOG_SPAN
+    if (positive < floor).any() and not (values < -floor).any() and not _is_peak(plot) and not _is_rate(plot):
         low, high = np.log10(positive.min() / 2), np.log10(positive.max())
         axes.set_yscale("log")
         axes.yaxis.set_minor_locator(NullLocator())
@@ -147,7 +151,7 @@ def _scale_y(axes: Axes, plot: Plot, legend_rows: int) -> None:
     else:
         low, high = axes.get_ylim()
         if not (values < 0).any():
-            low = max(low, 0) if _is_rate(plot) else 0
+            low = max(low, -0.03 * high) if _is_rate(plot) else 0  # rates of 0 stay visible
         axes.set_ylim(low, low + (high - low) / (1 - free))
         axes.ticklabel_format(axis="y", scilimits=(-3, 4), useMathText=True)
 
@@ -171,6 +175,11 @@ def _scale_x(axes: Axes, plot: Plot) -> None:
     if low > 0 and high >= 50 * low and widths[-1] > 10 * widths[0]:
         axes.set_xscale("log")
         axes.xaxis.set_minor_formatter(NullFormatter())
+    elif low == curves[0].edges[0] == 0 and high >= 100 * widths[0] and widths[-1] > 10 * widths[0]:
+        # Such as a spectrum of pT: logarithmic but for the first bin.
+        axes.set_xscale("symlog", linthresh=widths[0], linscale=0.3, subs=range(2, 10))
+        decades = 10 ** np.arange(np.ceil(np.log10(widths[0])), np.log10(high) + 1e-9)
+        axes.set_xticks([0, *decades], [f"{tick:g}" for tick in (0, *decades)])
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
     axes.set_xlim(low, high)
