@@ -1,4 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
+if(SKBUILD AND NOT DEFINED CMAKE_CXX_COMPILER)
+  # As `make` does, but only for root: pip is no place to ask for a password.
+  execute_process(COMMAND sh -c [[test "$(id -u)" != 0 || external/install-packages.sh build]]
+                  WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}")
+endif()
 project(bunchtrain VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BT_CORE_ONLY "Build only Core/ and the backend check; needs no third-party library" OFF)
@@ -8,6 +13,8 @@ set(BT_LEVELS "native" CACHE STRING
     "Instruction sets of the kernels: native, all, or a list of baseline, x86-64-v3, x86-64-v4")
 set(BT_CUDA "auto" CACHE STRING
     "Compile CUDA kernels: ON, OFF, nvcc (where nvcc is present), or auto (where a GPU is too)")
+set(BT_PYTHON "auto" CACHE STRING
+    "The interpreter to build the Python package for: its path, OFF, or auto (that of .venv, if it has nanobind)")
 set(BT_SANITIZE "" CACHE STRING "Value of -fsanitize=, such as address,undefined or thread")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake" "${PROJECT_SOURCE_DIR}/external")
@@ -31,6 +38,9 @@ if(EXISTS "${PROJECT_SOURCE_DIR}/standalone/CMakeLists.txt")
 endif()
 add_subdirectory(standalone/benchmarks)
 include(Install)
+if(SKBUILD)
+  include(Wheel)
+endif()
 if(BT_TESTS)
   enable_testing()
   add_subdirectory(tests)

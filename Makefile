@@ -50,7 +50,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench tune lep-peers madgraph lint configure-tests
+        wheel test-wheel gpu-check bench tune lep-peers madgraph lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -67,6 +67,10 @@ install:
 	cmake --build $(BUILD)-install
 	cmake --install $(BUILD)-install --prefix '$(patsubst ~/%,$(HOME)/%,$(PREFIX))'
 
+wheel: $(VENV)
+	$(INSTALL_PACKAGES) build
+	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pip wheel --no-deps --wheel-dir dist .
+
 configure-tests: $(VENV)
 	$(INSTALL_PACKAGES) build test
 	$(call configure,release,$(BUILD),-DBT_TESTS=ON -DBT_CUDA=nvcc)
@@ -76,7 +80,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-levels test-core-only test-asan test-tsan test-peer
+test-full: test test-levels test-wheel test-core-only test-asan test-tsan test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -85,6 +89,11 @@ test-levels: $(VENV)
 	cmake --build $(BUILD)-levels
 	$(call run_ctest,$(BUILD)-levels)
 	$(PYTHON) -m pytest --build=$(BUILD)-levels -m backends
+
+# Each way to install the Python package, in a new environment. It needs PyPI.
+test-wheel: configure-tests
+	cmake --build $(BUILD)
+	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pytest --build=$(BUILD) -m wheel tests/install
 
 # What gpu-check builds, less CUDA: Core/ alone, without Highway.
 test-core-only:
@@ -108,7 +117,7 @@ test-tsan: $(VENV)
 	$(call configure,tsan,$(BUILD)-tsan,$(call sanitized_tbb,$(BUILD)-tsan))
 	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
-	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
+	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads --ignore=tests/python
 
 test-peer: lep-peers madgraph
 ifeq ($(MKFIT),)

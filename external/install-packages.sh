@@ -17,9 +17,9 @@ for group in "$@"; do
       programs+=(objdump)
       needs+=("GoogleTest with GoogleMock, and binutils") ;;
     python)
-      packages+=(python3-venv)
+      packages+=(python3-venv python3-dev)
       programs+=(python3)
-      needs+=("Python 3.11 with venv") ;;
+      needs+=("Python 3.11 with venv and its headers") ;;
     lint)
       # CI's versions, where the release has them. clang-tidy 22 skips system headers and is much faster.
       if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then

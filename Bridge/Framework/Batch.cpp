@@ -44,16 +44,26 @@ Queue& Batch::queue() {
 
 const Product* Batch::product(int input) const {
   const int index = call_->node->ports.inputs.at(input).product;
-  return index < 0 ? nullptr : &call_->run->productFor(*call_, index);
+  return index < 0 ? nullptr : call_->run->productFor(*call_, index).get();
 }
 
 std::vector<NamedProduct> Batch::get(InputList inputs) const {
   std::vector<NamedProduct> all;
   for (const int index : call_->node->ports.lists.at(inputs.index).products) {
     all.push_back(
-        {call_->run->job().graph().products[index].declared->info, call_->run->productFor(*call_, index)});
+        {call_->run->job().graph().products[index].declared->info, *call_->run->productFor(*call_, index)});
   }
   return all;
+}
+
+SharedBatch share(const Batch& batch, InputList inputs) {
+  const detail::ModuleCall& call = static_cast<const detail::BatchOfCall&>(batch).call;
+  SharedBatch shared{{call.events.begin(), call.events.end()}, {}};
+  for (const int index : call.node->ports.lists.at(inputs.index).products) {
+    const detail::Declarations::Writes& declared = *call.run->job().graph().products[index].declared;
+    shared.products.push_back({declared.info, declared.type, call.run->productFor(call, index)});
+  }
+  return shared;
 }
 
 void Batch::put(AnyOutput output, std::unique_ptr<Product> value) {

@@ -57,7 +57,8 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
 
 }  // namespace
 
-Job::Job(JobConfig config) : job_{std::make_unique<detail::BuiltJob>(std::move(config))} {}
+Job::Job(JobConfig config, const std::atomic<bool>* stop)
+    : job_{std::make_unique<detail::BuiltJob>(std::move(config), stop)} {}
 
 Job::Job(std::unique_ptr<detail::BuiltJob> built) : job_{std::move(built)} {}
 
@@ -96,6 +97,10 @@ Json Job::run(const RunOptions& options) {
   Json summary;
   job_->threads().execute([&] { summary = runInThreads(*job_, options); });
   return summary;
+}
+
+void Job::withSetup(const std::function<void(Setup&)>& work, const std::atomic<bool>* stop) {
+  job_->threads().executeUntil(stop, [&] { work(*job_); });
 }
 
 }  // namespace bt

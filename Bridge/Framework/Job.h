@@ -53,7 +53,8 @@ private:
 class Job {
 public:
   /// Builds the modules and checks their graph. Throws InputError.
-  explicit Job(JobConfig config);
+  /// Once `stop` is true, a set-up that is still computing gives up with Error.
+  explicit Job(JobConfig config, const std::atomic<bool>* stop = nullptr);
   ~Job();
 
   const JobConfig& config() const;
@@ -67,6 +68,10 @@ public:
   /// Runs the events and returns the summary, whose `complete` is false if the job was stopped.
   /// After an exception, the files of an earlier job are as they were.
   Json run(const RunOptions& options = {});
+
+  /// Lends the job's set-up, device and threads to a caller that drives Core itself, one call at a time.
+  /// `stop` acts as in the constructor.
+  void withSetup(const std::function<void(Setup&)>& work, const std::atomic<bool>* stop = nullptr);
 
 private:
   friend class Scan;

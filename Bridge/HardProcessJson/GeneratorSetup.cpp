@@ -49,18 +49,22 @@ Json settingsOf(const HardProcessKeys& keys, const ModelSetup& model) {
 
 }  // namespace
 
-PartonGenerator makePartonGenerator(const HardProcessKeys& keys, Setup& setup) {
+Integrand makeIntegrand(const HardProcessKeys& keys, Setup& setup) {
   const auto& model = setup.get<ModelSetup>();
   IntegrandConfig config = keys.integrand;
   config.model = model.model;
   config.alphaS = model.alphaS;
-  Integrand integrand{config, keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
+  return {config, keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
+}
+
+PartonGenerator makePartonGenerator(const HardProcessKeys& keys, Setup& setup) {
+  Integrand integrand = makeIntegrand(keys, setup);
   PartonEventConfig events = eventConfigOf(keys);
 
   if (!keys.saveState.path.empty()) {
     checkStateCanBeSaved(keys.saveState.path);
   }
-  const Json settings = settingsOf(keys, model);
+  const Json settings = settingsOf(keys, setup.get<ModelSetup>());
   AdaptedState state;
   if (const std::string& path = keys.loadState.path; !path.empty()) {
     state = loadAdaptedState(path, settings);

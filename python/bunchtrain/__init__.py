@@ -1,10 +1,33 @@
 """Collider events in batches, from the hard process to tracks and calorimeter hits. See docs/python.md."""
 
-from _bunchtrain import Error, EventError, InputError
 from _bunchtrain import version as _version
+from bunchtrain._errors import Error, EventError, InputError, JobWarning
+from bunchtrain._integrand import Integrand, Points
 from bunchtrain._job import Job, merge
+from bunchtrain._modules import Analyser, Arrays, Filter
 from bunchtrain._paths import data_folder, program
+from bunchtrain._products import Batch, Product
+from bunchtrain._root import write_root
+from bunchtrain._run import Batches
 
 __version__ = _version()
 
-__all__ = ["Error", "EventError", "InputError", "Job", "data_folder", "merge", "program"]
+__all__ = [
+    "Analyser",
+    "Arrays",
+    "Batch",
+    "Batches",
+    "Error",
+    "EventError",
+    "Filter",
+    "InputError",
+    "Integrand",
+    "Job",
+    "JobWarning",
+    "Points",
+    "Product",
+    "data_folder",
+    "merge",
+    "program",
+    "write_root",
+]

@@ -2,23 +2,21 @@
 
 import json
 import os
-import warnings
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeAlias
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import _bunchtrain
+from bunchtrain._draft import Draft, Layer, StrPath, layers
+from bunchtrain._modules import Names, PythonModule, listed
+from bunchtrain._products import Batch
+from bunchtrain._run import Batches, Progress, Run, stopped_by_ctrl_c
 
-StrPath: TypeAlias = str | os.PathLike[str]
-Layer: TypeAlias = StrPath | Mapping[str, Any]
+if TYPE_CHECKING:
+    import hist
 
-
-def _apply(document: _bunchtrain.Document, layer: Layer) -> None:
-    document.apply_overlay(json.dumps(layer) if isinstance(layer, Mapping) else os.fspath(layer))
-
-
-def _set(document: _bunchtrain.Document, settings: Mapping[str, Any]) -> None:
-    for key, value in settings.items():
-        document.apply_setting(f"{key}={json.dumps(value)}", key)
+__all__ = ["Job", "Layer", "StrPath", "merge"]
 
 
 class Job:
@@ -28,24 +26,32 @@ class Job:
         job: A file, the name of a shipped job, or a dict.
         overlays: More of those, applied in order.
         settings: Values by dotted key, as `--set` takes them: `{"modules.shower.alpha_s": 0.12}`.
-        **keys: Top-level keys, such as `events`, `seed`, `threads`, `backend`, `digest` or `shard="0/4"`.
+        **keys: Top-level keys, such as `events`, `seed`, `threads`, `backend`, `shard="0/4"` or `modules`.
+            A value in `modules` may be a `Filter`, an `Analyser` or `Arrays`.
     """
 
     def __init__(
         self,
         job: Layer,
-        overlays: Iterable[Layer] = (),
+        overlays: Layer | Iterable[Layer] = (),
         settings: Mapping[str, Any] | None = None,
         **keys: Any,
     ) -> None:
-        self._document = _bunchtrain.Document()
-        for layer in (job, *overlays):
-            _apply(self._document, layer)
-        _set(self._document, {**(settings or {}), **keys})
-        self._resolved = self._document.resolved()
+        self._adopt(Draft().changed([job, *layers(overlays)], {**(settings or {}), **keys}))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.config,)
+    def _adopt(self, draft: Draft) -> None:
+        self._resolved, self._filters = draft.document.check()
+        self._draft = draft
+
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, PythonModule]]:
+        return self.config, self._draft.python_modules
+
+    def __setstate__(self, state: tuple[dict[str, Any], dict[str, PythonModule]]) -> None:
+        self._adopt(Draft().changed(state[0], {}))
+        self._draft.python_modules = state[1]
+
+    def __repr__(self) -> str:
+        return f"<Job of {', '.join(self.config['modules'])}>"
 
     @property
     def config(self) -> dict[str, Any]:
@@ -53,21 +59,29 @@ class Job:
         config: dict[str, Any] = json.loads(self._resolved)
         return config
 
+    def graph(self) -> str:
+        """Builds the modules, and says what each reads, writes and follows."""
+        return self._draft.document.graph()
+
     def replace(
-        self, overlays: Iterable[Layer] = (), settings: Mapping[str, Any] | None = None, **keys: Any
+        self, overlays: Layer | Iterable[Layer] = (), settings: Mapping[str, Any] | None = None, **keys: Any
     ) -> "Job":
         """This job with further overlays, settings and top-level keys."""
-        return Job(self.config, overlays, settings, **keys)
+        job = Job.__new__(Job)
+        job._adopt(self._draft.changed(overlays, {**(settings or {}), **keys}))
+        return job
 
     def run(
         self,
         out: StrPath | None = None,
         *,
         resume: bool = False,
-        progress: Callable[[int, int | None], object] | None = None,
+        progress: Progress | None = None,
         **keys: Any,
     ) -> dict[str, Any]:
         """Runs the events and returns what `summary.json` holds.
+
+        Ctrl-C writes the files with the events so far, and then raises KeyboardInterrupt.
 
         Args:
             out: The output folder. Without one, no file is written.
@@ -75,17 +89,40 @@ class Job:
             progress: Gets the events done and their total, about ten times a second.
             **keys: Top-level keys for this run, such as `shard="0/4"`.
         """
-        document = self._document.copy()
-        _set(document, keys)
-        summary: dict[str, Any] = json.loads(
-            document.run(os.fspath(out or ""), resume, progress, warnings.warn)
-        )
-        return summary
+        run = Run(self._draft.changed((), keys), out, resume, progress)
+        with stopped_by_ctrl_c(run):
+            run.finish()
+        assert run.summary is not None
+        return run.summary
+
+    def batches(self, products: Names = (), *, out: StrPath | None = None, **keys: Any) -> Batches:
+        """Runs the job, and gives the events that pass all of its filters, a `Batch` at a time.
+
+        Args:
+            products: Each a "label.product", "label" or "product"; all by default.
+            out: The output folder, for the job's writers and histograms.
+            **keys: Top-level keys for this run.
+        """
+        job = self.replace(**keys) if keys else self
+        module = {"type": "PythonBatches", "products": listed(products), "input": job._filters or None}
+        return Batches(Run(job._draft.changed((), {"modules.python_batches": module}), out, False, None))
+
+    def collect(self, products: Names = (), **keys: Any) -> Batch:
+        """As `batches`, but joined into one."""
+        return Batch.join(self.batches(products, **keys))
+
+    def histograms(self, **keys: Any) -> "dict[str, hist.Hist[Any]]":
+        """Runs the job, and returns its histograms by YODA path. `bunchtrain.yoda.read` reads a folder's."""
+        from bunchtrain import yoda  # hist is slow to load
+
+        with tempfile.TemporaryDirectory(prefix="bunchtrain-") as out:
+            self.run(out, **keys)
+            return yoda.read(out) if Path(out, "histograms.yoda").exists() else {}
 
 
 def merge(folders: Iterable[StrPath], out: StrPath) -> dict[str, Any]:
     """Joins the output folders of a job's shards into `out`, and returns the summary."""
-    summary: dict[str, Any] = json.loads(
-        _bunchtrain.merge([os.fspath(folder) for folder in folders], os.fspath(out))
-    )
+    if isinstance(folders, str | os.PathLike):
+        raise TypeError("merge needs a list of folders")
+    summary: dict[str, Any] = json.loads(_bunchtrain.merge(list(map(os.fspath, folders)), os.fspath(out)))
     return summary

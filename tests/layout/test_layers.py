@@ -22,6 +22,7 @@ THIRD_PARTY = {
     r"boost/": ("standalone/",),
     r"nlohmann/": ("Bridge/",),
     r"zlib": ("Bridge/Csv/", "Bridge/Gdml/", "Bridge/TextStream/"),
+    r"nanobind/|Python\.h": ("Bridge/Python/",),
     r"expat": ("Bridge/Gdml/",),
     r"hdf5|H5": ("Bridge/Hdf5/",),
 }

@@ -115,7 +115,7 @@ void BatchRun::runModule(ModuleCall& call) {
     return;
   }
   const Node& node = *call.node;
-  Batch batch{call};
+  BatchOfCall batch{call};
   if (node.kind == ModuleKind::filter) {
     const std::vector<bool> keep = node.as<Filter>().select(batch);
     if (keep.size() != call.events.size()) {
@@ -218,7 +218,7 @@ void BatchRun::encode(int writer) {
   }
   const Charge charge{job_.threads(), &call.node->executor.account()};
   try {
-    Batch batch{call};
+    BatchOfCall batch{call};
     call.encoded = call.node->as<StreamWriter>().encode(batch);
   } catch (...) {
     call.failure = std::current_exception();
@@ -231,20 +231,20 @@ void BatchRun::write(int writer, PartFile& file) {
     std::rethrow_exception(call.failure);
   }
   selectEvents(call);
-  Batch batch{call};
+  BatchOfCall batch{call};
   file.write(batch);
   finishCall(call);
 }
 
-const Product& BatchRun::productFor(const ModuleCall& call, int product) {
+const std::shared_ptr<Product>& BatchRun::productFor(const ModuleCall& call, int product) {
   const Product* whole = products_[product].get();
   if (whole != nullptr && whole->events() == std::ssize(call.events)) {
-    return *whole;
+    return products_[product];
   }
   const std::lock_guard lock{compactedMutex_};
   for (const Compacted& made : compacted_) {
     if (made.product == product && *made.filters == call.node->filters) {
-      return *made.value;
+      return made.value;
     }
   }
   const ProductSlot& slot = job_.graph().products[product];
@@ -259,12 +259,12 @@ const Product& BatchRun::productFor(const ModuleCall& call, int product) {
     copyEvents(*whole, positions, *value);
   }
   compacted_.push_back({product, &call.node->filters, std::move(value)});
-  return *compacted_.back().value;
+  return compacted_.back().value;
 }
 
 void BatchRun::put(const ModuleCall& call, int output, std::unique_ptr<Product> value) {
   const std::string& name = call.node->ports.outputs.at(output).info.name;
-  std::unique_ptr<Product>& slot = products_[call.node->firstProduct + output];
+  std::shared_ptr<Product>& slot = products_[call.node->firstProduct + output];
   if (slot) {
     throw Error(concat("it put its product '", name, "' twice"));
   }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "Bridge/Framework/SharedBatch.h"
 #include "Bridge/Framework/detail/EventFeed.h"
 #include "Bridge/Framework/detail/Hash.h"
 
@@ -34,6 +35,13 @@ struct ModuleCall {
   AnalyserBase::AnyState state;
   std::string encoded;  ///< by a StreamWriter
   std::exception_ptr failure;
+};
+
+/// Every Batch is one of these, so that the framework can get back from it to the call.
+struct BatchOfCall : Batch {
+  explicit BatchOfCall(ModuleCall& own) : Batch{own}, call{own} {}
+
+  ModuleCall& call;
 };
 
 /// One batch of consecutive events on its way through the graph.
@@ -64,14 +72,14 @@ public:
   const BuiltJob& job() const { return job_; }
   const TakenEvents& taken() const { return *taken_; }
   /// The product, with only the call's events.
-  const Product& productFor(const ModuleCall& call, int product);
+  const std::shared_ptr<Product>& productFor(const ModuleCall& call, int product);
   void put(const ModuleCall& call, int output, std::unique_ptr<Product> value);
 
 private:
   struct Compacted {
     int product;
     const std::vector<int>* filters;
-    std::unique_ptr<Product> value;
+    std::shared_ptr<Product> value;
   };
   struct Tasks;
 
@@ -84,7 +92,7 @@ private:
   EventRange events_;
   const TakenEvents* taken_;
   std::vector<std::uint64_t> numbers_;
-  std::vector<std::unique_ptr<Product>> products_;
+  std::vector<std::shared_ptr<Product>> products_;
   std::vector<ModuleCall> calls_;
   std::mutex compactedMutex_;
   std::list<Compacted> compacted_;

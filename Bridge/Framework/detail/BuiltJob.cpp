@@ -43,12 +43,12 @@ auto building(const std::string& path, const Json* given, Build build) {
 
 }  // namespace
 
-BuiltJob::BuiltJob(JobConfig config)
+BuiltJob::BuiltJob(JobConfig config, const std::atomic<bool>* stop)
     : config_{std::move(config)},
       device_{settings().device},
       threads_{settings().threadsToUse()},
       executor_{threads_} {
-  threads_.execute([this] {
+  threads_.executeUntil(stop, [this] {
     for (const JobConfig::ModuleEntry& entry : config_.modules()) {
       addModule(graph_, entry);
     }

@@ -28,7 +28,7 @@ struct EventRange {
 /// All that a job owns: its configuration, device, threads, set-up and connected modules.
 class BuiltJob final : public Setup {
 public:
-  explicit BuiltJob(JobConfig config);
+  explicit BuiltJob(JobConfig config, const std::atomic<bool>* stop = nullptr);
   /// The points of a scan, by their numbers, as one graph without writers. They agree in their settings,
   /// set-up and sources.
   explicit BuiltJob(std::map<int, JobConfig> points);

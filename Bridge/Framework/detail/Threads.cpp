@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "Core/Base/Error.h"
+
 namespace bt::detail {
 namespace {
 
@@ -41,6 +43,19 @@ void Threads::execute(const std::function<void()>& work) {
   state_->arena.execute(work);
 }
 
+void Threads::executeUntil(const std::atomic<bool>* stop, const std::function<void()>& work) {
+  const auto forgetStop = [](Threads* threads) { threads->stop_ = nullptr; };
+  const std::unique_ptr<Threads, decltype(forgetStop)> atEnd{this, forgetStop};
+  stop_ = stop;
+  execute(work);
+}
+
+void Threads::throwIfStopped() const {
+  if (stop_ != nullptr && *stop_) {
+    throw Error("interrupted");
+  }
+}
+
 CpuAccount* Threads::switchTo(CpuAccount* account) {
   State::Slot& slot = state_->slots.at(tbb::this_task_arena::current_thread_index());
   if (slot.account != account) {
@@ -55,12 +70,16 @@ CpuAccount* Threads::switchTo(CpuAccount* account) {
 
 void ArenaExecutor::forEach(int count, const std::function<void(int)>& task) const {
   if (count <= 1 || threads_.count() == 1) {
-    Executor::forEach(count, task);
+    for (int index = 0; index < count; ++index) {
+      threads_.throwIfStopped();
+      task(index);
+    }
     return;
   }
   const auto runRange = [&](const tbb::blocked_range<int>& range) {
     const Charge working{threads_, &account_};
     for (int index = range.begin(); index < range.end(); ++index) {
+      threads_.throwIfStopped();
       task(index);
     }
   };
@@ -85,6 +104,7 @@ void ArenaExecutor::await(const std::function<void(Callback)>& start) const {
       }
     }
   };
+  threads_.throwIfStopped();
   const auto meeting = std::make_shared<Meeting>();
   start([meeting] { meeting->arrive(); });
   if (meeting->otherHasCome) {

@@ -29,10 +29,15 @@ public:
   /// Makes the calling thread work for `account`, which may be null, and returns the one before.
   CpuAccount* switchTo(CpuAccount* account);
 
+  /// Like execute, but once `stop` is true, the next step of any inner loop or wait throws Error.
+  void executeUntil(const std::atomic<bool>* stop, const std::function<void()>& work);
+  void throwIfStopped() const;
+
 private:
   struct State;
 
   int count_;
+  const std::atomic<bool>* stop_ = nullptr;
   std::unique_ptr<State> state_;
 };
 

@@ -1,8 +1,11 @@
 #include "Core/SelfCheck/detail/HardProcessStages.h"
 
+#include <algorithm>
 #include <numeric>
+#include <random>
 
 #include "Core/HardProcess/PartonGenerator.h"
+#include "Core/HardProcess/UserPoints.h"
 
 namespace bt::detail {
 namespace {
@@ -22,6 +25,40 @@ Stage stageOf(const char* name, const IntegrandConfig& config, int events) {
     return outputOf(std::move(made.particles), std::move(made.info), std::move(made.hardInfo));
   };
   return {name, run, events};
+}
+
+/// As when a caller's arrays lie on the device.
+Stage userPointsStage(int count) {
+  const auto integrand = std::make_shared<const Integrand>(IntegrandConfig{.process = "p p > e+ e- j"},
+                                                           std::make_shared<const Pdf>(toyPdfGrid()));
+  const auto density =
+      std::make_shared<const bt::DensityTables>(integrand->phaseSpace().flatDensity(integrand->terms()));
+  std::vector<double> uniforms(static_cast<std::size_t>(count) * integrand->dimension());
+  std::ranges::generate(uniforms, [engine = std::minstd_rand{1}]() mutable {
+    return static_cast<double>(engine()) / std::minstd_rand::modulus;
+  });
+  const auto given = std::make_shared<const Column<double>>(uniforms);
+  const auto run = [integrand, density, given, count](Queue& queue) {
+    Column<double> weights, squared, momenta;
+    Column<int> groups;
+    const PointSums sums =
+        evaluate(queue, *integrand, *density,
+                 {.count = count,
+                  .onDevice = true,
+                  .uniforms = given->on(queue).data(),
+                  .weights = weights.reset(queue, count).data(),
+                  .squared = squared.reset(queue, count).data(),
+                  .momenta = momenta.reset(queue, 4 * integrand->phaseSpace().legs() * count).data(),
+                  .groups = groups.reset(queue, count).data()});
+    StageOutput output;
+    output.addColumn("weights", std::move(weights));
+    output.addColumn("squared", std::move(squared));
+    output.addColumn("momenta", std::move(momenta));
+    output.addColumn("groups", std::move(groups));
+    output.addColumn("sums", Column<double>{sums.sum, sums.squares, sums.largest});
+    return output;
+  };
+  return {"own points", run, count};
 }
 
 }  // namespace
@@ -57,7 +94,7 @@ std::vector<Stage> hardProcessStages(int events) {
   return {stageOf("Z + jet", {.process = "p p > e+ e- j", .helicities = HelicityMode::sampled}, events),
           stageOf("tt + jet", {.process = "p p > t t~ j", .scale = fixed, .helicities = HelicityMode::summed},
                   events),
-          stageOf("ee jets", {.process = "e+ e- > j j j", .sqrtS = 250}, events)};
+          stageOf("ee jets", {.process = "e+ e- > j j j", .sqrtS = 250}, events), userPointsStage(events)};
 }
 
 }  // namespace bt::detail

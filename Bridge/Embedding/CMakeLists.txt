@@ -1,0 +1,1 @@
+bt_add_library(embedding PUBLIC bt_framework PRIVATE Threads::Threads)

@@ -1,0 +1,1 @@
+bunchtrain_add_plugin(python LINK bt_analysis bt_embedding)
