@@ -22,8 +22,8 @@ MADGRAPH ?= $(OWN_MADGRAPH)
 ME_REFERENCE ?= $(wildcard ../shared/reference/me)
 # For the parton densities': a conda environment with LHAPDF. MadGraph's has it.
 LHAPDF ?= $(MADGRAPH)
-# For the geometry's: a conda environment with Geant4, and a folder of detectors.
-GEANT4 ?=
+# For the geometry's and the transport's: a conda environment with Geant4, and its showers and detectors.
+GEANT4 ?= $(OWN_GEANT4)
 EM_REFERENCE ?= $(wildcard ../shared/reference/em)
 BENCH_ARGS ?=
 
@@ -39,6 +39,7 @@ VENV := .venv/requirements.txt
 INSTALL_PACKAGES := @external/install-packages.sh
 OWN_LEP_PEERS := $(BUILD)-lep-peers
 OWN_MADGRAPH := $(BUILD)-madgraph
+OWN_GEANT4 := $(BUILD)-geant4
 CXX_FOLDERS := Core Experiment Bridge Modules standalone examples tests
 
 # $(call configure,preset,folder,arguments)
@@ -49,16 +50,18 @@ run_ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
-.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        wheel test-wheel gpu-check bench tune lep-peers madgraph lint configure-tests
+.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-mpi test-peer \
+        wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
 	$(call configure,release,$(BUILD),-DBT_TESTS=OFF -DBT_CUDA=auto)
 	cmake --build $(BUILD)
 
-demo: program
-	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --out $(OUT)
+# The environment comes first, since the Python package is built for its interpreter.
+demo: $(VENV) program
+	$(BUILD)/bin/bunchtrain run configs/toy_tracking.json --overlay display.json --out $(OUT)
+	$(BUILD)/bin/bunchtrain report $(OUT)
 
 # An installed tree may serve other machines, so it carries every instruction set, and CUDA if nvcc is here.
 install:
@@ -80,7 +83,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-levels test-wheel test-core-only test-asan test-tsan test-peer
+test-full: test test-mpi test-levels test-wheel test-core-only test-asan test-tsan test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -94,6 +97,11 @@ test-levels: $(VENV)
 test-wheel: configure-tests
 	cmake --build $(BUILD)
 	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pytest --build=$(BUILD) -m wheel tests/install
+
+test-mpi: configure-tests
+	$(INSTALL_PACKAGES) mpi
+	cmake --build $(BUILD) --target bunchtrain
+	$(PYTHON) -m pytest --build=$(BUILD) -m mpi
 
 # What gpu-check builds, less CUDA: Core/ alone, without Highway.
 test-core-only:
@@ -119,7 +127,7 @@ test-tsan: $(VENV)
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads --ignore=tests/python
 
-test-peer: lep-peers madgraph
+test-peer: lep-peers madgraph geant4
 ifeq ($(MKFIT),)
 	@echo "The comparison with mkFit is left out; give MKFIT=path to run it."
 else
@@ -138,11 +146,20 @@ endif
 	else echo "The comparison with MadGraph is left out; it needs MADGRAPH and ME_REFERENCE."; fi
 	@if $(HAS_LHAPDF); then $(MAKE) bench BENCH_ARGS='--only pdfs --check $(BENCH_ARGS)'; \
 	else echo "The comparison with LHAPDF is left out; it needs LHAPDF or MADGRAPH."; fi
+	@if $(HAS_GEANT4) && test -n '$(EM_REFERENCE)'; then \
+	  $(MAKE) bench BENCH_ARGS='--only rays showers transport sweep detectors --check $(BENCH_ARGS)'; \
+	else echo "The comparison with Geant4 is left out; it needs GEANT4 and EM_REFERENCE."; fi
 
 # An environment that the user names must exist. Ours does not where micromamba is missing.
 HAS_LEP_PEERS = $(if $(filter $(OWN_LEP_PEERS),$(LEP_PEERS)),test -d,test -n) '$(LEP_PEERS)'
 HAS_LHAPDF = $(if $(filter $(OWN_MADGRAPH),$(LHAPDF)),test -d,test -n) '$(LHAPDF)'
 HAS_MADGRAPH = $(if $(filter $(OWN_MADGRAPH),$(MADGRAPH)),test -d,test -n) '$(MADGRAPH)'
+HAS_GEANT4 = $(if $(filter $(OWN_GEANT4),$(GEANT4)),test -d,test -n) '$(GEANT4)'
+
+geant4:
+ifeq ($(GEANT4),$(OWN_GEANT4))
+	@external/install-geant4.sh $(GEANT4)
+endif
 
 madgraph:
 ifeq ($(MADGRAPH),$(OWN_MADGRAPH))
@@ -169,7 +186,7 @@ GPU_ARCHITECTURE ?= $(shell nvidia-smi --query-gpu=compute_cap --format=csv,nohe
                       | grep -m1 -E '^[0-9]+\.[0-9]+$$' | tr -d .)
 
 # The bars are stated for AVX2, whatever else this machine has. The generator is also timed with AVX-512.
-bench: $(VENV) lep-peers madgraph
+bench: $(VENV) lep-peers madgraph geant4
 	$(INSTALL_PACKAGES) build
 	$(call configure,release,$(BUILD)-bench,-DBT_TESTS=OFF -DBT_CUDA=OFF -DBT_LEVELS='x86-64-v3;x86-64-v4')
 	cmake --build $(BUILD)-bench
@@ -179,7 +196,7 @@ bench: $(VENV) lep-peers madgraph
 	  $$($(HAS_LEP_PEERS) && echo --lep-peers='$(LEP_PEERS)') \
 	  $$($(HAS_MADGRAPH) && echo --madgraph='$(MADGRAPH)') $(if $(ME_REFERENCE),--me-reference '$(ME_REFERENCE)') \
 	  $$($(HAS_LHAPDF) && echo --lhapdf='$(LHAPDF)') \
-	  $(if $(GEANT4),--geant4 '$(GEANT4)') $(if $(EM_REFERENCE),--em-reference '$(EM_REFERENCE)') \
+	  $$($(HAS_GEANT4) && echo --geant4='$(GEANT4)') $(if $(EM_REFERENCE),--em-reference '$(EM_REFERENCE)') \
 	  $(if $(LEP_REFERENCE),--lep-reference '$(LEP_REFERENCE)') $(BENCH_ARGS)
 
 lint: configure-tests

@@ -21,10 +21,14 @@ endif()
 set(Python_EXECUTABLE "${bt_python}")
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
+# pip unpacks nanobind into a new folder for every build. Through this link, ccache always sees the same path.
+set(bt_nanobind_link "${PROJECT_BINARY_DIR}/include/nanobind")
+file(CREATE_LINK "${bt_nanobind}" "${bt_nanobind_link}" SYMBOLIC)
+
 # As one translation unit, which compiles several times faster than the library of nanobind_add_module.
-add_library(bt_nanobind STATIC "${bt_nanobind}/src/nb_combined.cpp")
-target_include_directories(bt_nanobind SYSTEM PUBLIC "${bt_nanobind}/include"
-                                              PRIVATE "${bt_nanobind}/ext/robin_map/include")
+add_library(bt_nanobind STATIC "${bt_nanobind_link}/src/nb_combined.cpp")
+target_include_directories(bt_nanobind SYSTEM PUBLIC "${bt_nanobind_link}/include"
+                                              PRIVATE "${bt_nanobind_link}/ext/robin_map/include")
 target_link_libraries(bt_nanobind PUBLIC Python::Module)
 target_compile_definitions(bt_nanobind PUBLIC NB_DOMAIN=bunchtrain PRIVATE NB_BUILD NB_COMPACT_ASSERTIONS)
 target_compile_options(bt_nanobind PRIVATE -w -fno-strict-aliasing)
