@@ -9,3 +9,6 @@ target_link_libraries(bench_pdf PRIVATE bt_lhapdf)
 
 add_executable(bench_geometry BenchGeometry.cpp)
 target_link_libraries(bench_geometry PRIVATE bt_gdml)
+
+add_executable(bench_integrand BenchIntegrand.cpp)
+target_link_libraries(bench_integrand PRIVATE bt_hard_process_json)
