@@ -29,7 +29,7 @@ def test_batches_come_in_order_and_hold_what_the_writer_writes(tmp_path: Path) -
     with h5py.File(tmp_path / "events.h5") as file:
         for name, product in joined.items():
             for column, values in product.items():
-                assert np.array_equal(values, file[f"products/{name.replace('.', '/')}/{column}"]), column
+                assert np.array_equal(values, file[f"products/{name}/{column}"]), column
     assert len(joined["tracks"].chi2) > 300
     assert joined["tracks"].units["q_over_pt"] == "1/GeV"
 
