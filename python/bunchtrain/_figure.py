@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bunchtrain import InputError
+from bunchtrain._errors import InputError
 
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,

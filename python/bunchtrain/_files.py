@@ -3,7 +3,7 @@
 import uuid
 from pathlib import Path
 
-from bunchtrain import InputError
+from bunchtrain._errors import InputError
 
 
 def write_whole(file: Path, text: str) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from bunchtrain import Error, EventError, InputError
+from bunchtrain._errors import Error, EventError, InputError
 from bunchtrain._figure import Formula
 from bunchtrain._files import write_whole
 from bunchtrain._job import Job, Layer, StrPath
