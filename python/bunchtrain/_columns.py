@@ -40,17 +40,18 @@ def flattened(array: Any, prefix: str = "") -> dict[str, Any]:
     import awkward as ak
 
     if array.ndim != 2 or not array.fields:
-        raise InputError(f"{prefix or 'a product '}needs a list of records for each entry, not {array.type}")
-    if ak.any(ak.is_none(array)) or ak.any(ak.is_none(array, axis=1)):
-        raise InputError("the Awkward array has missing values")
+        raise InputError(f"{prefix.rstrip('/') or 'a product'} needs a list of records for each entry, not {array.type}")
+    counts = ak.to_numpy(ak.num(array))
+    if np.ma.is_masked(counts):
+        raise InputError("the Awkward array has None in place of a list")
     rows = ak.flatten(array)
-    columns = {prefix + "offsets": np.concatenate([[0], np.cumsum(ak.to_numpy(ak.num(array)))])}
+    columns = {prefix + "offsets": np.concatenate([[0], np.cumsum(counts)])}
     for name in rows.fields:
         field = rows[name]
         if field.fields:
             columns |= flattened(field, f"{prefix}{name}/")
         else:
-            columns[prefix + name] = ak.to_numpy(field, allow_missing=False)
+            columns[prefix + name] = ak.to_numpy(field)
     return columns
 
 
@@ -82,7 +83,7 @@ def _defaults(type_name: str, paths: list[str]) -> dict[str, Any]:
 def _converted(value: Any, dtype: np.dtype[Any], place: str) -> NDArray[Any]:
     """Rounds a float to the column's precision, and changes no other value."""
     if np.ma.is_masked(value):
-        raise InputError(f"{place} has masked values")
+        raise InputError(f"{place} has masked or missing values")
     array = np.asarray(value)
     if array.ndim > 1:
         raise InputError(f"{place} must have one dimension, not the shape {array.shape}")

@@ -72,8 +72,8 @@ class Integrand:
         self.groups = [tuple(group) for group in native.groups()]
         self.legs = len(self.groups[0])
         self.samples_helicities = native.samples_helicities
-        self.batch_size: int = config["batch_size"] or _USUAL_BATCH_SIZE
-        self.n_batches: int = 1 if config["events"] is None else -(-config["events"] // self.batch_size)
+        self.batch_size: int = config.get("batch_size", _USUAL_BATCH_SIZE)
+        self.n_batches: int = -(-config.get("events", 1) // self.batch_size)
 
         self._native: _bunchtrain.Integrand | None = native
         self._lock = threading.Lock()

@@ -174,6 +174,12 @@ def test_products_that_do_not_fit_are_refused(events: Batch, tmp_path: Path) -> 
         Product("Particle", {})
     with pytest.raises(InputError, match="missing: layer"):
         Product("Hits", {"x": [1.0]})
+    for holed in ([[{"px": 1.0}], None], [[{"px": 1.0}, None]], [[{"px": 1.0}, {"px": None}]]):
+        array = ak.Array(holed)
+        for name in ("pdg_id", "charge", "py", "pz", "mass"):
+            array[name] = 1
+        with pytest.raises(InputError, match=r"None|missing values"):
+            Product("Particles", array)
     with pytest.raises(InputError, match="same number of events"):
         Arrays(hits=events["hits.hits"], particles=electrons())
     with pytest.raises(TypeError, match="must be a Product"):
