@@ -17,9 +17,9 @@ for group in "$@"; do
       programs+=(objdump)
       needs+=("GoogleTest with GoogleMock, and binutils") ;;
     python)
-      packages+=(python3-venv)
+      packages+=(python3-venv python3-dev)
       programs+=(python3)
-      needs+=("Python 3.11 with venv") ;;
+      needs+=("Python 3.11 with venv and its headers") ;;
     mpi)
       packages+=(openmpi-bin)
       needs+=("Open MPI 4") ;;

@@ -11,7 +11,7 @@ from typing import Any
 
 from distributed import Client, LocalCluster
 
-from bunchtrain import Error, InputError
+from bunchtrain._errors import Error, InputError
 
 _BATCH_SYSTEMS = {
     "slurm": "SLURMCluster",

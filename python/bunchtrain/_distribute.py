@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bunchtrain import Error, EventError, InputError
+from bunchtrain._errors import Error, EventError, InputError
 from bunchtrain._job import Job, Layer, StrPath, merge
 from bunchtrain._shards import Shard, earlier_count, gathering
 
@@ -44,7 +44,11 @@ def distribute(
         resume: Goes on from the shards that an interrupted call has left in `out`.
         progress: Gets the number of shards done, and of all.
     """
-    from bunchtrain._cluster import client_of, shards_at_once, warning_if_no_worker_joins  # Dask is slow to load
+    from bunchtrain._cluster import (  # Dask is slow to load
+        client_of,
+        shards_at_once,
+        warning_if_no_worker_joins,
+    )
 
     job = job if isinstance(job, Job) else Job(job)
     config = job.config

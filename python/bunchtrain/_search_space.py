@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from bunchtrain import InputError
+from bunchtrain._errors import InputError
 
 if TYPE_CHECKING:
     from optuna import Trial

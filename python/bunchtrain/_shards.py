@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bunchtrain import Error, InputError
+from bunchtrain._errors import Error, InputError
 from bunchtrain._job import Job
 
 _LOCK_WAIT_S = 60
