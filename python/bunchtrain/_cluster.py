@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Status
 
 from bunchtrain._errors import Error, InputError
 
@@ -38,6 +38,7 @@ def client_of(
             cluster = started.enter_context(_local(workers, threads, options))
         elif kind in _BATCH_SYSTEMS:
             cluster = started.enter_context(_batch(kind, threads, options))
+            started.callback(_give_up_refused_jobs, cluster)
             _submit(cluster, workers or 1)
             started.enter_context(_replacing_lost_jobs(cluster, workers or 1))
         elif workers is not None or options:
@@ -120,6 +121,13 @@ def _submit(cluster: Any, workers: int) -> None:
         cluster.sync(scale)
     except (RuntimeError, ValueError) as error:
         raise Error(f"the batch system refused the workers: {error}") from error
+
+
+def _give_up_refused_jobs(cluster: Any) -> None:
+    """Dask cannot close a cluster that holds a job which it has yet to submit."""
+    for job in list(cluster.workers.values()):
+        if job.status == Status.created:
+            job.status = Status.failed
 
 
 @contextmanager

@@ -64,6 +64,10 @@ class Plot:
         return self.path.rpartition("/")[2]
 
     @property
+    def is_shape(self) -> bool:
+        return not self.rows and any(curve.values.size > 1 for curve in self.curves.values())
+
+    @property
     def subfolder(self) -> str:
         return "/".join(self.path.lstrip("/").split("/")[1:-1])
 

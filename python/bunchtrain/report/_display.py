@@ -55,7 +55,7 @@ def _projections(points: Columns, rows: Any, up: float | None, one_side: bool = 
     if up is None:
         return [np.c_[x, y], np.c_[z, y]]
     side = x * np.cos(up) + y * np.sin(up)
-    return [np.c_[x, y], np.c_[z, np.copysign(np.hypot(x, y), side[-1] if one_side else side)]]
+    return [np.c_[x, y], np.c_[z, np.copysign(np.hypot(x, y), side.mean() if one_side else side)]]
 
 
 def _detector_views(event: Event) -> tuple[Figure, str]:
@@ -78,15 +78,25 @@ def _detector_views(event: Event) -> tuple[Figure, str]:
     return figure, "; ".join(captions)
 
 
+def _helix(tracks: Columns, track: int, hits: Columns, last: int) -> Columns:
+    """From the fitted state, bent so as to meet the last hit: that needs no knowledge of the field."""
+    x, y, z, phi, cot_theta = (float(tracks[key][track]) for key in ("x", "y", "z", "phi", "cot_theta"))
+    chord = complex(hits["x"][last] - x, hits["y"][last] - y)
+    half_turn = np.clip(np.angle(chord * np.exp(-1j * phi)), -3, 3)
+    share = np.linspace(0, 1, 24)
+    path = share * abs(chord) / np.sinc(half_turn / np.pi)
+    point = complex(x, y) + path * np.sinc(share * half_turn / np.pi) * np.exp(1j * (phi + share * half_turn))
+    return {"x": point.real, "y": point.imag, "z": z + cot_theta * path}
+
+
 def _draw_tracks(figure: Figure, views: list[Axes], event: Event, up: float | None) -> str:
-    """As lines through their hits, which needs no knowledge of the field."""
-    hits = event.products["Hits"]
-    pt = 1 / np.clip(np.abs(np.nan_to_num(event.products["Tracks"]["q_over_pt"])), 1e-4, 1e3)
-    fitting = [0 < len(rows) and rows.min() >= 0 and rows.max() < hits["x"].size for rows in event.track_hits]
+    hits, tracks = event.products["Hits"], event.products["Tracks"]
+    pt = 1 / np.clip(np.abs(np.nan_to_num(tracks["q_over_pt"])), 1e-4, 1e3)
+    fitting = [len(rows) > 0 and 0 <= rows[-1] < hits["x"].size for rows in event.track_hits]
     chosen = np.random.default_rng(0).permutation(np.flatnonzero(fitting))[:MOST_TRACKS]
     if chosen.size > 0:
-        tracks = [event.track_hits[track] for track in chosen]
-        lines = [_projections(hits, rows, up, one_side=True) for rows in tracks]
+        helices = (_helix(tracks, track, hits, event.track_hits[track][-1]) for track in chosen)
+        lines = [_projections(helix, slice(None), up, one_side=True) for helix in helices]
         norm = LogNorm(pt[chosen].min() / 1.1, pt[chosen].max() * 1.1)
         for view, axes in enumerate(views):
             segments = [line[view] for line in lines]

@@ -17,7 +17,7 @@ FORMAT = ("bunchtrain-events", 1)
 COLUMNS = {
     "Particles": ("pdg_id", "status", "charge", "px", "py", "pz"),
     "Hits": ("x", "y", "z"),
-    "Tracks": ("q_over_pt",),
+    "Tracks": ("x", "y", "z", "phi", "cot_theta", "q_over_pt"),
     "CaloHits": ("x", "y", "z", "energy"),
 }
 

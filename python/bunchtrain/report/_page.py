@@ -17,6 +17,7 @@ from bunchtrain.report._timing import draw_timing
 
 # The page loads nothing and runs nothing.
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+MOST_AT_A_GLANCE = 6
 NOTABLE_SHARE = 0.001
 NO_EVENT = "There is no event to show. Run the job with --overlay display.json to see its first one here."
 
@@ -48,9 +49,7 @@ def _sections(runs: list[Run], data: dict[str, Histogram], event: int | None) ->
     if jobs:
         yield "Event display", joined(_displays(jobs, event)) or tag("p", NO_EVENT)
     folders = plots_by_folder(runs, data)
-    # Comparisons with data lead, and a module's few headline plots come before another's dozens of checks.
-    for folder, plots in sorted(folders.items(), key=lambda item: _rank(item[1])):
-        yield folder, joined(_plots(plots, [run.label for run in runs], _tables.results(jobs, folder)))
+    yield from _plot_sections(folders, runs)
     others = dict.fromkeys(label for run in jobs for label in run.modules if label not in folders)
     if tables := joined(_tables.results(jobs, label) for label in others):
         yield "Other results" if folders else "Results", tag("div", tables, class_="tables")
@@ -58,10 +57,6 @@ def _sections(runs: list[Run], data: dict[str, Histogram], event: int | None) ->
         timing = _figure(draw_timing(runs), "CPU time of all threads, and its share", "medium")
         yield "Time per module", timing
         yield "Configuration", joined(_tables.configuration(jobs))
-
-
-def _rank(plots: list[Plot]) -> tuple[int, int]:
-    return (0, 0) if any(plot.data for plot in plots) else (1, len(plots))
 
 
 def _figure(figure: Figure, caption: str, size: str, *notes: str) -> Markup:
@@ -77,19 +72,32 @@ def _displays(runs: list[Run], number: int | None) -> Iterator[Markup]:
                 yield folded("The momenta of its particles", shown) if place > 0 else shown
 
 
-def _plots(plots: list[Plot], labels: list[str], results: Markup) -> Iterator[Markup]:
-    groups = {"": [results]}
-    for plot in plots:
-        if not plot.is_empty:
-            size = "wide" if plot.rows else "small"
-            figure = _figure(draw_plot(plot, labels), plot.title, size, *_notes(plot, labels))
+def _plot_sections(folders: dict[str, list[Plot]], runs: list[Run]) -> Iterator[tuple[str, Markup]]:
+    """Those of modules, then those of published analyses. If there are several, their first plots lead."""
+    labels = [run.label for run in runs]
+    names = sorted(folders, key=lambda name: not any(name in run.modules for run in runs))
+    drawn = {name: [(p, _plot_figure(p, labels)) for p in folders[name] if not p.is_empty] for name in names}
+    shapes = ([figure for plot, figure in pairs if plot.is_shape] for pairs in drawn.values())
+    firsts = [figures[0] for figures in shapes if figures][:MOST_AT_A_GLANCE]
+    if len(firsts) > 1:
+        yield "At a glance", tag("div", *firsts, class_="plots")
+    for name, pairs in drawn.items():
+        groups = {"": [_tables.results([run for run in runs if run.modules], name)]}
+        for plot, figure in pairs:
             groups.setdefault(plot.subfolder, []).append(figure)
-    for subfolder, figures in groups.items():
-        if subfolder:
-            yield tag("h3", subfolder)
-        yield tag("div", *figures, class_="plots")
-    if empty := [plot.path for plot in plots if plot.is_empty]:
-        yield folded(f"{len(empty)} without entries", tag("p", ", ".join(empty)))
+        parts = []
+        for subfolder, figures in groups.items():
+            parts += [tag("h3", subfolder)] if subfolder else []
+            parts.append(tag("div", *figures, class_="plots"))
+        if empty := [plot.path for plot in folders[name] if plot.is_empty]:
+            parts.append(folded(f"{len(empty)} without entries", tag("p", ", ".join(empty))))
+        yield name, joined(parts)
+
+
+def _plot_figure(plot: Plot, labels: list[str]) -> Markup:
+    return _figure(
+        draw_plot(plot, labels), plot.title, "wide" if plot.rows else "small", *_notes(plot, labels)
+    )
 
 
 def _notes(plot: Plot, labels: list[str]) -> Iterator[str]:

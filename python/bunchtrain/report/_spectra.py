@@ -143,7 +143,8 @@ def _scale_y(axes: Axes, plot: Plot, legend_rows: int) -> None:
     free = min(0.06 + legend_rows * (0.085 if len(axes.figure.axes) > 1 else 0.06), 0.6)
     # Negative weights can leave a bin in a tail just below 0.
     floor = positive.max(initial=0) / LOG_SPAN
-    if (positive < floor).any() and not (values < -floor).any() and not _is_peak(plot) and not _is_rate(plot):
+    signed = ((plot.data.values if plot.data else values) < -floor).any()
+    if (positive < floor).any() and not signed and not _is_peak(plot) and not _is_rate(plot):
         low, high = np.log10(positive.min() / 2), np.log10(positive.max())
         axes.set_yscale("log")
         axes.yaxis.set_minor_locator(NullLocator())

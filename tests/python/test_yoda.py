@@ -1,0 +1,114 @@
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bunchtrain import Job, yoda
+
+SAMPLE = """\
+BEGIN YODA_HISTO1D_V3 /a%20b/h
+Path: /a%20b/h
+Title: 'it''s: 3'
+---
+Edges(A1): [0, 1, 3]
+# sumW\tsumW2\tsumW(A1)\tsumW2(A1)\tnumEntries
+1\t1\t-1\t1\t1
+-2\t4\t0\t0\t1
+3\t5\t6\t12\t2
+7\t49\t21\t63\t1
+END YODA_HISTO1D_V3
+
+BEGIN YODA_ESTIMATE1D_V3 /REF/A/e
+Title: ~
+---
+Edges(A1): [0.000000e+00, 1.000000e+00, 2.000000e+00, 3.000000e+00]
+MaskedBins: [2]
+ErrorLabels: ["stat", "syst: jets"]
+nan  ---  ---  ---  ---
+10   -3   3    -4   4
+0    0    0    ---  ---
+20   -1   3    ---  ---
+nan  ---  ---  ---  ---
+END YODA_ESTIMATE1D_V3
+
+BEGIN YODA_BINNEDESTIMATE<I>_V3 /A/n[muR=2]
+---
+Edges(A1): [2, 4]
+nan --- ---
+0.25 -0.5 0.5
+0.75 -0.1 0.1
+END YODA_BINNEDESTIMATE<I>_V3
+"""
+
+
+def test_each_type_reads_with_its_flow_bins_masks_and_errors() -> None:
+    objects = yoda.parse(SAMPLE)
+    assert list(objects) == ["/a b/h", "/REF/A/e", "/A/n[muR=2]"]
+    counts, estimate, discrete = objects.values()
+    assert (counts.name, counts.label, counts.metadata) == ("/a b/h", "it's: 3", {"kind": "histogram"})
+    np.testing.assert_equal(counts.axes[0].edges, [0, 1, 3])
+    np.testing.assert_equal(counts.values(flow=True), [1, -2, 3, 7])
+    np.testing.assert_equal(counts.variances(flow=True), [1, 4, 5, 49])
+    np.testing.assert_equal(estimate.values(), [10, np.nan, 20])
+    np.testing.assert_equal(estimate.variances(), [25, np.nan, 4])
+    assert dict(zip(discrete.axes[0], discrete.values(), strict=True)) == {2: 0.25, 4: 0.75}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        gzip.compress(SAMPLE.encode()),
+        SAMPLE.replace("\n", "\r\n").encode("utf-8-sig"),
+        f"# x\n{SAMPLE}".encode(),
+    ],
+    ids=["gzip", "windows", "comment"],
+)
+def test_files_read_however_they_are_saved(tmp_path: Path, content: bytes) -> None:
+    (tmp_path / "a.yoda").write_bytes(content)
+    read, clean = yoda.read(tmp_path / "a.yoda"), yoda.parse(SAMPLE)
+    assert [(h.name, h.label) for h in read.values()] == [(h.name, h.label) for h in clean.values()]
+    np.testing.assert_equal([h.values() for h in read.values()], [h.values() for h in clean.values()])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("END YODA_HISTO1D_V3", "", ":1: /a b/h has no END"),
+        ("END YODA_BINNEDESTIMATE<I>_V3", "", ":26: /A/n.* has no END"),
+        ("7\t49\t21\t63\t1\n", "", ":1: /a b/h: its edges call for 4 rows, not 3"),
+        ("10   -3", "ten  -3", ":13: /REF/A/e: .*'ten'"),
+        ("[0, 1, 3]", "[0, 3, 1]", ":1: /a b/h: "),
+        ("MaskedBins: [2]", "MaskedBins: [9]", ":13: /REF/A/e: "),
+        ("Edges(A1): [2, 4]", "", "Edges.* is missing"),
+        ("BEGIN YODA_HISTO1D_V3", "{", ":1: expected the BEGIN"),
+    ],
+)
+def test_damage_is_named_with_its_line(old: str, new: str, message: str) -> None:
+    with pytest.raises(ValueError, match=message):
+        yoda.parse(SAMPLE.replace(old, new))
+
+
+def test_other_types_are_not_dropped_silently() -> None:
+    with pytest.warns(UserWarning, match="YODA_HISTO2D_V3"):
+        assert len(yoda.parse(SAMPLE.replace("HISTO1D", "HISTO2D"))) == 2
+
+
+def test_a_job_s_histograms_agree_with_its_summary_and_with_the_data(tmp_path: Path) -> None:
+    results = Job("lep.json", events=30_000).run(tmp_path)["modules"]["analysis"]["results"]
+    objects = yoda.read(tmp_path)
+    ours, data = (objects[f"{prefix}/ALEPH_2004_I636645/d54-x01-y01"] for prefix in ("", "/REF"))
+    assert "ALEPH Collaboration" in str(data.label)
+    variance = np.asarray(data.variances()) + np.asarray(ours.variances()) + (0.05 * ours.values()) ** 2
+    chi2 = np.mean((ours.values() - data.values()) ** 2 / variance)
+    assert chi2 == pytest.approx(results["chi2_per_bin"]["aleph04_thrust"], rel=1e-9)
+
+    for row in (1, 2, 3, 4, 38, 39):  # the yields of pi+, pi0, K+, K0, p and Lambda
+        path = f"/PDG_HADRON_MULTIPLICITIES/d{row:02}-x01-y03"
+        assert objects[path].values() == pytest.approx(objects[f"/REF{path}"].values(), rel=0.1)
+
+
+def test_the_data_are_left_out_at_another_energy(tmp_path: Path) -> None:
+    with pytest.warns(UserWarning, match="sqrt"):
+        Job("lep.json", settings={"modules.hard.sqrt_s": 189}, events=10).run(tmp_path)
+    assert [path for path in yoda.read(tmp_path) if path.startswith("/REF")] == []
