@@ -50,7 +50,7 @@ run_ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
-.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-mpi test-peer \
+.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-clusters test-peer \
         wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 lint configure-tests
 
 program:
@@ -83,7 +83,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-mpi test-levels test-wheel test-core-only test-asan test-tsan test-peer
+test-full: test test-clusters test-levels test-wheel test-core-only test-asan test-tsan test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -98,10 +98,10 @@ test-wheel: configure-tests
 	cmake --build $(BUILD)
 	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pytest --build=$(BUILD) -m wheel tests/install
 
-test-mpi: configure-tests
+test-clusters: configure-tests
 	$(INSTALL_PACKAGES) mpi
-	cmake --build $(BUILD) --target bunchtrain
-	$(PYTHON) -m pytest --build=$(BUILD) -m mpi
+	cmake --build $(BUILD)
+	$(PYTHON) -m pytest --build=$(BUILD) -m clusters
 
 # What gpu-check builds, less CUDA: Core/ alone, without Highway.
 test-core-only:

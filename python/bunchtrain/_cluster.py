@@ -1,5 +1,6 @@
 """Starts a Dask cluster, or connects to one."""
 
+import logging
 import os
 import shutil
 import threading
@@ -77,10 +78,13 @@ def _local(workers: int | None, threads: int, options: Mapping[str, Any]) -> Loc
         "n_workers": workers or max(CPU_COUNT // threads, 1),
         "threads_per_worker": 1,
         "memory_limit": 0,  # Dask can free none of a job's memory
+        "silence_logs": logging.CRITICAL,  # the caller reports each failure itself
         "host": "127.0.0.1",
         "dashboard_address": None,
         "scheduler_kwargs": dict(_NO_DASHBOARD),
     }
+    if options.get("processes", True):  # Ctrl-C reaches the workers too, but the caller ends them
+        defaults["preload"] = ["import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"]
     if "dashboard_address" in options:
         del defaults["scheduler_kwargs"]
     try:

@@ -17,7 +17,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from bunchtrain import Error, InputError, Job, distribute
+from bunchtrain import Analyser, Error, InputError, Job, distribute
 from bunchtrain._cluster import client_of
 from bunchtrain._shards import Shard
 from tests.standalone.program import TIMEOUT, Output, Program, chain_job, wait_until
@@ -101,6 +101,12 @@ def test_a_file_with_a_path_of_its_own_is_merged_into_the_folder(
     assert not (tmp_path / "tracks.csv").exists()
 
 
+def test_a_python_analyser_travels_and_its_sums_merge(client: Client, tmp_path: Path) -> None:
+    numbers = Analyser(lambda batch: {"sum": batch.event_numbers.sum()}, "gun")
+    job = Job({"events": 10}, modules={"gun": {"type": "ParticleGun"}, "numbers": numbers})
+    assert distribute(job, tmp_path, cluster=client, shards=3)["modules"]["numbers"]["results"] == {"sum": 45}
+
+
 def test_workers_that_cannot_see_the_folder_send_their_files(
     client: Client, whole: Output, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
@@ -175,6 +181,7 @@ def test_bad_input(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, arguments: A
         distribute(**{"job": chain_job(), "out": tmp_path, **arguments})
 
 
+@pytest.mark.clusters
 def test_a_cluster_without_workers_is_reported_and_waited_for(
     whole: Output, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
@@ -184,6 +191,30 @@ def test_a_cluster_without_workers_is_reported_and_waited_for(
         warnings.showwarning = lambda *_, **__: empty.cluster.scale(1)
         distribute(chain_job(), tmp_path, cluster=empty)
     assert Output(tmp_path).differences_from(whole) == []
+
+
+@pytest.mark.clusters
+def test_ctrl_c_ends_the_command_with_one_line_and_it_resumes(build: Path, tmp_path: Path) -> None:
+    program = Program(build / "bin" / "bunchtrain", tmp_path)
+    job = ("lep.json", "--events=40000", "--set=digest=true")
+    command = ("distribute", *job, "--workers=1", "--shards=8")
+    with subprocess.Popen(
+        [program.path, *command, "--out=out"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        process_group=0,
+    ) as process:
+        try:
+            wait_until(lambda: any(tmp_path.glob("out/.shards/*/summary.json")), process)
+            os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+            errors = process.communicate(timeout=TIMEOUT)[1]
+        finally:
+            process.kill()
+    said = [line for line in errors.splitlines() if not line.endswith("/8 shards")]
+    assert (process.returncode, said) == (1, ["bunchtrain: interrupted; add --resume to go on"])
+    resumed, single = program.produce(*command, "--resume"), program.produce("run", *job, out="single")
+    assert resumed.summary["digest"] == single.summary["digest"]
 
 
 @pytest.fixture
@@ -217,6 +248,7 @@ def on_slurm(
             os.killpg(int(job), signal.SIGKILL)
 
 
+@pytest.mark.clusters
 def test_the_command_runs_on_dask_jobqueue_and_replaces_a_lost_batch_job(
     on_slurm: tuple[Program, list[str]], whole: Output, monkeypatch: pytest.MonkeyPatch
 ) -> None:
@@ -239,6 +271,7 @@ def test_the_command_runs_on_dask_jobqueue_and_replaces_a_lost_batch_job(
     assert " tls://127.0.0.1:" in script
 
 
+@pytest.mark.clusters
 def test_a_batch_system_s_refusal_ends_the_command(on_slurm: tuple[Program, list[str]]) -> None:
     program, command = on_slurm
     result = program.call(*command, "--cluster-option", "queue=closed", "--out", "out")

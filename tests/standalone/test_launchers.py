@@ -19,8 +19,8 @@ def _job_outside_any_launcher(program: Program, monkeypatch: pytest.MonkeyPatch)
         monkeypatch.delenv(name)
 
 
-@pytest.mark.mpi
-@pytest.mark.skipif(not shutil.which("mpirun.openmpi"), reason="no Open MPI; `make test-mpi` installs it")
+@pytest.mark.clusters
+@pytest.mark.skipif(not shutil.which("mpirun.openmpi"), reason="no Open MPI; `make test-clusters` has one")
 def test_two_ranks_of_mpirun_merge_to_the_whole(program: Program, plain: Output) -> None:
     mpirun = (
         "mpirun.openmpi --allow-run-as-root --oversubscribe --mca plm isolated --mca oob_tcp_if_include lo"
