@@ -12,7 +12,7 @@ import _bunchtrain
 from bunchtrain._draft import Layer
 from bunchtrain._errors import Error, InputError
 from bunchtrain._job import Job
-from bunchtrain._tensors import empty_like, gpu_of, wait_for_gpu, without_gradient
+from bunchtrain._tensors import empty_like, gpu_of, shape_of, wait_for_gpu, without_gradient
 
 _USUAL_BATCH_SIZE = 10_000
 
@@ -155,7 +155,7 @@ class Integrand:
         return self._native
 
     def _empty_points(self, numbers: Any) -> Points:
-        shape = getattr(numbers, "shape", ())
+        shape = shape_of(numbers)
         count = shape[0] if len(shape) == 2 else 0  # the compiled module says what is wrong otherwise
         return Points(
             empty_like(numbers, (count,), "float64"),

@@ -20,6 +20,18 @@ def gpu_of(array: Any) -> int | None:
     return index if kind == _DLPACK_CUDA else None
 
 
+def shape_of(array: Any) -> tuple[int, ...]:
+    """Empty for what is no array."""
+    if hasattr(array, "shape"):
+        return tuple(array.shape)
+    if hasattr(array, "__dlpack__") and gpu_of(array) is None:
+        return np.from_dlpack(array).shape
+    try:
+        return memoryview(array).shape or ()
+    except TypeError:
+        return ()
+
+
 def without_gradient(array: Any) -> Any:
     """DLPack refuses a tensor that has one."""
     return array.detach() if _is_torch(array) else array

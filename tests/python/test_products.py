@@ -87,7 +87,7 @@ def test_events_and_histograms_go_to_a_root_file(tmp_path: Path, events: Batch) 
         for path, histogram in histograms.items():
             stored = file[path.strip("/")]
             np.testing.assert_allclose(stored.values(), histogram.values())
-            np.testing.assert_allclose(stored.variances(), histogram.variances())
+            np.testing.assert_allclose(stored.variances(), np.nan_to_num(histogram.view().variance))
     assert sum(np.nansum(histogram.values()) > 0 for histogram in histograms.values()) > 20
 
 
