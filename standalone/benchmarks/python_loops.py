@@ -4,7 +4,6 @@ import gc
 import json
 import mmap
 import sys
-import time
 import timeit
 from pathlib import Path
 from typing import Any
@@ -15,14 +14,13 @@ import bunchtrain
 
 
 def iterate(job: dict[str, Any]) -> dict[str, float]:
-    """Takes every product, and reads the momenta of the last."""
-    start = time.perf_counter()
+    """Takes every product, and sums the momenta of the last."""
     batches = bunchtrain.Job(job).batches()
     for batch in batches:
         particles = batch["decays.particles"]
         for column in (particles.px, particles.py, particles.pz):
             column.sum()
-    return {"wall_s": time.perf_counter() - start - batches.summary["init_s"], "cpu_s": batches.summary["cpu_s"]}
+    return {"wall_s": batches.summary["wall_s"]}
 
 
 def process_batch(job: dict[str, Any], file: str, calls: int) -> dict[str, float]:

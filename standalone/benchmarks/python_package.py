@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,19 +28,29 @@ def in_python(runner: Runner, loop: str, job: dict[str, Any], *arguments: object
     return figures
 
 
+@contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """The processes that start meanwhile inherit the limit."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
 def iteration(runner: Runner) -> Iterator[Figure]:
     def in_program(job: dict[str, Any]) -> Times:
-        summary = runner.job(job)[1]
-        return {clock: summary[clock] for clock in ("wall_s", "cpu_s")}
+        return {"wall_s": runner.job(job)[1]["wall_s"]}
 
-    events = runner.scaled(100_000)
-    for threads in sorted({1, len(os.sched_getaffinity(0))}):
+    events, most = runner.scaled(100_000), len(os.sched_getaffinity(0))
+    for threads, cores in sorted({(1, 1), (1, most), (most, most)}):
         job = {"include": ["lep.json"], "events": events, "threads": threads}
-        program, python = runner.best_of(partial(in_program, job), partial(in_python, runner, "iterate", job))
-        name = f"lep.json, threads = {threads}"
+        with on_cores(cores):
+            program, python = runner.best_of(partial(in_program, job), partial(in_python, runner, "iterate", job))
+        name = f"lep.json, threads {threads}, cores {cores}"
         yield Figure(f"{name}: C++", 1e-3 * events / program["wall_s"], "kHz")
         yield Figure(f"{name}: Python over C++", program["wall_s"] / python["wall_s"], "x", at_least=BAR)
-        yield Figure(f"{name}: the same by CPU time", program["cpu_s"] / python["cpu_s"], "x")
 
 
 def integrand(runner: Runner) -> Iterator[Figure]:
