@@ -19,8 +19,8 @@ endif()
 target_link_options(bt_hdf5 PRIVATE LINKER:--disable-new-dtags)
 
 set(bt_licences share/doc/bunchtrain/licences)
-foreach(package libaec0 libboost-program-options-dev libexpat1 libhdf5-dev libhwy-dev libtbb12 libxxhash-dev
-                nlohmann-json3-dev zlib1g)
+foreach(package libaec0 libboost-program-options${Boost_VERSION} libexpat1 libhdf5-dev libhwy-dev libtbb12
+                libxxhash-dev nlohmann-json3-dev zlib1g)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES "${licence}" DESTINATION ${bt_licences} RENAME ${package}.txt OPTIONAL)
 endforeach()

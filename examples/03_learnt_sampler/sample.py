@@ -1,4 +1,4 @@
-"""Trains a small neural network to sample Z + jet, and compares its unweighting efficiency with flat sampling.
+"""Trains a small neural network to sample Z + jet, and compares it with flat sampling.
 
 The network is a NADE (Larochelle and Murray, 2011): it gives the probabilities of each coordinate's bins from
 the bins of the coordinates before. It learns by maximum likelihood on its own weighted points.

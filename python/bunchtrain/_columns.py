@@ -40,7 +40,9 @@ def flattened(array: Any, prefix: str = "") -> dict[str, Any]:
     import awkward as ak
 
     if array.ndim != 2 or not array.fields:
-        raise InputError(f"{prefix.rstrip('/') or 'a product'} needs a list of records for each entry, not {array.type}")
+        raise InputError(
+            f"{prefix.rstrip('/') or 'a product'} needs a list of records for each entry, not {array.type}"
+        )
     counts = ak.to_numpy(ak.num(array))
     if np.ma.is_masked(counts):
         raise InputError("the Awkward array has None in place of a list")

@@ -124,5 +124,6 @@ def merge(folders: Iterable[StrPath], out: StrPath) -> dict[str, Any]:
     """Joins the output folders of a job's shards into `out`, and returns the summary."""
     if isinstance(folders, str | os.PathLike):
         raise TypeError("merge needs a list of folders")
-    summary: dict[str, Any] = json.loads(_bunchtrain.merge(list(map(os.fspath, folders)), os.fspath(out)))
+    paths = [os.fspath(folder) for folder in folders]
+    summary: dict[str, Any] = json.loads(_bunchtrain.merge(paths, os.fspath(out)))
     return summary

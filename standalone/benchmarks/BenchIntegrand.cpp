@@ -20,7 +20,8 @@ double fastestOf(int calls, Work work) {
   for (int call = 0; call < calls; ++call) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    seconds = std::min(seconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    seconds =
+        std::min(seconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return seconds;
 }
@@ -30,7 +31,8 @@ void measure(const std::string& process, const std::string& file, const std::str
   Schema schema;
   keys.describe(schema);
   schema.read(Json::object({{"process", process}}));
-  const Integrand integrand{keys.integrand, keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
+  const Integrand integrand{keys.integrand,
+                            keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
   const DensityTables flat{integrand.phaseSpace().flatDensity(integrand.terms())};
 
   std::vector<double> uniforms(std::filesystem::file_size(file) / sizeof(double));

@@ -37,7 +37,7 @@ def dimension(job: dict[str, Any]) -> dict[str, float]:
 
 
 def many_jobs(job: dict[str, Any], count: int) -> dict[str, float]:
-    """The growth over `count` jobs, once the allocator has settled. They end in each of three ways in turn."""
+    """The growth over `count` jobs, once the allocator has settled. They end in three ways."""
 
     def resident_after(jobs: int) -> float:
         for seed in range(jobs):

@@ -47,7 +47,9 @@ def iteration(runner: Runner) -> Iterator[Figure]:
     for threads, cores in sorted({(1, 1), (1, most), (most, most)}):
         job = {"include": ["lep.json"], "events": events, "threads": threads}
         with on_cores(cores):
-            program, python = runner.best_of(partial(in_program, job), partial(in_python, runner, "iterate", job))
+            program, python = runner.best_of(
+                partial(in_program, job), partial(in_python, runner, "iterate", job)
+            )
         name = f"lep.json, threads {threads}, cores {cores}"
         yield Figure(f"{name}: C++", 1e-3 * events / program["wall_s"], "kHz")
         yield Figure(f"{name}: Python over C++", program["wall_s"] / python["wall_s"], "x", at_least=BAR)
@@ -56,16 +58,29 @@ def iteration(runner: Runner) -> Iterator[Figure]:
 def integrand(runner: Runner) -> Iterator[Figure]:
     job = {"threads": 1, "modules": {"hard": {"type": "HardProcess", "process": PROCESS}}}
     file, calls = str(runner.scratch / "points.bin"), runner.scaled(100)
-    np.random.default_rng(1).random(POINTS * int(in_python(runner, "dimension", job)["dimension"])).tofile(file)
-    command = [str(runner.build / "bin" / "bench_integrand"), PROCESS, file, runner.instruction_set, str(calls)]
+    np.random.default_rng(1).random(POINTS * int(in_python(runner, "dimension", job)["dimension"])).tofile(
+        file
+    )
+    command = [
+        str(runner.build / "bin" / "bench_integrand"),
+        PROCESS,
+        file,
+        runner.instruction_set,
+        str(calls),
+    ]
     program, python = runner.best_of(
-        lambda: json.loads(execute(command).output), partial(in_python, runner, "process_batch", job, file, calls)
+        lambda: json.loads(execute(command).output),
+        partial(in_python, runner, "process_batch", job, file, calls),
     )
     if not math.isclose(program["sum"], python["sum"], rel_tol=1e-12):
         raise BenchmarkError(f"the weights sum to {program['sum']} in C++, but {python['sum']} in Python")
     yield Figure("10,000 points of Z + 2 jets: C++", 1e-6 * POINTS / program["call_s"], "MHz")
-    yield Figure("process_batch over C++, with out=", program["call_s"] / python["filling"], "x", at_least=BAR)
-    yield Figure("process_batch over C++, new arrays", program["call_s"] / python["making"], "x", at_least=BAR)
+    yield Figure(
+        "process_batch over C++, with out=", program["call_s"] / python["filling"], "x", at_least=BAR
+    )
+    yield Figure(
+        "process_batch over C++, new arrays", program["call_s"] / python["making"], "x", at_least=BAR
+    )
 
 
 def memory(runner: Runner) -> Iterator[Figure]:

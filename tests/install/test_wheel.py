@@ -72,7 +72,9 @@ def test_the_wheel_gives_the_package_and_the_command(
 ) -> None:
     check_package_and_command(programs, tmp_path, digests)
     (example,) = re.findall(r"```python\n(.*?)```", (root / "README.md").read_text(), re.DOTALL)
-    beside_h5py = "import h5py; h5py.File('out/events.h5'); bt.Job('lep.json', 'hdf5.json').run('again', events=9)"
+    beside_h5py = (
+        "import h5py; h5py.File('out/events.h5'); bt.Job('lep.json', 'hdf5.json').run('again', events=9)"
+    )
     call(programs / "python", "-c", example + beside_h5py, cwd=tmp_path)
     call(programs / "bunchtrain", "report", "out", cwd=tmp_path)
     assert (tmp_path / "out" / "report.html").exists()
@@ -92,6 +94,19 @@ def test_the_wheel_carries_its_libraries_with_their_licences(wheel: Path, progra
     for line in call("ldd", *binaries, cwd=packages).splitlines():
         if "=>" in line:
             assert RUNTIME.search(line) or f"=> {packages}/" in line, line
+
+
+def test_a_plugin_builds_against_the_wheel_and_loads(root: Path, programs: Path, tmp_path: Path) -> None:
+    python, example = programs / "python", root / "examples" / "01_plugin"
+    prefix = call(
+        python, "-c", "import bunchtrain; print(bunchtrain.program().parents[1], end='')", cwd=tmp_path
+    )
+    call("cmake", "-S", example, "-B", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    call("cmake", "--build", ".", cwd=tmp_path)
+    script = (
+        "import bunchtrain, sys; print(bunchtrain.Job(sys.argv[1], plugins=['example.so']).run()['modules'])"
+    )
+    assert "'negative': 0" in call(python, "-c", script, example / "job.json", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("source", ["{}", "git+file://{}"])

@@ -45,7 +45,9 @@ def test_the_vegas_package_drives_the_integrand(root: Path, capsys: pytest.Captu
     assert error < 0.02 * value
 
 
-def test_the_learnt_sampler_unweights_better_than_flat(root: Path, capsys: pytest.CaptureFixture[str]) -> None:
+def test_the_learnt_sampler_unweights_better_than_flat(
+    root: Path, capsys: pytest.CaptureFixture[str]
+) -> None:
     flat, learnt = figures_of(root / "examples" / "03_learnt_sampler" / "sample.py", capsys)
     assert learnt[2] > 3 * flat[2]
 

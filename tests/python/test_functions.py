@@ -72,7 +72,9 @@ def fail_in_event_8(batch: Batch) -> Any:
 
 
 @pytest.mark.parametrize("kind", [Filter, Analyser])
-def test_an_exception_in_a_function_comes_out_as_itself_and_spares_the_files(kind: Any, tmp_path: Path) -> None:
+def test_an_exception_in_a_function_comes_out_as_itself_and_spares_the_files(
+    kind: Any, tmp_path: Path
+) -> None:
     gun().run(tmp_path)
     before = (tmp_path / "summary.json").read_text()
     with pytest.raises(OwnError, match="no eights") as caught:

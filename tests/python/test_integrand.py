@@ -130,7 +130,10 @@ def test_results_go_into_the_callers_memory(wrap: Any, integrand: Integrand, num
 
 def test_pytorch_tensors_go_in_and_come_out(integrand: Integrand, numbers: Any) -> None:
     torch = pytest.importorskip("torch")
-    tensor, weights = torch.tensor(numbers, requires_grad=True), torch.zeros(len(numbers), dtype=torch.float64)
+    tensor, weights = (
+        torch.tensor(numbers, requires_grad=True),
+        torch.zeros(len(numbers), dtype=torch.float64),
+    )
     points = integrand.process_batch(tensor)
     assert all(isinstance(array, torch.Tensor) for array in points)
     assert same(points, integrand.process_batch(numbers))

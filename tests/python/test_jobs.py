@@ -51,7 +51,9 @@ def test_shards_merge_and_a_job_resumes(tmp_path: Path) -> None:
     assert bunchtrain.merge([tmp_path / "0", tmp_path / "1"], tmp_path / "all")["digest"] == whole
     job.run(tmp_path / "resumed", events=4)
     seen: list[tuple[int, int | None]] = []
-    assert job.run(tmp_path / "resumed", resume=True, progress=lambda *now: seen.append(now))["digest"] == whole
+    assert (
+        job.run(tmp_path / "resumed", resume=True, progress=lambda *now: seen.append(now))["digest"] == whole
+    )
     assert seen[-1] == (11, 11)
 
 
