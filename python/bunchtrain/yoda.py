@@ -29,8 +29,8 @@ _TYPES = {
 def read(file: str | os.PathLike[str]) -> dict[str, hist.Hist[Any]]:
     """The one-dimensional objects of a file, plain or gzip, or of an output folder's `histograms.yoda`.
 
-    Keys are YODA paths, such as "/validation/efficiency_pt", in the order of the file. Each `Hist` has weighted
-    storage with flow bins, the path as `name`, the title as `label`, and `metadata["kind"]`:
+    Keys are YODA paths, such as "/validation/efficiency_pt", in the order of the file. Each `Hist` has
+    weighted storage with flow bins, the path as `name`, the title as `label`, and `metadata["kind"]`:
 
     - "histogram": values and variances are the sums of weights and of their squares;
     - "estimate": they are a final value and its squared error, all sources added in quadrature. A bin

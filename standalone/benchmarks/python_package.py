@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,34 +28,59 @@ def in_python(runner: Runner, loop: str, job: dict[str, Any], *arguments: object
     return figures
 
 
+@contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """The processes that start meanwhile inherit the limit."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
 def iteration(runner: Runner) -> Iterator[Figure]:
     def in_program(job: dict[str, Any]) -> Times:
-        summary = runner.job(job)[1]
-        return {clock: summary[clock] for clock in ("wall_s", "cpu_s")}
+        return {"wall_s": runner.job(job)[1]["wall_s"]}
 
-    events = runner.scaled(100_000)
-    for threads in sorted({1, len(os.sched_getaffinity(0))}):
+    events, most = runner.scaled(100_000), len(os.sched_getaffinity(0))
+    for threads, cores in sorted({(1, 1), (1, most), (most, most)}):
         job = {"include": ["lep.json"], "events": events, "threads": threads}
-        program, python = runner.best_of(partial(in_program, job), partial(in_python, runner, "iterate", job))
-        name = f"lep.json, threads = {threads}"
+        with on_cores(cores):
+            program, python = runner.best_of(
+                partial(in_program, job), partial(in_python, runner, "iterate", job)
+            )
+        name = f"lep.json, threads {threads}, cores {cores}"
         yield Figure(f"{name}: C++", 1e-3 * events / program["wall_s"], "kHz")
         yield Figure(f"{name}: Python over C++", program["wall_s"] / python["wall_s"], "x", at_least=BAR)
-        yield Figure(f"{name}: the same by CPU time", program["cpu_s"] / python["cpu_s"], "x")
 
 
 def integrand(runner: Runner) -> Iterator[Figure]:
     job = {"threads": 1, "modules": {"hard": {"type": "HardProcess", "process": PROCESS}}}
     file, calls = str(runner.scratch / "points.bin"), runner.scaled(100)
-    np.random.default_rng(1).random(POINTS * int(in_python(runner, "dimension", job)["dimension"])).tofile(file)
-    command = [str(runner.build / "bin" / "bench_integrand"), PROCESS, file, runner.instruction_set, str(calls)]
+    np.random.default_rng(1).random(POINTS * int(in_python(runner, "dimension", job)["dimension"])).tofile(
+        file
+    )
+    command = [
+        str(runner.build / "bin" / "bench_integrand"),
+        PROCESS,
+        file,
+        runner.instruction_set,
+        str(calls),
+    ]
     program, python = runner.best_of(
-        lambda: json.loads(execute(command).output), partial(in_python, runner, "process_batch", job, file, calls)
+        lambda: json.loads(execute(command).output),
+        partial(in_python, runner, "process_batch", job, file, calls),
     )
     if not math.isclose(program["sum"], python["sum"], rel_tol=1e-12):
         raise BenchmarkError(f"the weights sum to {program['sum']} in C++, but {python['sum']} in Python")
     yield Figure("10,000 points of Z + 2 jets: C++", 1e-6 * POINTS / program["call_s"], "MHz")
-    yield Figure("process_batch over C++, with out=", program["call_s"] / python["filling"], "x", at_least=BAR)
-    yield Figure("process_batch over C++, new arrays", program["call_s"] / python["making"], "x", at_least=BAR)
+    yield Figure(
+        "process_batch over C++, with out=", program["call_s"] / python["filling"], "x", at_least=BAR
+    )
+    yield Figure(
+        "process_batch over C++, new arrays", program["call_s"] / python["making"], "x", at_least=BAR
+    )
 
 
 def memory(runner: Runner) -> Iterator[Figure]:

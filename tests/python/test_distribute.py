@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from time import sleep
-from typing import Any
+from typing import Any, cast
 
 import psutil
 import pytest
@@ -156,7 +156,7 @@ def test_resuming_keeps_finished_shards_and_refuses_those_of_another_job(
     Job(chain_job(), seed=2).run(earlier, shard="0/2")
     with pytest.raises(InputError, match="cut into 2"):
         distribute(chain_job(), tmp_path, cluster=client, shards=3, resume=True)
-    with pytest.raises(InputError, match="holds another job .seed"):
+    with pytest.raises(InputError, match=r"holds another job \(seed"):
         distribute(chain_job(), tmp_path, cluster=client, resume=True)
 
     Job(chain_job(), backend="emulated").run(earlier, shard="0/2")
@@ -188,7 +188,7 @@ def test_a_cluster_without_workers_is_reported_and_waited_for(
     monkeypatch.setattr("bunchtrain._cluster._PATIENCE_S", 0)
     with client_of("local", 1, 1, {"n_workers": 0}) as empty, warnings.catch_warnings():
         warnings.filterwarnings("always", "the cluster has no worker yet")
-        warnings.showwarning = lambda *_, **__: empty.cluster.scale(1)
+        warnings.showwarning = lambda *_, **__: cast(Any, empty.cluster).scale(1)
         distribute(chain_job(), tmp_path, cluster=empty)
     assert Output(tmp_path).differences_from(whole) == []
 

@@ -7,9 +7,19 @@ from typing import Any
 from bunchtrain.report._html import Markup, folded, table, tag
 from bunchtrain.report._runs import Run
 
-OVERVIEW = (
-    "events failed_events backend instruction_set threads batch_size init_s wall_s cpu_s version digest"
-).split()
+OVERVIEW = [
+    "events",
+    "failed_events",
+    "backend",
+    "instruction_set",
+    "threads",
+    "batch_size",
+    "init_s",
+    "wall_s",
+    "cpu_s",
+    "version",
+    "digest",
+]
 
 
 def overview(runs: list[Run]) -> Markup:
