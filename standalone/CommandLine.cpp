@@ -30,6 +30,39 @@ struct CommandSpec {
   std::vector<OptionSpecs> options;
 };
 
+OptionSpecs reportOptions() {
+  return {
+      {"out", "FILE", "the page; by default report.html in the first folder"},
+      {"title", "TEXT", "its heading"},
+      {"label", "TEXT", "a run's name in the legends; one for each run"},
+      {"data", "FILE", "measurements in a YODA file, to draw beside the same paths; may be repeated"},
+      {"event", "N", "number of the event to display; by default the first in events.h5"},
+  };
+}
+
+OptionSpecs tuneOptions() {
+  return {
+      {"range", "a.b=LOW:HIGH[:log]", "a key to search, in whole numbers if both are; may be repeated"},
+      {"vary", "a.b=V1,V2,...", "a key to search among these values; may be repeated"},
+      {"minimise", "FIGURE", "a formula of results, such as analysis.chi2_mean"},
+      {"maximise", "FIGURE", "likewise, such as 'validation.efficiency - validation.fake_rate'"},
+      {"trials", "N", "how many runs; by default 50"},
+      {"out", "FILE", "write the best values there, as an overlay"},
+  };
+}
+
+OptionSpecs distributeOptions() {
+  return {
+      {"shards", "N", "by default four for each worker"},
+      {"workers", "N", "how many to start; by default one for each core, or one batch job"},
+      {"cluster", "KIND|ADDRESS|FILE",
+       "one to start: local (the default), slurm, htcondor, pbs, lsf, sge, moab or oar; or a running "
+       "scheduler's address or file"},
+      {"cluster-option", "KEY=VALUE", "an argument of Dask's cluster, such as memory=2GB; may be repeated"},
+      {"retries", "N", "how often a failed shard is run again; by default 3"},
+  };
+}
+
 std::vector<CommandSpec> commandSpecs() {
   const OptionSpecs plugin{{"plugin", "LIB", "load a plugin; may be repeated"}};
   const OptionSpecs job{
@@ -66,30 +99,6 @@ std::vector<CommandSpec> commandSpecs() {
                            {"graph", nullptr, "build the modules and show their graph"}};
   const OptionSpecs selfCheck{{"device", "N", "which GPU"},
                               {"require-gpu", nullptr, "fail if no GPU answers"}};
-  const OptionSpecs report{
-      {"out", "FILE", "the page; by default report.html in the first folder"},
-      {"title", "TEXT", "its heading"},
-      {"label", "TEXT", "a run's name in the legends; one for each run"},
-      {"data", "FILE", "measurements in a YODA file, to draw beside the same paths; may be repeated"},
-      {"event", "N", "number of the event to display; by default the first in events.h5"},
-  };
-  const OptionSpecs tune{
-      {"range", "a.b=LOW:HIGH[:log]", "a key to search, in whole numbers if both are; may be repeated"},
-      {"vary", "a.b=V1,V2,...", "a key to search among these values; may be repeated"},
-      {"minimise", "FIGURE", "a formula of results, such as analysis.chi2_mean"},
-      {"maximise", "FIGURE", "likewise, such as 'validation.efficiency - validation.fake_rate'"},
-      {"trials", "N", "how many runs; by default 50"},
-      {"out", "FILE", "write the best values there, as an overlay"},
-  };
-  const OptionSpecs distribute{
-      {"shards", "N", "by default four for each worker"},
-      {"workers", "N", "how many to start; by default one for each core, or one batch job"},
-      {"cluster", "KIND|ADDRESS|FILE",
-       "one to start: local (the default), slurm, htcondor, pbs, lsf, sge, moab or oar; or a running "
-       "scheduler's address or file"},
-      {"cluster-option", "KEY=VALUE", "an argument of Dask's cluster, such as memory=2GB; may be repeated"},
-      {"retries", "N", "how often a failed shard is run again; by default 3"},
-  };
   return {
       {"run", "JOB.json", "run a job", 1, 1, {job, plugin, out, resume}},
       {"track",
@@ -116,14 +125,14 @@ std::vector<CommandSpec> commandSpecs() {
        "run a job as shards on a Dask cluster, and merge them",
        1,
        1,
-       {distribute, job, plugin, out, resume}},
-      {"report", "DIR|FILE.yoda...", "write one HTML page of plots", 1, std::string::npos, {report}},
+       {distributeOptions(), job, plugin, out, resume}},
+      {"report", "DIR|FILE.yoda...", "write one HTML page of plots", 1, std::string::npos, {reportOptions()}},
       {"tune",
        "JOB.json --range a.b=LOW:HIGH",
        "search keys for the best value of a figure",
        1,
        1,
-       {tune, job, plugin}},
+       {tuneOptions(), job, plugin}},
       {"config", "JOB.json", "print a job with all defaults", 1, 1, {config, job, plugin}},
       {"iteration",
        "[FILE|JSON]...",

@@ -16,8 +16,9 @@ from bunchtrain.report import _page
 from bunchtrain.report._curves import plots_by_folder
 from bunchtrain.report._display import draw_event
 from bunchtrain.report._event import read_event
-from bunchtrain.report._runs import read_runs
+from bunchtrain.report._runs import Run, read_runs
 from bunchtrain.report._spectra import draw_plot
+from bunchtrain.report._timing import draw_timing
 from tests.standalone.program import Output, Program
 
 PAGE_TAGS = {"html", "head", "meta", "title", "style", "body", "nav", "a", "main", "section", "p", "div"}
@@ -235,6 +236,19 @@ def test_labels_and_titles_stay_text(bare: Path) -> None:
     assert page.texts.count(AWKWARD) == 8  # title, heading, run, caption, and the four cells of the table
     assert {"<i>", "<u>"} <= set(page.texts)
     assert AWKWARD in page.images
+
+
+def test_the_bars_of_time_fall_and_add_up_to_all_modules() -> None:
+    modules = {f"m{number}": {"cpu_s": 2.0 * number} for number in range(20)}
+    (axes,) = draw_timing([Run("run", {"events": 2, "modules": modules})]).axes
+    rows = [label.get_text() for label in axes.get_yticklabels()]
+    assert (rows[0], rows[-2], rows[-1], axes.get_xlabel()) == (
+        "m19",
+        "m5",
+        "5 others",
+        "CPU time per event [s]",
+    )
+    assert [cast(Any, bar).get_width() for bar in axes.patches] == pytest.approx([*range(19, 4, -1), 10])
 
 
 def test_the_keys_in_which_runs_differ_are_listed(bare: Path, tmp_path: Path) -> None:

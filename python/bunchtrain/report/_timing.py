@@ -6,24 +6,30 @@ from matplotlib.figure import Figure
 from bunchtrain.report._runs import Run
 from bunchtrain.report._style import COLOURS, plain
 
-MOST_MODULES = 40
+MOST_MODULES = 15
+
+
+def _seconds_per_event(runs: list[Run]) -> tuple[list[str], dict[int, dict[str, float]]]:
+    """The rows, slowest first, and their times by the number of the run."""
+    seconds = {
+        number: {label: each["cpu_s"] / max(run.summary["events"], 1) for label, each in run.modules.items()}
+        for number, run in enumerate(runs)
+        if run.modules
+    }
+    labels = list(dict.fromkeys(label for times in seconds.values() for label in times))
+    labels.sort(key=lambda label: -max(times.get(label, 0) for times in seconds.values()))
+    if len(labels) <= MOST_MODULES + 1:
+        return labels, seconds
+    rest = f"{len(labels) - MOST_MODULES} others"
+    for times in seconds.values():
+        times[rest] = sum(times.pop(label, 0) for label in labels[MOST_MODULES:])
+    return [*labels[:MOST_MODULES], rest], seconds
 
 
 def draw_timing(runs: list[Run]) -> Figure:
     """Per event of the source, so that a run's bars add up to its cost even behind filters."""
-    seconds = {
-        number: {
-            label: entry["cpu_s"] / max(run.summary["events"], 1) for label, entry in run.modules.items()
-        }
-        for number, run in enumerate(runs)
-        if run.modules
-    }
-    most: dict[str, float] = {}
-    for times in seconds.values():
-        most |= {label: max(time, most.get(label, 0)) for label, time in times.items()}
-    slowest = set(sorted(most, key=most.__getitem__, reverse=True)[:MOST_MODULES])
-    labels = [label for label in most if label in slowest]
-    longest = max(most.values())
+    labels, seconds = _seconds_per_event(runs)
+    longest = max(max(times.values()) for times in seconds.values())
     unit, scale = ("s", 1) if longest >= 1 else ("ms", 1e3) if longest >= 1e-3 else ("us", 1e6)
 
     figure = Figure(figsize=(9, 1 + len(labels) * (0.1 + 0.19 * len(seconds))), layout="constrained")
