@@ -18,9 +18,9 @@ endif()
 # An RPATH, unlike a RUNPATH, also finds what the bundled libraries need in turn.
 target_link_options(bt_hdf5 PRIVATE LINKER:--disable-new-dtags)
 
+# Boost's licence asks for no notice in binaries.
 set(bt_licences share/doc/bunchtrain/licences)
-foreach(package libaec0 libboost-program-options${Boost_VERSION} libexpat1 libhdf5-dev libhwy-dev libtbb12
-                libxxhash-dev nlohmann-json3-dev zlib1g)
+foreach(package libaec0 libexpat1 libhdf5-dev libhwy-dev libtbb12 libxxhash-dev nlohmann-json3-dev zlib1g)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES "${licence}" DESTINATION ${bt_licences} RENAME ${package}.txt OPTIONAL)
 endforeach()

@@ -34,8 +34,9 @@ Json BackgroundRun::run(const Json& job, const Options& options) {
     }
   };
   const auto onWarning = [this](const std::string& text) { channel_.tell({Message::Kind::warning, text}); };
-  return Job{JobConfig{job, addEmbedder}, &stop_}.run(
-      {options.out, options.resume, &stop_, onProgress, onWarning});
+  Job built{JobConfig{job, addEmbedder}, &stop_};
+  emptyBatch_ = built.emptyBatchOf(loopLabel);
+  return built.run({options.out, options.resume, &stop_, onProgress, onWarning});
 }
 
 }  // namespace bt

@@ -12,6 +12,9 @@ namespace bt {
 /// A job that is built and run on a thread of its own, while its owner serves its channel up to the end.
 class BackgroundRun {
 public:
+  /// Of the module that hands batches to the owner's loop.
+  static constexpr const char* loopLabel = "python_batches";
+
   struct Options {
     std::string out;
     bool resume = false;
@@ -32,11 +35,14 @@ public:
 
   /// The summary, or the job's exception. Call it after the channel's last message.
   const Json& summary() const { return summary_.get(); }
+  /// The products of the loop's batches, without events. Call it after the summary.
+  const SharedBatch& emptyBatch() const { return emptyBatch_; }
 
 private:
   Json run(const Json& job, const Options& options);
 
   Channel channel_;
+  SharedBatch emptyBatch_;
   std::atomic<bool> stop_ = false, abandoned_ = false;
   std::shared_future<Json> summary_;
 };

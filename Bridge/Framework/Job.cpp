@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "Bridge/Framework/SharedBatch.h"
 #include "Bridge/Framework/detail/EventLoop.h"
 #include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Provenance.h"
@@ -92,6 +93,22 @@ std::vector<std::string> Job::replaySettings() const {
     }
   }
   return settings;
+}
+
+SharedBatch Job::emptyBatchOf(const std::string& label) const {
+  const detail::Graph& graph = job_->graph();
+  const auto node = std::ranges::find(graph.nodes, label, &detail::Node::label);
+  SharedBatch empty;
+  if (node == graph.nodes.end()) {
+    return empty;
+  }
+  for (const detail::Declarations::ReadsList& list : node->ports.lists) {
+    for (const int product : list.products) {
+      const detail::Declarations::Writes& declared = *graph.products[product].declared;
+      empty.products.push_back({declared.info, declared.type, declared.type.make()});
+    }
+  }
+  return empty;
 }
 
 Json Job::run(const RunOptions& options) {

@@ -16,6 +16,8 @@ namespace detail {
 class BuiltJob;
 }
 
+struct SharedBatch;
+
 struct Progress {
   std::uint64_t done = 0;              ///< events, those of an earlier run included
   std::optional<std::uint64_t> total;  ///< unknown while a stream's end has not been found
@@ -64,6 +66,8 @@ public:
   bool writesToStandardOutput() const;
   /// Settings, as applySetting takes them, that let a job run any event alone and write no file.
   std::vector<std::string> replaySettings() const;
+  /// The products in that module's lists, without events. None if there is no such module.
+  SharedBatch emptyBatchOf(const std::string& label) const;
 
   /// Runs the events and returns the summary, whose `complete` is false if the job was stopped.
   /// After an exception, the files of an earlier job are as they were.

@@ -122,6 +122,7 @@ void bindJobs(nb::module_& module) {
            [](BackgroundRun& run, const std::string& cause) { run.channel().answer({.failure = cause}); })
       .def("stop", &BackgroundRun::stop)
       .def("abandon", &BackgroundRun::abandon)
+      .def("empty_products", [](const BackgroundRun& run) { return run.emptyBatch().products; })
       .def("summary", [](const BackgroundRun& run) { return textOf(run.summary().dump()); });
 
   module.def(
@@ -139,6 +140,7 @@ NB_MODULE(_bunchtrain, module) {  // NOLINT: the macro makes Python's entry poin
   nb::set_leak_warnings(false);  // arrays that a program still holds at its exit are no fault
   nb::register_exception_translator(translate);
   module.def("version", [] { return std::string{bt::version()}; });
+  module.def("loop_label", [] { return bt::BackgroundRun::loopLabel; });
   module.def("library_folder", &bt::libraryFolder);
   bindProducts(module);
   bindJobs(module);

@@ -7,5 +7,5 @@
 using namespace bt::detail;
 
 BT_EXPORT_KERNELS(ChooseScales, RunCoupling, FinishWeights, DrawTrials, JudgeTrials, TakeFirstAccepted,
-                  ChooseMembers, WritePartons, WriteEventInfo, WriteVariation, TakePoints, PlacePoints,
-                  SumWeights)
+                  ChooseMembers, WritePartons, WriteEventInfo, WriteVariation, TakeUserPoints,
+                  PlaceUserPoints, SumWeights)

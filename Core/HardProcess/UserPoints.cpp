@@ -60,7 +60,8 @@ std::vector<PointSums> evaluatePiece(Queue& queue, const Integrand& integrand, c
   const Staged uniforms{queue, reachable, all.uniforms, first, count, rows};
   auto hypercube = queue.allocate<double>(std::int64_t{rows} * count);
   auto faults = queue.zeros<int>(2);
-  queue.launch(count, detail::TakePoints{count, rows, uniforms.span(), hypercube, faults.span().first(1)});
+  queue.launch(count,
+               detail::TakeUserPoints{count, rows, uniforms.span(), hypercube, faults.span().first(1)});
   const Evaluation made = integrand.evaluate(queue, density, hypercube);
 
   const auto place = [&](double* array, Span<const double> table, int width) {
@@ -68,7 +69,7 @@ std::vector<PointSums> evaluatePiece(Queue& queue, const Integrand& integrand, c
       const Staged values{queue, reachable, array, first, count, width};
       const int kept = made.points.kept;
       queue.clear(values.span());
-      queue.launch(kept, detail::PlacePoints{kept, width, made.points.order, table, values.span()});
+      queue.launch(kept, detail::PlaceUserPoints{kept, width, made.points.order, table, values.span()});
       values.copyBack();
     }
   };

@@ -21,8 +21,8 @@ _DEFAULTS = {
 }
 
 
-def unknown(kind: str, name: str, valid: list[str]) -> str:
-    nearest = get_close_matches(name, valid, 1, 0)
+def unknown(kind: str, name: object, valid: list[str]) -> str:
+    nearest = get_close_matches(str(name), valid, 1, 0)
     return f"unknown {kind} {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
 
 

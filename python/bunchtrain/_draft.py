@@ -20,6 +20,12 @@ class Draft:
         self.document = _bunchtrain.Document()
         self.python_modules: dict[str, PythonModule] = {}
 
+    @staticmethod
+    def of(config: Mapping[str, Any], python_modules: dict[str, PythonModule]) -> "Draft":
+        draft = Draft().changed(config, {})
+        draft.python_modules = python_modules
+        return draft
+
     def changed(self, overlays: Layer | Iterable[Layer], settings: Mapping[str, Any]) -> "Draft":
         """A copy, with the overlays and then the settings applied."""
         draft = Draft()
@@ -73,4 +79,6 @@ def _plain(value: object) -> object:
         return os.fspath(value)
     if isinstance(value, Mapping):
         return dict(value)
+    if callable(value):
+        raise TypeError("to be a module, a function has to be wrapped in Filter or Analyser")
     raise TypeError(f"a job cannot hold a {type(value).__name__} here")

@@ -41,14 +41,18 @@ class Job:
 
     def _adopt(self, draft: Draft) -> None:
         self._resolved, self._filters = draft.document.check()
-        self._draft = draft
+        self._own_draft, self._folder = draft, Path.cwd()
+
+    @property
+    def _draft(self) -> Draft:
+        """As it was given, so that errors name their lines; but its relative paths hold in one folder only."""
+        return self._own_draft if Path.cwd() == self._folder else Draft.of(*self.__getstate__())
 
     def __getstate__(self) -> tuple[dict[str, Any], dict[str, PythonModule]]:
-        return self.config, self._draft.python_modules
+        return self.config, self._own_draft.python_modules
 
     def __setstate__(self, state: tuple[dict[str, Any], dict[str, PythonModule]]) -> None:
-        self._adopt(Draft().changed(state[0], {}))
-        self._draft.python_modules = state[1]
+        self._adopt(Draft.of(*state))
 
     def __repr__(self) -> str:
         return f"<Job of {', '.join(self.config['modules'])}>"
@@ -105,11 +109,15 @@ class Job:
         """
         job = self.replace(**keys) if keys else self
         module = {"type": "PythonBatches", "products": listed(products), "input": job._filters or None}
-        return Batches(Run(job._draft.changed((), {"modules.python_batches": module}), out, False, None))
+        draft = job._draft.changed((), {"modules": {_bunchtrain.loop_label(): module}})
+        return Batches(Run(draft, out, False, None))
 
     def collect(self, products: Names = (), **keys: Any) -> Batch:
         """As `batches`, but joined into one."""
-        return Batch.join(self.batches(products, **keys))
+        batches = self.batches(products, **keys)
+        parts = list(batches)
+        assert batches._run.empty_batch is not None
+        return Batch.join(parts) if parts else batches._run.empty_batch
 
     def histograms(self, **keys: Any) -> "dict[str, hist.Hist[Any]]":
         """Runs the job, and returns its histograms by YODA path. `bunchtrain.yoda.read` reads a folder's."""

@@ -38,7 +38,7 @@ class Filter(_Function[ArrayLike]):
     Args:
         function: Gets a `Batch`, and returns a bool for each event. Batches come in any order.
         products: Those that it gets, each a "label.product", "label" or "product". By default those of
-            `input`, or else all.
+            `input`, or else all, for the events that pass the filters before it.
         input: The modules that it follows.
     """
 

@@ -84,7 +84,7 @@ class Product(Mapping[str, NDArray[Any]]):
     def __getitem__(self, column: str) -> NDArray[Any]:
         try:
             return self._columns.view(column)
-        except KeyError:
+        except (KeyError, TypeError):
             raise KeyError(f"{self.type}: {unknown('column', column, list(self))}") from None
 
     def __getattr__(self, column: str) -> NDArray[Any]:

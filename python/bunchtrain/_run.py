@@ -31,7 +31,9 @@ class Run:
         self._plugins: list[str] = config["plugins"]
         self._skips_events = config["max_failed_events"] > 0
         self._progress = progress
+        self._serving = threading.Lock()  # several threads may draw from one loop
         self.summary: dict[str, Any] | None = None
+        self.empty_batch: Batch | None = None
         arrays = {
             f"{label}.{name}": product._native
             for label, module in self._modules.items()
@@ -45,15 +47,16 @@ class Run:
 
     def advance(self) -> Batch | None:
         """Serves the job up to the next batch for a loop, or to its end. Any exception abandons it."""
-        try:
-            while self._native is not None:
-                message = self._native.receive()
-                if message.kind == "batch":
-                    return self._batch_of(message)
-                self._serve(message)
-        except BaseException:
-            self.abandon()
-            raise
+        with self._serving:
+            try:
+                while self._native is not None:
+                    message = self._native.receive()
+                    if message.kind == "batch":
+                        return self._batch_of(message.event_numbers(), message.products())
+                    self._serve(message)
+            except BaseException:
+                self.abandon()
+                raise
         return None
 
     def finish(self) -> None:
@@ -76,6 +79,7 @@ class Run:
         assert self._native is not None
         if message.kind == "end":
             self.summary = json.loads(self._native.summary())
+            self.empty_batch = self._batch_of(b"", self._native.empty_products())
             self._native = None
         elif message.kind == "warning":
             warnings.warn(message.text, JobWarning, stacklevel=_frames_of_package())
@@ -86,7 +90,7 @@ class Run:
             self._call(self._native, message)
 
     def _call(self, native: _bunchtrain.Run, message: _bunchtrain.Message) -> None:
-        label, batch = message.text, self._batch_of(message)
+        label, batch = message.text, self._batch_of(message.event_numbers(), message.products())
         module = self._modules.get(label)
         if not isinstance(module, Filter if message.kind == "select" else Analyser):
             raise InputError(
@@ -107,9 +111,9 @@ class Run:
                 raise Error(f"the module '{label}' raised StopIteration") from error
             raise
 
-    def _batch_of(self, message: _bunchtrain.Message) -> Batch:
-        products = {product.full_name: product for product in message.products()}
-        return Batch(np.frombuffer(message.event_numbers(), np.uint64), products, self._plugins)
+    def _batch_of(self, event_numbers: bytes, products: list[_bunchtrain.Product]) -> Batch:
+        by_name = {product.full_name: product for product in products}
+        return Batch(np.frombuffer(event_numbers, np.uint64), by_name, self._plugins)
 
 
 def _frames_of_package() -> int:

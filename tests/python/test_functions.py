@@ -3,6 +3,7 @@
 import math
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,22 @@ def test_modules_after_a_filter_see_only_its_events(threads: int) -> None:
     assert events.event_numbers.tolist() == np.flatnonzero(kept).tolist()
     assert events["tracks"].to_awkward().tolist() == plain["tracks"].to_awkward()[kept].tolist()
     assert batches.summary["modules"]["tracking"]["events"] == kept.sum()
+
+
+def test_filters_combine_and_may_keep_nothing() -> None:
+    def every(step: int, offset: int = 0) -> Filter:
+        return Filter(lambda batch: batch.event_numbers % step == offset)
+
+    assert gun(modules={"a": every(2), "b": every(3)}).collect().event_numbers.tolist() == [0, 6, 12, 18]
+    nothing = gun(modules={"a": every(2), "b": every(2, 1)}).collect()
+    assert (nothing.events, nothing["particles"].px.size, len(nothing.to_awkward())) == (0, 0, 0)
+
+
+def test_several_threads_can_draw_from_one_loop() -> None:
+    batches = gun(events=600, modules={"even": Filter(lambda batch: batch.event_numbers % 2 == 0)}).batches()
+    with ThreadPoolExecutor(3) as pool:
+        shares = pool.map(lambda _: [number for batch in batches for number in batch.event_numbers], range(3))
+    assert sorted(number for share in shares for number in share) == list(range(0, 600, 2))
 
 
 def test_an_analyser_sees_each_batch_once_in_order_on_the_callers_thread() -> None:

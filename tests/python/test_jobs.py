@@ -43,6 +43,16 @@ def test_a_job_never_changes() -> None:
     assert "reads seeds <- seeds.seeds" in job.graph()
 
 
+def test_a_job_keeps_its_files_in_another_working_folder(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    gun().replace("hdf5.json").run(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    job = Job({"modules": {"file": {"type": "Hdf5Source", "file": "events.h5"}}})
+    monkeypatch.chdir(tmp_path.parent)
+    assert job.collect(events=7)["particles"] == gun().collect(events=7)["particles"]
+
+
 def test_shards_merge_and_a_job_resumes(tmp_path: Path) -> None:
     job = tracking()
     whole = job.run()["digest"]

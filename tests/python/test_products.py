@@ -51,6 +51,7 @@ def test_views_are_no_copies_and_outlive_their_job(backend: str, events: Batch) 
 def test_wrong_names_say_what_was_meant(events: Batch) -> None:
     with pytest.raises(KeyError, match=r"tracking\.tracks"):
         events["tracking.track"]
+    assert 0 not in events["tracks"]  # type: ignore[comparison-overlap]
     with pytest.raises(AttributeError, match="did you mean 'chi2'"):
         _ = events["tracks"].chi
     with pytest.raises(InputError, match="unknown product"):

@@ -277,8 +277,10 @@ private:
     if (products.empty()) {
       const auto all = productsThat([&](const ProductSlot& slot) { return slot.producer != index; });
       products.insert(all.begin(), all.end());
-      for (int other = 0; other < std::ssize(graph_.nodes) && references.empty(); ++other) {
-        if (other != index && graph_.nodes[other].kind == ModuleKind::filter) {
+      // A filter follows only those before it, or two of them would wait for each other.
+      const auto end = node.kind == ModuleKind::filter ? index : std::ssize(graph_.nodes);
+      for (int other = 0; other < end && references.empty(); ++other) {
+        if (graph_.nodes[other].kind == ModuleKind::filter) {
           addParent(node, other);
         }
       }

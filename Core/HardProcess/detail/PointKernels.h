@@ -8,8 +8,8 @@
 namespace bt::detail {
 
 /// Fills a hypercube. A number outside it is replaced, and its point counted.
-struct TakePoints {
-  static constexpr KernelInfo info{"hard_process", "TakePoints", Lanes::doubles};
+struct TakeUserPoints {
+  static constexpr KernelInfo info{"hard_process", "TakeUserPoints", Lanes::doubles};
 
   int points, rows;
   Span<const double> uniforms;
@@ -31,8 +31,8 @@ struct TakePoints {
 };
 
 /// Puts a table of the points that passed the cuts into the caller's order.
-struct PlacePoints {
-  static constexpr KernelInfo info{"hard_process", "PlacePoints", Lanes::one};
+struct PlaceUserPoints {
+  static constexpr KernelInfo info{"hard_process", "PlaceUserPoints", Lanes::one};
 
   int kept, rows;
   Span<const int> order;
