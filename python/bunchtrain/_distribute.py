@@ -35,8 +35,8 @@ def distribute(
     Args:
         job: A `Job`, or what makes one. Each shard has one thread, unless the job gives `threads`.
         out: The output folder. Workers that cannot see it send their files through Dask.
-        cluster: One to start: "local", "slurm", "htcondor", "pbs", "lsf", "sge", "moab" or "oar". Or a running
-            one: a Dask client or cluster, a scheduler's address, or its scheduler file.
+        cluster: One to start: "local", "slurm", "htcondor", "pbs", "lsf", "sge", "moab" or "oar". Or a
+            running one: a Dask client or cluster, a scheduler's address, or its scheduler file.
         workers: How many local processes or batch jobs to start; by default one for each core, or one job.
         cluster_options: Arguments of Dask's `LocalCluster` or of dask-jobqueue's cluster, such as `memory`.
         shards: By default four for each worker.

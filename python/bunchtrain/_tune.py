@@ -68,8 +68,8 @@ def tune(
 
     Args:
         job: A `Job`, or what makes one.
-        keys: For each dotted key, `(low, high)`, `(low, high, "log")` or a list of values. A range between two
-            `int` holds whole numbers only.
+        keys: For each dotted key, `(low, high)`, `(low, high, "log")` or a list of values. A range between
+            two `int` holds whole numbers only.
         minimise: The figure: a formula such as `"analysis.chi2_mean"`, or a function of the run's summary.
         maximise: Likewise; give one of the two.
         trials: How many sets of values to try. If that covers them all, each is tried once.

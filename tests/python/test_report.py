@@ -20,10 +20,9 @@ from bunchtrain.report._runs import read_runs
 from bunchtrain.report._spectra import draw_plot
 from tests.standalone.program import Output, Program
 
-PAGE_TAGS = set(
-    "html head meta title style body nav a main section h1 h2 h3 p div table thead tbody tr th td "
-    "details summary pre figure img figcaption small".split()
-)
+PAGE_TAGS = {"html", "head", "meta", "title", "style", "body", "nav", "a", "main", "section", "p", "div"}
+PAGE_TAGS |= {"h1", "h2", "h3", "table", "thead", "tbody", "tr", "th", "td", "details", "summary", "pre"}
+PAGE_TAGS |= {"figure", "img", "figcaption", "small"}
 AWKWARD = "</title><b class=\"x\">&amp; $\\frac{$ 'q' _u é"
 
 
@@ -178,6 +177,14 @@ def test_runs_overlay_with_their_ratio_to_the_first(tmp_path: Path) -> None:
     np.testing.assert_equal(steps(main), [[4, 8, 0], [2, 16, 1]])
     np.testing.assert_equal(steps(ratio), [[0.5, 2, np.nan]])
     assert ratio.get_ylabel() == "Ratio to one"
+
+
+def test_data_from_a_file_with_a_further_bin_give_a_ratio_in_the_others(tmp_path: Path) -> None:
+    ours = saved(tmp_path / "ours.yoda", histogram("/A/h", "x", [4, 8]))
+    data = saved(tmp_path / "data.yoda", histogram("/REF/A/h", "Somebody", [2, 16, 1]))
+    assert "Data: Somebody" in Page(report.write(ours, tmp_path / "page.html", data=data)).texts
+    both = saved(tmp_path / "both.yoda", ours.read_text(), data.read_text())
+    np.testing.assert_equal(steps(drawn("/A/h", both).axes[1]), [[2, 0.5, np.nan]])
 
 
 def test_the_first_plot_of_each_section_leads_the_page(tmp_path: Path) -> None:

@@ -1,9 +1,10 @@
 """Histograms as the curves that are drawn, and which of them share a plot."""
 
-import os.path
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import takewhile
 from typing import Self, TypeAlias
 
 import hist
@@ -32,9 +33,20 @@ class Curve:
     def is_empty(self) -> bool:
         return not np.isfinite(self.values).any()
 
-    def has_bins_of(self, other: "Curve") -> bool:
-        """Rivet prints seven digits."""
-        return self.edges.shape == other.edges.shape and np.allclose(self.edges, other.edges, 1e-6, 1e-12)
+    def in_bins_of(self, other: "Curve") -> "Curve":
+        """NaN in the bins that it lacks."""
+        nearest = np.clip(np.searchsorted(self.edges, other.centres) - 1, 0, self.values.size - 1)
+        close = partial(np.isclose, rtol=1e-6, atol=1e-12)  # Rivet prints seven digits
+        same = close(self.edges[nearest], other.edges[:-1]) & close(self.edges[nearest + 1], other.edges[1:])
+
+        def moved(values: Vector) -> Vector:
+            return np.where(same, values[nearest], np.nan)
+
+        envelope = self.envelope and (moved(self.envelope[0]), moved(self.envelope[1]))
+        return Curve(other.edges, moved(self.values), moved(self.errors), envelope)
+
+    def shares_bins_with(self, other: "Curve") -> bool:
+        return not (self.is_empty or other.is_empty or self.in_bins_of(other).is_empty)
 
     def over(self, divisor: Vector | float) -> Self:
         divisor = np.where(divisor == 0, np.nan, divisor)
@@ -154,9 +166,10 @@ def _with_single_numbers_joined(folder: str, plots: list[Plot]) -> Iterator[Plot
     def column(curves: list[Curve | None]) -> Curve:
         pairs = [(c.values[0], c.errors[0]) if c and c.values.size == 1 else (np.nan, 0) for c in curves]
         values, errors = np.array(pairs).T
-        return Curve(np.arange(len(curves) + 1) - 0.5, values, errors)
+        return Curve(np.arange(len(curves) + 1, dtype=float) - 0.5, values, errors)
 
-    shared = os.path.commonprefix([plot.title for plot in singles]).rpartition(" ")[0]
+    words = zip(*(plot.title.split(" ")[:-1] for plot in singles), strict=False)
+    shared = " ".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, words))
     title = shared.removesuffix(" of") or folder
     numbers = sorted({number for plot in singles for number in plot.curves})
     data = column([plot.data for plot in singles])

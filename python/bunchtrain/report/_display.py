@@ -32,7 +32,7 @@ def draw_event(event: Event) -> Iterator[tuple[Figure, str]]:
 def _two_views(*labels: str) -> tuple[Figure, Axes, Axes]:
     figure = Figure(figsize=(14, 5.8), layout="constrained")
     front, side = figure.subplots(1, 2, width_ratios=[1, 1.4])
-    for axes, x_label, y_label in ((front, *labels[:2]), (side, *labels[2:])):
+    for axes, x_label, y_label in zip((front, side), labels[::2], labels[1::2], strict=True):
         axes.set_xlabel(x_label)
         axes.set_ylabel(y_label)
         axes.set_aspect("equal", adjustable="datalim")
@@ -69,7 +69,7 @@ def _detector_views(event: Event) -> tuple[Figure, str]:
         rows = np.random.default_rng(0).permutation(total)[:MOST_POINTS]
         size = np.clip(10_000 / max(total, 1), 0.3, 7)
         for axes, points in zip(views, _projections(hits, rows, up), strict=True):
-            axes.scatter(*points.T, size, "0.55", linewidths=0, rasterized=True)
+            axes.scatter(points[:, 0], points[:, 1], size, color="0.55", linewidths=0, rasterized=True)
         captions.append(_counted(rows.size, total, "hits", event.names["Hits"]))
         if event.track_hits:
             captions.append(_draw_tracks(figure, views, event, up))
@@ -116,8 +116,9 @@ def _draw_cells(figure: Figure, views: list[Axes], cells: Columns, name: str, up
         sizes = 2 + 60 * np.sqrt(energy[rows] / hottest)
         for axes, points in zip(views, _projections(cells, rows, up), strict=True):
             drawn = axes.scatter(
-                *points.T, sizes, energy[rows], "s", "autumn_r", norm, linewidths=0, rasterized=True
+                points[:, 0], points[:, 1], sizes, energy[rows], marker="s", cmap="autumn_r", norm=norm, lw=0
             )
+            drawn.set_rasterized(True)
         figure.colorbar(drawn, ax=views[1], label="Calorimeter hit [GeV]", pad=0.01, aspect=35)
     return _counted(rows.size, energy.size, "calorimeter hits", name) + f", with {energy[lit].sum():.4g} GeV"
 

@@ -50,12 +50,13 @@ def _sections(runs: list[Run], data: dict[str, Histogram], event: int | None) ->
         yield "Event display", joined(_displays(jobs, event)) or tag("p", NO_EVENT)
     folders = plots_by_folder(runs, data)
     yield from _plot_sections(folders, runs)
+    if jobs:
+        timing = _figure(draw_timing(runs), "CPU time of all threads, and its share", "medium")
+        yield "Time per module", timing
     others = dict.fromkeys(label for run in jobs for label in run.modules if label not in folders)
     if tables := joined(_tables.results(jobs, label) for label in others):
         yield "Other results" if folders else "Results", tag("div", tables, class_="tables")
     if jobs:
-        timing = _figure(draw_timing(runs), "CPU time of all threads, and its share", "medium")
-        yield "Time per module", timing
         yield "Configuration", joined(_tables.configuration(jobs))
 
 

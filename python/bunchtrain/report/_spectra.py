@@ -61,15 +61,17 @@ def _is_rate(plot: Plot) -> bool:
 def _is_peak(plot: Plot) -> bool:
     """A mass peak, a residual or a shower's profile, whose shape a logarithmic axis would hide."""
     values = np.nan_to_num(next(iter(plot.curves.values())).values)
-    return plot.data is None and not plot.rows and values.size > 0 and values.argmax() > 0.1 * values.size
+    return (
+        plot.data is None and not plot.rows and values.size > 0 and int(values.argmax()) > 0.1 * values.size
+    )
 
 
 def _reference(plot: Plot, labels: list[str]) -> tuple[Curve | None, str]:
     """What the ratios divide by: the data, or else the first run."""
     first, *others = plot.curves.items()
-    if plot.data is not None and any(curve.has_bins_of(plot.data) for curve in plot.curves.values()):
+    if plot.data is not None and any(curve.shares_bins_with(plot.data) for curve in plot.curves.values()):
         return plot.data, "data"
-    if any(curve.has_bins_of(first[1]) for _, curve in others):
+    if any(curve.shares_bins_with(first[1]) for _, curve in others):
         return first[1], labels[first[0]] if len(labels[first[0]]) <= 8 else "first"
     return None, ""
 
@@ -107,8 +109,8 @@ def _draw_ratios(axes: Axes, plot: Plot, reference: Curve, name: str) -> None:
     axes.axhline(1, color="0.3", lw=0.7)
     distances = [np.zeros(1)]
     for number, curve in plot.curves.items():
-        if curve is not reference and curve.has_bins_of(reference):
-            ratio = curve.over(reference.values)
+        if curve is not reference and curve.shares_bins_with(reference):
+            ratio = curve.in_bins_of(reference).over(reference.values)
             _draw_curve(axes, plot, ratio, number)
             distances.append(np.abs(ratio.values[np.isfinite(ratio.values)] - 1))
     # A few wild bins in a tail must not flatten the rest.

@@ -43,5 +43,9 @@ def draw_timing(runs: list[Run]) -> Figure:
     axes.set_xlim(0, 1.2 * scale * longest or 1)
     axes.set_xlabel(f"CPU time per event [{unit}]")
     if len(seconds) > 1:
-        figure.legend(bars, [plain(runs[number].label) for number in seconds], loc="outside right upper")
+        figure.legend(
+            [bar[0] for bar in bars],
+            [plain(runs[number].label) for number in seconds],
+            loc="outside right upper",
+        )
     return figure
