@@ -45,7 +45,7 @@ class Job:
 
     @property
     def _draft(self) -> Draft:
-        """As it was given, so that errors name their lines; but its relative paths hold in one folder only."""
+        """As given, so that errors name their lines, unless its relative paths no longer hold."""
         return self._own_draft if Path.cwd() == self._folder else Draft.of(*self.__getstate__())
 
     def __getstate__(self) -> tuple[dict[str, Any], dict[str, PythonModule]]:
