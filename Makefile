@@ -53,16 +53,18 @@ run_ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
-.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-peer \
-        gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
+.PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-clusters test-peer \
+        wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
 	$(call configure,release,$(BUILD),-DBT_TESTS=OFF -DBT_CUDA=auto)
 	cmake --build $(BUILD)
 
-demo: program
-	$(BUILD)/bin/bunchtrain run configs/full_chain.json --out $(OUT)
+# The environment comes first, since the Python package is built for its interpreter.
+demo: $(VENV) program
+	$(BUILD)/bin/bunchtrain run configs/full_chain.json --overlay display.json --out $(OUT)
+	$(BUILD)/bin/bunchtrain report $(OUT)
 
 # An installed tree may serve other machines, so it carries every instruction set, and CUDA if nvcc is here.
 install:
@@ -70,6 +72,10 @@ install:
 	$(call configure,release,$(BUILD)-install,-DBT_TESTS=OFF -DBT_CUDA=nvcc -DBT_LEVELS=all)
 	cmake --build $(BUILD)-install
 	cmake --install $(BUILD)-install --prefix '$(patsubst ~/%,$(HOME)/%,$(PREFIX))'
+
+wheel: $(VENV)
+	$(INSTALL_PACKAGES) build
+	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pip wheel --no-deps --wheel-dir dist .
 
 configure-tests: $(VENV)
 	$(INSTALL_PACKAGES) build test
@@ -80,7 +86,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-levels test-core-only test-asan test-tsan test-geant4 test-peer
+test-full: test test-clusters test-levels test-wheel test-core-only test-asan test-tsan test-geant4 test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -89,6 +95,16 @@ test-levels: $(VENV)
 	cmake --build $(BUILD)-levels
 	$(call run_ctest,$(BUILD)-levels)
 	$(PYTHON) -m pytest --build=$(BUILD)-levels -m backends
+
+# Each way to install the Python package, in a new environment. It needs PyPI.
+test-wheel: configure-tests
+	cmake --build $(BUILD)
+	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pytest --build=$(BUILD) -m wheel tests/install
+
+test-clusters: configure-tests
+	$(INSTALL_PACKAGES) mpi
+	cmake --build $(BUILD)
+	$(PYTHON) -m pytest --build=$(BUILD) -m clusters
 
 # What gpu-check builds, less CUDA: Core/ alone, without Highway.
 test-core-only:
@@ -112,7 +128,7 @@ test-tsan: $(VENV)
 	$(call configure,tsan,$(BUILD)-tsan,$(call sanitized_tbb,$(BUILD)-tsan))
 	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute test_offload
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute|offload)$$')
-	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads
+	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads --ignore=tests/python
 
 # The offload, against a real Geant4. Its code is linted here too, since `make lint` has no Geant4.
 test-geant4: $(VENV) geant4

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "Bridge/Framework/SharedBatch.h"
 #include "Bridge/Framework/detail/EventLoop.h"
+#include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Provenance.h"
 
 namespace bt {
@@ -18,7 +20,7 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
     throw InputError("--resume needs the output folder: give --out");
   }
   const detail::EventRange planned = job.events();
-  detail::Output output{job, options.out};
+  detail::Output output{job, detail::folderOfThisRank(job.config(), options.out)};
   for (const std::string& name : output.droppedFiles()) {
     warn(concat(name, " is not written, since there is no output folder (--out)"));
   }
@@ -57,7 +59,8 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
 
 }  // namespace
 
-Job::Job(JobConfig config) : job_{std::make_unique<detail::BuiltJob>(std::move(config))} {}
+Job::Job(JobConfig config, const std::atomic<bool>* stop)
+    : job_{std::make_unique<detail::BuiltJob>(std::move(config), stop)} {}
 
 Job::Job(std::unique_ptr<detail::BuiltJob> built) : job_{std::move(built)} {}
 
@@ -92,10 +95,30 @@ std::vector<std::string> Job::replaySettings() const {
   return settings;
 }
 
+SharedBatch Job::emptyBatchOf(const std::string& label) const {
+  const detail::Graph& graph = job_->graph();
+  const auto node = std::ranges::find(graph.nodes, label, &detail::Node::label);
+  SharedBatch empty;
+  if (node == graph.nodes.end()) {
+    return empty;
+  }
+  for (const detail::Declarations::ReadsList& list : node->ports.lists) {
+    for (const int product : list.products) {
+      const detail::Declarations::Writes& declared = *graph.products[product].declared;
+      empty.products.push_back({declared.info, declared.type, declared.type.make()});
+    }
+  }
+  return empty;
+}
+
 Json Job::run(const RunOptions& options) {
   Json summary;
   job_->threads().execute([&] { summary = runInThreads(*job_, options); });
   return summary;
+}
+
+void Job::withSetup(const std::function<void(Setup&)>& work, const std::atomic<bool>* stop) {
+  job_->threads().executeUntil(stop, [&] { work(*job_); });
 }
 
 }  // namespace bt

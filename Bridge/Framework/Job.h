@@ -16,6 +16,8 @@ namespace detail {
 class BuiltJob;
 }
 
+struct SharedBatch;
+
 struct Progress {
   std::uint64_t done = 0;              ///< events, those of an earlier run included
   std::optional<std::uint64_t> total;  ///< unknown while a stream's end has not been found
@@ -53,7 +55,8 @@ private:
 class Job {
 public:
   /// Builds the modules and checks their graph. Throws InputError.
-  explicit Job(JobConfig config);
+  /// Once `stop` is true, a set-up that is still computing gives up with Error.
+  explicit Job(JobConfig config, const std::atomic<bool>* stop = nullptr);
   ~Job();
 
   const JobConfig& config() const;
@@ -63,10 +66,16 @@ public:
   bool writesToStandardOutput() const;
   /// Settings, as applySetting takes them, that let a job run any event alone and write no file.
   std::vector<std::string> replaySettings() const;
+  /// The products in that module's lists, without events. None if there is no such module.
+  SharedBatch emptyBatchOf(const std::string& label) const;
 
   /// Runs the events and returns the summary, whose `complete` is false if the job was stopped.
   /// After an exception, the files of an earlier job are as they were.
   Json run(const RunOptions& options = {});
+
+  /// Lends the job's set-up, device and threads to a caller that drives Core itself, one call at a time.
+  /// `stop` acts as in the constructor.
+  void withSetup(const std::function<void(Setup&)>& work, const std::atomic<bool>* stop = nullptr);
 
 private:
   friend class Scan;

@@ -10,6 +10,9 @@ target_link_libraries(bench_pdf PRIVATE bt_lhapdf)
 add_executable(bench_geometry BenchGeometry.cpp)
 target_link_libraries(bench_geometry PRIVATE bt_gdml)
 
+add_executable(bench_integrand BenchIntegrand.cpp)
+target_link_libraries(bench_integrand PRIVATE bt_hard_process_json)
+
 if(BT_WITH_GEANT4 AND BT_GEANT4_GDML)
   add_executable(g4_offload offload/Detector.cpp offload/Main.cpp offload/Scoring.cpp)
   bt_include_root(root)
