@@ -115,7 +115,8 @@ private:
   };
 
   Position positionOf(int row) const {
-    return {x_[first_ + row], y_[first_ + row], z_[first_ + row], time_[first_ + row] * detail::speedOfLight};
+    return {x_[first_ + row], y_[first_ + row], z_[first_ + row],
+            time_[first_ + row] * constants::lightSpeed};
   }
 
   /// A particle without a parent needs a vertex only to hold its position, and may share the one before.

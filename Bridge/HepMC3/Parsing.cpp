@@ -51,7 +51,7 @@ public:
       x_.push_back(start[0] * event.mmPerUnit);
       y_.push_back(start[1] * event.mmPerUnit);
       z_.push_back(start[2] * event.mmPerUnit);
-      time_.push_back(start[3] * event.mmPerUnit / detail::speedOfLight);
+      time_.push_back(start[3] * event.mmPerUnit / constants::lightSpeed);
       parent_.push_back(nameOf(particle.start));
       endVertex_.push_back(nameOf(particle.end));
       const bool antitriplet = pdg::isTriplet(-particle.pdgId);

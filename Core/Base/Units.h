@@ -23,5 +23,6 @@ namespace bt::constants {
 inline constexpr double bending = 0.299792458e-3;
 inline constexpr double electronMass = 0.51099895e-3;
 inline constexpr double pionMass = 0.13957039;
+inline constexpr double lightSpeed = 299.792458;  ///< mm / ns
 
 }  // namespace bt::constants

@@ -43,7 +43,7 @@ detail::Collision drawVertex(const LuminousRegion& region, RandomStream<double>&
           .x = region.x + region.sigmaX * across.first,
           .y = region.y + region.sigmaY * across.second,
           .z = region.z + region.sigmaZ * along.first,
-          .time = region.sigmaZ / detail::lightSpeed * along.second};
+          .time = region.sigmaZ / constants::lightSpeed * along.second};
 }
 
 /// The collisions of a batch, in the order of their rows.

@@ -4,6 +4,8 @@
 
 #include <string_view>
 
+#include "Core/Base/Units.h"
+
 namespace bt::hepmc3::detail {
 
 inline constexpr std::string_view versionLine = "HepMC::Version 3.03.01";
@@ -12,8 +14,5 @@ inline constexpr std::string_view endLine = "HepMC::Asciiv3-END_EVENT_LISTING";
 
 /// An attribute of ours, for event numbers beyond the 32 bits of the E line.
 inline constexpr std::string_view longNumberAttribute = "long_event_number";
-
-/// Files give times as lengths; mm/ns.
-inline constexpr double speedOfLight = 299.792458;
 
 }  // namespace bt::hepmc3::detail

@@ -5,13 +5,13 @@
 
 #include "Core/Base/Names.h"
 #include "Core/Base/SharedLibrary.h"
+#include "Core/Base/Units.h"
 #include "Core/Species/PdgCode.h"
 
 namespace bt::detail {
 namespace {
 
 constexpr int tableFormat = 1;
-constexpr double speedOfLight = 299.792458;  // mm / ns
 /// Fractions whose sum is this near to 1 are scaled; a larger miss is taken for a slip.
 constexpr double sumTolerance = 0.01;
 constexpr const char* blanks = " \t";
@@ -190,7 +190,7 @@ void TableDraft::change(int index, const Entry& entry, const Json& json) {
     if (entry.stable.value_or(false)) {
       species.cTau = Species{}.cTau;
     } else if (entry.cTau || entry.lifetime) {
-      species.cTau = entry.cTau.value_or(speedOfLight * entry.lifetime.value_or(0));
+      species.cTau = entry.cTau.value_or(constants::lightSpeed * entry.lifetime.value_or(0));
     } else if (hasNewModes && std::isinf(species.cTau)) {
       species.cTau = 0;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/Acceptance/CalorimeterFace.h"
+#include "Core/Base/Units.h"
 #include "Core/Compute/Atomic.h"
 #include "Core/Data/ParticleSpans.h"
 #include "Core/Field/FieldView.h"
@@ -18,7 +19,6 @@ struct FlyToCalorimeter {
   static constexpr KernelInfo info{"acceptance", "FlyToCalorimeter", Lanes::one};
   /// The field is taken at the middle of arcs of at most so many mm, and radians.
   static constexpr double longestArc = 50, widestTurn = 0.5;
-  static constexpr double lightSpeed = 299.792458;  ///< mm / ns
 
   CalorimeterFace face;
   FieldView field;
@@ -68,7 +68,8 @@ private:
       particle.x = state.x;
       particle.y = state.y;
       particle.z = state.z;
-      particle.time += path * sqrt(1 + square(particle.mass / (state.pt * state.stretch()))) / lightSpeed;
+      particle.time +=
+          path * sqrt(1 + square(particle.mass / (state.pt * state.stretch()))) / constants::lightSpeed;
       particle.px = state.pt * state.cosPhi;
       particle.py = state.pt * state.sinPhi;
       particle.pz = state.pt * state.cotTheta;

@@ -2,6 +2,7 @@
 
 // The daughters of decays whose modes name them.
 
+#include "Core/Base/Units.h"
 #include "Core/Decay/detail/PhaseSpace.h"
 
 namespace bt::detail::cascade {
@@ -42,13 +43,12 @@ struct Decaying {
 
   /// Moves the parent along a straight line to where it decays.
   BT_KERNEL void fly() const {
-    constexpr double lightSpeed = 299.792458;  // mm / ns
     const auto start = fetch<PointRecord>(list.tree.points, gather(list.draws.origins, place));
     const Real stretch = widen(drawn.d) * inverseMass;
-    scatterPacked(
-        list.tree.points, decay,
-        Quad<Real>{fma(stretch, parent.px, start.x), fma(stretch, parent.py, start.y),
-                   fma(stretch, parent.pz, start.z), fma(stretch * (1 / lightSpeed), frame.e, start.time)});
+    scatterPacked(list.tree.points, decay,
+                  Quad<Real>{fma(stretch, parent.px, start.x), fma(stretch, parent.py, start.y),
+                             fma(stretch, parent.pz, start.z),
+                             fma(stretch * (1 / constants::lightSpeed), frame.e, start.time)});
   }
 
   BT_KERNEL ThreeVector<Real> isotropicAxis() const {

@@ -10,8 +10,6 @@
 
 namespace bt::detail {
 
-inline constexpr double lightSpeed = 299.792458;  // mm / ns
-
 /// K0S and Lambda that decay to two charged particles, for each prompt charged hadron.
 inline constexpr double neutralKaonYield = 0.038;
 inline constexpr double lambdaYield = 0.015;
@@ -113,7 +111,7 @@ private:
       daughter.x = end.p.x;
       daughter.y = end.p.y;
       daughter.z = end.p.z;
-      daughter.time = end.e / lightSpeed;
+      daughter.time = end.e / constants::lightSpeed;
       daughter.parent = index;
       particles.set(row + 1 + which, daughter);
     }

@@ -57,7 +57,7 @@ struct StepLeptons {
 
     const Real energy = max(lepton.energy, em::lowestEnergy);
     const Real slowness = (energy + em::electronMass) / sqrt(energy * (energy + 2 * em::electronMass));
-    const Spread<float, N> elapsed{end.trueLength * slowness * static_cast<float>(1 / lightSpeed)};
+    const Spread<float, N> elapsed{end.trueLength * slowness * static_cast<float>(1 / constants::lightSpeed)};
     const Spread<float, N> deposit{end.deposit};
     const Spread<float, N> reach{2.0F * plan.range};
     const SpreadVector<N> shift{end.shift};

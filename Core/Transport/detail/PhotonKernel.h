@@ -110,7 +110,7 @@ private:
       }
     }
     track.clear = max(track.clear - static_cast<float>(moved), 0.0F);
-    track.time = fma(moved, 1 / lightSpeed, track.time);
+    track.time = fma(moved, 1 / constants::lightSpeed, track.time);
     if (!round.goesOn(index, wasTransported)) {
       return Arrival::escaped;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Base/Units.h"
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Random.h"
 #include "Core/EmPhysics/EmView.h"
@@ -10,8 +11,6 @@ namespace bt::transport {
 
 using geo::Location;
 using geo::Vector;
-
-inline constexpr double lightSpeed = 299.792458;  // mm / ns
 
 struct Kind {
   static constexpr int electron = 0;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "Core/Base/Error.h"
+#include "Core/Base/Units.h"
 #include "Core/Data/ParticleSpans.h"
 #include "Core/EmPhysics/EmTables.h"
 #include "Core/EmPhysics/PhotonInteractions.h"
@@ -21,7 +22,6 @@ using geo::Vector;
 using testing::HasSubstr;
 
 constexpr double mass = constants::electronMass;
-constexpr double lightSpeed = 299.792458;
 
 /// Builds a description volume by volume. The first is the world.
 struct Builder : geo::Description {
@@ -193,7 +193,7 @@ TEST(Transport, AHitLiesInItsCellAndBinAndNamesItsPrimary) {
     EXPECT_EQ(hits.binU.host()[row], 0);
     EXPECT_EQ(hits.weight.host()[row], second ? -2 : 0.5);
     const double flight = hits.time.host()[row] - shots[primary].time;
-    EXPECT_GT(flight, (20 + 10 * layer + 2.99) / lightSpeed);
+    EXPECT_GT(flight, (20 + 10 * layer + 2.99) / constants::lightSpeed);
     EXPECT_LT(flight, 3);
     lever[primary] += hits.energy.host()[row] * hits.y.host()[row];
     keys.emplace_back(second, hits.cell.host()[row], hits.binV.host()[row], hits.binW.host()[row], primary);
@@ -278,7 +278,7 @@ TEST(Photons, AreAttenuatedExponentiallyWithAndWithoutWoodcockTracking) {
       if (made.escapes.directionY.host()[row] == 0) {
         ++untouched;
         ASSERT_NEAR(made.escapes.x.host()[row], 200, 1e-4);
-        ASSERT_NEAR(made.escapes.time.host()[row], 220 / lightSpeed, 1e-6);
+        ASSERT_NEAR(made.escapes.time.host()[row], 220 / constants::lightSpeed, 1e-6);
       }
     }
     EXPECT_NEAR(untouched, expected, 4 * std::sqrt(expected));
@@ -314,7 +314,7 @@ TEST(Field, LeptonsLeaveAVacuumWhereTheirHelixDoes) {
         EXPECT_NEAR(left.y.host()[0], sense * radius * (1 - std::cos(angle)), 0.02);
         EXPECT_NEAR(left.z.host()[0], 1000, 1e-4);
         EXPECT_NEAR(left.directionY.host()[0], sense * 0.6 * std::sin(angle), 1e-3);
-        EXPECT_NEAR(left.time.host()[0], 1250 * (energy + mass) / momentum / lightSpeed, 1e-4);
+        EXPECT_NEAR(left.time.host()[0], 1250 * (energy + mass) / momentum / constants::lightSpeed, 1e-4);
       }
     }
   }
@@ -350,7 +350,7 @@ TEST(Field, AnElectronThatGrazesAThinSensorIsSeen) {
   const geo::Geometry geometry{builder};
   const CaloHits hits = fire(Transport{geometry, {{0, 0, 5}}, {}}, {{11, 0.003, {0, 0, 0}}}).hits;
   ASSERT_EQ(hits.size(), 1);
-  EXPECT_LT(hits.time.host()[0], 2 * radius / lightSpeed) << "on its first turn";
+  EXPECT_LT(hits.time.host()[0], 2 * radius / constants::lightSpeed) << "on its first turn";
 }
 
 TEST(Loopers, EndInBoundedStepsWithTheirEnergyBooked) {
