@@ -18,7 +18,7 @@ struct RemnantRules;
 /// Root mean square transverse momenta, in GeV.
 struct RemnantConfig {
   double primordialKt = 1.2;  ///< of the parton that leaves each beam
-  double remnantKt = 0.5;   ///< of the partons within a remnant, about their share of the recoil
+  double remnantKt = 0.5;     ///< of the partons within a remnant, about their share of the recoil
 };
 
 struct EventsWithRemnants {

@@ -106,7 +106,8 @@ BT_KERNEL_CALL double flyInField(const World& world, Slot& slot, double wanted, 
     Helix::Point end = helix.after(path);
     if (const double span = path > clear ? length(end.offset) : 0; span > 0) {
       const Vector heading = (1 / span) * end.offset;
-      const geo::Boundary boundary = geo::findBoundary(world.geometry, location, track.position, heading, span);
+      const geo::Boundary boundary =
+          geo::findBoundary(world.geometry, location, track.position, heading, span);
       if (boundary.distance < span) {
         flight = {flight.start, heading, boundary, true};
         path *= boundary.distance / span;
