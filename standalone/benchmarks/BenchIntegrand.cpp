@@ -32,7 +32,7 @@ void measure(const std::string& process, const std::string& file, const std::str
   keys.describe(schema);
   schema.read(Json::object({{"process", process}}));
   const Integrand integrand{keys.integrand,
-                            keys.pdfGrid ? std::make_shared<const Pdf>(*keys.pdfGrid) : nullptr};
+                            keys.pdf.grid ? std::make_shared<const Pdf>(*keys.pdf.grid) : nullptr};
   const DensityTables flat{integrand.phaseSpace().flatDensity(integrand.terms())};
 
   std::vector<double> uniforms(std::filesystem::file_size(file) / sizeof(double));
