@@ -71,6 +71,7 @@ def barrel(runner: Runner, reference: EmReference, offload: dict[str, Any] | Non
 
 def beside_geant4(runner: Runner, reference: EmReference) -> Iterator[Figure]:
     application = Application(runner.build, runner.scratch)
+    sides: list[tuple[dict[str, Any] | None, int]] = [(None, 1), ({}, 2)]
     for particle, events, percent, speed in [("e-", 300, 1, 2.5), ("pi-", 1500, 3, 1)]:
         theirs, ours = (
             application.runs(
@@ -80,7 +81,7 @@ def beside_geant4(runner: Runner, reference: EmReference) -> Iterator[Figure]:
                 threads=2,
                 runs=[{"events": max(runner.scaled(events * factor), 2)}],
             )[0]
-            for offload, factor in [(None, 1), ({}, 2)]
+            for offload, factor in sides
         )
         visible = [mean_of([event["visible"] for event in run["events"]]) for run in (ours, theirs)]
         rates = [len(run["events"]) / run["wall_s"] for run in (ours, theirs)]

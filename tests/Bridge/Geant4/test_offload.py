@@ -17,6 +17,7 @@ DETECTOR = {
     "gdml": str(Path(__file__).with_name("two_stacks.gdml")),
     "regions": {"Ecal": ["Crate"], "Coil": ["Coil"]},
 }
+WITH_AND_WITHOUT: list[dict[str, Any] | None] = [{}, None]
 PIONS = {
     "particle": "pi-",
     "energy": 2000,
@@ -98,7 +99,7 @@ def test_a_mapped_field_bends_showers_as_in_geant4(application: Application) -> 
         "position": [71, 0, 30],
         "runs": [{"events": 1200, "tesla": [0, 0, 6]}],
     }
-    ours, theirs = (electrons(application, offload, 0, **field) for offload in ({}, None))
+    ours, theirs = (electrons(application, offload, 0, **field) for offload in WITH_AND_WITHOUT)
     assert_same_mean(ours, theirs, "visible")
     assert_same_mean(ours, theirs, "sideways")
 
@@ -120,7 +121,7 @@ def test_each_run_follows_the_field_of_its_time(application: Application, manage
 def test_nuclear_reactions_come_as_often_as_in_geant4(application: Application) -> None:
     beam = {"particle": "gamma", "energy": 14, "multiplicity": 1000, "runs": [{"events": 20}]}
     ours, theirs = (
-        counts(runs(application, offload, **beam)[0])["photonNuclear neutron"] for offload in ({}, None)
+        counts(runs(application, offload, **beam)[0])["photonNuclear neutron"] for offload in WITH_AND_WITHOUT
     )
     assert theirs > 400
     assert abs(ours - theirs) < 3.5 * math.sqrt(ours + theirs)
@@ -128,7 +129,7 @@ def test_nuclear_reactions_come_as_often_as_in_geant4(application: Application) 
 
 def test_so_do_those_of_electrons_and_positrons(application: Application) -> None:
     beam = {"particle": "e+", "energy": 150, "electronuclear_bias": 30_000, "runs": [{"events": 2500}]}
-    ours, theirs = (runs(application, offload, **beam)[0] for offload in ({}, None))
+    ours, theirs = (runs(application, offload, **beam)[0] for offload in WITH_AND_WITHOUT)
     for event in ours["events"] + theirs["events"]:
         event["neutrons"] = sum(
             count for name, count in event["processes"].items() if name.endswith("tronNuclear neutron")
