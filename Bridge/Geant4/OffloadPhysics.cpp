@@ -1,8 +1,5 @@
 #include "Bridge/Geant4/OffloadPhysics.h"
 
-#include <G4FastSimulationHelper.hh>
-#include <G4ProcessManager.hh>
-
 #include "Bridge/Geant4/detail/OffloadModel.h"
 #include "Bridge/Geant4/detail/Processes.h"
 #include "Bridge/Geant4/detail/Shared.h"
@@ -28,11 +25,6 @@ void OffloadPhysics::ConstructParticle() {
 }
 
 void OffloadPhysics::ConstructProcess() {
-  for (const int pdgId : geant4::offloadedParticles) {
-    if (geant4::handoverProcess(pdgId) == nullptr) {
-      G4FastSimulationHelper::ActivateFastSimulation(geant4::particleOf(pdgId)->GetProcessManager());
-    }
-  }
   geant4::addOffloadToThread(shared_);
 }
 

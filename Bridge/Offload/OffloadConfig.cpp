@@ -23,10 +23,9 @@ OffloadConfig readOffloadConfig(const std::string& fileOrText) {
   schema.field("max_crossings", config.maxCrossings, "A track that came back so often stays with Geant4")
       .range(1, 1e6);
   schema.field("field_cells", config.fieldCells, "Of a field map, in r and in z").range(2, 2048);
-  schema.field("field_tolerance", config.fieldTolerance, "The RMS error of that map, over the RMS field")
-      .above(0);
+  schema.field("field_tolerance", config.fieldTolerance, "The largest relative error of that map").above(0);
   schema.field("stepping_action", config.steppingAction,
-               "The stepping action gets every step that deposits energy");
+               "The stepping actions get every step that deposits energy");
   schema.field("summary", config.summary, "Print each run's totals");
   schema.check([&] {
     if (config.regions.empty()) {

@@ -112,9 +112,18 @@ double radiusOf(const Vector& point) {
   return sqrt(square(point.x) + square(point.y));
 }
 
-/// In the half plane through `towards`.
-RzGrid<FieldCell> mapOf(const G4Field& field, const std::vector<Root>& roots, const Vector& towards,
-                        int cells) {
+/// The field in one half plane that the z axis bounds.
+struct HalfPlane {
+  const G4Field& field;
+  Vector outward;
+
+  FieldCell at(double radius, double z) const {
+    const Vector tesla = teslaAt(field, radius * outward + Vector{0, 0, z});
+    return {static_cast<float>(tesla.z), static_cast<float>(dot(tesla, outward))};
+  }
+};
+
+RzGrid<FieldCell> mapOf(const HalfPlane& plane, const std::vector<Root>& roots, int cells) {
   RzGrid<FieldCell> map{.zMin = HUGE_VALF, .zMax = -HUGE_VALF, .zCells = cells, .rCells = cells};
   for (const Root& root : roots) {
     for (int corner = 0; corner < 8; ++corner) {
@@ -124,42 +133,69 @@ RzGrid<FieldCell> mapOf(const G4Field& field, const std::vector<Root>& roots, co
       map.rMax = std::max(map.rMax, static_cast<float>(radiusOf(point)));
     }
   }
-  const Vector outward = unit(Vector{towards.x, towards.y, 0});
   for (int row = 0; row < cells; ++row) {
     for (int column = 0; column < cells; ++column) {
       const double z = map.zMin + (row + 0.5) / cells * (map.zMax - map.zMin);
-      const Vector tesla = teslaAt(field, (column + 0.5) / cells * map.rMax * outward + Vector{0, 0, z});
-      map.cells.push_back({static_cast<float>(tesla.z), static_cast<float>(dot(tesla, outward))});
+      map.cells.push_back(plane.at((column + 0.5) / cells * map.rMax, z));
     }
   }
   return map;
 }
 
+/// How far a function of r and z is from the probes, as a share of their field.
+struct Miss {
+  double rms, mean;
+  std::string region, worst;
+};
+
+template <class Function>
+Miss missOf(const Function& cellAt, const std::vector<Probe>& probes, const geo::Geometry& geometry) {
+  double sum = 0;
+  double squares = 0;
+  double missedSum = 0;
+  double missedSquares = 0;
+  std::pair<double, const Probe*> worst{-1, probes.data()};
+  for (const Probe& at : probes) {
+    const double radius = radiusOf(at.point);
+    const auto value = cellAt(radius, at.point.z);
+    const double missed =
+        length(at.tesla - Vector{value.r * at.point.x / radius, value.r * at.point.y / radius, value.z});
+    sum += length(at.tesla);
+    squares += dot(at.tesla, at.tesla);
+    missedSum += missed;
+    missedSquares += square(missed);
+    worst = missed > worst.first ? std::pair{missed, &at} : worst;
+  }
+  const auto& [x, y, z] = worst.second->point;
+  return {sqrt(missedSquares / squares), missedSum / sum, geometry.regions()[worst.second->region].name,
+          concat(worst.first, " T at (", x, ", ", y, ", ", z, ") mm")};
+}
+
+void checkSymmetry(const HalfPlane& plane, const std::vector<Probe>& probes, const geo::Geometry& geometry,
+                   double tolerance) {
+  const Miss miss = missOf([&](double radius, double z) { return plane.at(radius, z); }, probes, geometry);
+  if (!(miss.rms <= tolerance)) {
+    throw InputError(concat("the field in region '", miss.region,
+                            "' is neither uniform nor a function of r and z: it departs from one by ",
+                            100 * miss.rms, "%, and by ", miss.worst,
+                            ". To accept that, raise field_tolerance"));
+  }
+}
+
+/// By the mean, since an edge such as a solenoid's is blurred over one cell and would rule the squares.
 void checkMap(const RzGrid<FieldCell>& map, const std::vector<Probe>& probes, const geo::Geometry& geometry,
               double tolerance) {
   const detail::FieldTable table{{}, map};
   const detail::FieldView view = table.view([]<class T>(const Column<T>& column) {
     return Span<const T>{column.host().data(), column.size()};
   });
-  double squares = 0;
-  double missedSquares = 0;
-  std::pair<double, const Probe*> worst{-1, probes.data()};
-  for (const Probe& at : probes) {
-    const double radius = radiusOf(at.point);
-    const auto value = view.vectorAt(static_cast<float>(square(radius)), static_cast<float>(at.point.z));
-    const double missed =
-        length(at.tesla - Vector{value.r * at.point.x / radius, value.r * at.point.y / radius, value.z});
-    squares += dot(at.tesla, at.tesla);
-    missedSquares += square(missed);
-    worst = missed > worst.first ? std::pair{missed, &at} : worst;
-  }
-  if (!(missedSquares <= square(tolerance) * squares)) {
-    const auto& [x, y, z] = worst.second->point;
-    throw InputError(concat("the field in region '", geometry.regions()[worst.second->region].name,
-                            "' is neither uniform nor a function of r and z: a map misses it by ",
-                            100 * sqrt(missedSquares / squares), "%, and by ", worst.first, " T at (", x,
-                            ", ", y, ", ", z,
-                            ") mm. If it only has sharp edges, raise field_cells or field_tolerance"));
+  const auto mapped = [&](double radius, double z) {
+    return view.vectorAt(static_cast<float>(square(radius)), static_cast<float>(z));
+  };
+  if (const Miss miss = missOf(mapped, probes, geometry); !(miss.mean <= tolerance)) {
+    throw InputError(concat("the map of the field in region '", miss.region, "' misses it by ",
+                            100 * miss.mean, "%, and by ", miss.worst,
+                            "; raise field_cells or field_tolerance"));
   }
 }
 
@@ -181,7 +217,9 @@ MagneticField sampleField(const LiveGeometry& live, int cells, double tolerance)
           probes, [&](const Probe& at) { return length(at.tesla - first) <= 1e-6 * length(first); })) {
     return {.uniform = {first.x, first.y, first.z}};
   }
-  MagneticField mapped{.map = mapOf(*field, roots, probes.front().point, cells)};
+  const HalfPlane plane{*field, unit(Vector{probes.front().point.x, probes.front().point.y, 0})};
+  checkSymmetry(plane, probes, live.geometry(), tolerance);
+  MagneticField mapped{.map = mapOf(plane, roots, cells)};
   checkMap(mapped.map, probes, live.geometry(), tolerance);
   return mapped;
 }

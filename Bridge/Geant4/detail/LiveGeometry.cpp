@@ -4,10 +4,15 @@
 #include <G4NavigationHistory.hh>
 #include <G4ReplicaNavigation.hh>
 #include <G4TouchableHistory.hh>
+#include <algorithm>
 
 #include "Bridge/Geant4/detail/VolumeReader.h"
 
 namespace bt::geant4 {
+
+bool LiveGeometry::Originals::isChosen(const G4LogicalVolume& volume) const {
+  return std::ranges::count(chosenRegions, volume.GetRegion()) > 0;
+}
 
 LiveGeometry::LiveGeometry(G4VPhysicalVolume& world, const std::vector<std::string>& regions,
                            bool allSensitive)

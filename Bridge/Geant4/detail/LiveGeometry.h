@@ -24,6 +24,8 @@ public:
     std::vector<Original> volumes;
     std::vector<G4Material*> materials;
     std::vector<G4Region*> chosenRegions;
+
+    bool isChosen(const G4LogicalVolume& volume) const;
   };
   struct Place {
     G4TouchableHandle touchable;

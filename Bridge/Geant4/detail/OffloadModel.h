@@ -6,7 +6,7 @@ namespace bt::geant4 {
 
 class Shared;
 
-/// Makes the calling thread offload in every run from now on.
+/// Gives this thread's electrons, positrons and photons the process that offloads them.
 void addOffloadToThread(std::shared_ptr<Shared> shared);
 
 }  // namespace bt::geant4

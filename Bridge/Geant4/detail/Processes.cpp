@@ -72,8 +72,8 @@ G4ParticleDefinition* particleOf(int pdgId) {
 }
 
 const G4VProcess* handoverProcess(int pdgId) {
-  return findProcess(
-      pdgId, [](const G4VProcess& process) { return process.GetProcessName() == "fastSimProcess_massGeom"; });
+  return findProcess(pdgId,
+                     [](const G4VProcess& process) { return process.GetProcessName() == handoverName; });
 }
 
 const G4VProcess* processOf(int pdgId, transport::ReportedStep::End end) {

@@ -14,11 +14,11 @@ class G4VProcess;
 namespace bt::geant4 {
 
 inline constexpr std::array offloadedParticles{11, -11, 22};
+inline constexpr const char* handoverName = "bunchtrain";
 
 G4ParticleDefinition* particleOf(int pdgId);
 
-/// The process that takes a track from Geant4, and counts as the creator of one that returns. Null before it
-/// is constructed.
+/// The process that takes a track from Geant4, and counts as the creator of one that returns.
 const G4VProcess* handoverProcess(int pdgId);
 
 /// Geant4's own process of that kind, or else the handover process.

@@ -9,6 +9,7 @@
 
 #include "Bridge/Geant4/detail/Conversions.h"
 #include "Bridge/Geant4/detail/Processes.h"
+#include "Core/Geometry/Navigator.h"
 
 namespace bt::geant4 {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 using transport::ReportedStep;
 using transport::TrackPoint;
 
-constexpr std::size_t mostTouchablesKept = 20'000;
+constexpr std::size_t mostSitesKept = 20'000;
 
 G4VUserTrackInformation* informationOf(const G4Track& track, const Shared& shared) {
   return shared.copyInformation && track.GetUserInformation() != nullptr ? shared.copyInformation(track)
@@ -25,7 +26,6 @@ G4VUserTrackInformation* informationOf(const G4Track& track, const Shared& share
 
 void setPoint(G4StepPoint& point, const TrackPoint& from, const G4Track& track, double birthTime) {
   const G4ParticleDefinition& particle = *track.GetParticleDefinition();
-  const G4LogicalVolume& volume = *track.GetVolume()->GetLogicalVolume();
   const double energy = from.energy * CLHEP::GeV;
   const double mass = particle.GetPDGMass();
   point.SetPosition(vectorOf(from.position));
@@ -38,10 +38,6 @@ void setPoint(G4StepPoint& point, const TrackPoint& from, const G4Track& track, 
   point.SetMass(mass);
   point.SetCharge(particle.GetPDGCharge());
   point.SetWeight(track.GetWeight());
-  point.SetTouchableHandle(track.GetTouchableHandle());
-  point.SetMaterial(volume.GetMaterial());
-  point.SetMaterialCutsCouple(volume.GetMaterialCutsCouple());
-  point.SetSensitiveDetector(volume.GetSensitiveDetector());
 }
 
 G4Track* newTrack(const G4Track& like, const G4StepPoint& at) {
@@ -64,14 +60,13 @@ Ancestor::Ancestor(const G4Track& track, const Shared& shared, int timesReturned
       vertex{track.GetVertexPosition()},
       vertexDirection{track.GetVertexMomentumDirection()},
       vertexVolume{track.GetLogicalVolumeAtVertex()},
+      origin{track.GetOriginTouchableHandle()},
+      primary{track.GetDynamicParticle()->GetPrimaryParticle()},
       creator{track.GetCreatorProcess()},
+      creatorModel{track.GetCreatorModelID()},
       information{informationOf(track, shared)} {}
 
-Replay::Replay(const LiveGeometry& live, const Shared& shared)
-    : live_{live}, shared_{shared}, steppingAction_{nullptr} {
-  if (shared.config.steppingAction) {
-    steppingAction_ = G4EventManager::GetEventManager()->GetUserSteppingAction();
-  }
+Replay::Replay(const LiveGeometry& live, const Shared& shared) : live_{live}, shared_{shared} {
   step_.NewSecondaryVector();
   for (const int pdgId : offloadedParticles) {
     auto* particle = new G4DynamicParticle{particleOf(pdgId), G4ThreeVector{0, 0, 1}, CLHEP::GeV};
@@ -85,28 +80,66 @@ Replay::~Replay() {
 }
 
 void Replay::reset() {
-  cell_ = -1;
+  selected_ = -1;
   for (const auto& [pdgId, track] : tracks_) {
     track->SetUserInformation(nullptr);  // the ancestors own it
   }
 }
 
-const G4TouchableHandle& Replay::touchableOf(std::int64_t cell) {
-  if (cell == cell_) {
-    return touchable_;
+Replay::Site::Site(const LiveGeometry::Place& at) : place{at} {
+  const G4LogicalVolume& volume = *at.touchable->GetVolume()->GetLogicalVolume();
+  material = volume.GetMaterial();
+  couple = volume.GetMaterialCutsCouple();
+  detector = volume.GetSensitiveDetector();
+}
+
+Replay::Site Replay::siteOf(std::int64_t cell, bool isEntered) {
+  const auto known = sites_.find(cell);
+  if (known != sites_.end() && (known->second.place.lasts || !isEntered || cell == selected_)) {
+    return known->second;
   }
-  cell_ = cell;
-  if (const auto known = lastingTouchables_.find(cell); known != lastingTouchables_.end()) {
-    return touchable_ = known->second;
+  if (sites_.size() == mostSitesKept) {
+    sites_.clear();
   }
-  const LiveGeometry::Place place = live_.placeOf(cell);
-  if (lastingTouchables_.size() == mostTouchablesKept) {
-    lastingTouchables_.clear();
+  selected_ = cell;
+  return sites_.insert_or_assign(cell, Site{live_.placeOf(cell)}).first->second;
+}
+
+std::optional<Replay::Site> Replay::locate(const G4ThreeVector& point, const G4ThreeVector& direction) {
+  const G4TouchableHandle touchable{new G4TouchableHistory};
+  G4TransportationManager::GetTransportationManager()
+      ->GetNavigatorForTracking()
+      ->LocateGlobalPointAndUpdateTouchable(point, direction, touchable(), false);
+  selected_ = -1;
+  return touchable->GetVolume() != nullptr ? std::optional{Site{{touchable, false}}} : std::nullopt;
+}
+
+std::optional<Replay::Site> Replay::siteBeyond(const ReportedStep& step) {
+  const geo::GeometryView view = live_.geometry().host();
+  const G4ThreeVector end = vectorOf(step.after.position);
+  const G4ThreeVector chord = (end - vectorOf(step.before.position)).unit();
+  // The chord leads across, unless a field has bent the step or it grazes the face. Then one of the axes
+  // does.
+  for (const G4ThreeVector& heading :
+       {chord, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}) {
+    const G4ThreeVector point = end + 2 * geo::boundaryPush * heading;
+    geo::Location location = geo::locationOf(view, step.cell);
+    geo::relocate(view, location, vectorOf(point));
+    if (!location.inWorld() || !view.volumes[location.volume].transported()) {
+      return locate(point, heading);
+    }
+    if (location.cell != step.cell) {
+      return siteOf(location.cell, false);
+    }
   }
-  if (place.lasts) {
-    lastingTouchables_[cell] = place.touchable;
-  }
-  return touchable_ = place.touchable;
+  return std::nullopt;
+}
+
+void Replay::setSite(G4StepPoint& point, const Site& site) {
+  point.SetTouchableHandle(site.place.touchable);
+  point.SetMaterial(site.material);
+  point.SetMaterialCutsCouple(site.couple);
+  point.SetSensitiveDetector(site.detector);
 }
 
 const G4VProcess* Replay::processOf(const ReportedStep& step) {
@@ -123,20 +156,27 @@ G4Track& Replay::trackOf(int pdgId, const Ancestor& ancestor) {
   track.SetVertexMomentumDirection(ancestor.vertexDirection);
   track.SetVertexKineticEnergy(ancestor.vertexEnergy);
   track.SetLogicalVolumeAtVertex(ancestor.vertexVolume);
+  track.SetOriginTouchableHandle(ancestor.origin);
+  const_cast<G4DynamicParticle*>(track.GetDynamicParticle())->SetPrimaryParticle(ancestor.primary);
   track.SetCreatorProcess(ancestor.creator);
+  track.SetCreatorModelID(ancestor.creatorModel);
   track.SetUserInformation(ancestor.information.get());
   return track;
 }
 
 void Replay::prepare(const ReportedStep& step, const Ancestor& ancestor) {
   G4Track& track = trackOf(step.pdgId, ancestor);
-  track.SetTouchableHandle(touchableOf(step.cell));
-  track.SetNextTouchableHandle(touchable_);
+  const bool endsOnBoundary = step.end == ReportedStep::End::boundary;
+  const std::optional<Site> beyond = endsOnBoundary ? siteBeyond(step) : std::nullopt;
+  const Site site = siteOf(step.cell, true);
   G4StepPoint& before = *step_.GetPreStepPoint();
   G4StepPoint& after = *step_.GetPostStepPoint();
   setPoint(before, step.before, track, ancestor.birthTime);
   setPoint(after, step.after, track, ancestor.birthTime);
-  const bool endsOnBoundary = step.end == ReportedStep::End::boundary;
+  setSite(before, site);
+  setSite(after, beyond ? *beyond : site);
+  track.SetTouchableHandle(before.GetTouchableHandle());
+  track.SetNextTouchableHandle(after.GetTouchableHandle());
   before.SetStepStatus(step.startsOnBoundary ? fGeomBoundary : fPostStepDoItProc);
   after.SetStepStatus(endsOnBoundary ? fGeomBoundary : fPostStepDoItProc);
   after.SetProcessDefinedStep(processOf(step));
@@ -165,13 +205,24 @@ void Replay::show() {
   if (G4VSensitiveDetector* detector = step_.GetPreStepPoint()->GetSensitiveDetector()) {
     detector->Hit(&step_);
   }
-  if (steppingAction_ != nullptr) {
-    steppingAction_->UserSteppingAction(&step_);
+  if (!shared_.config.steppingAction) {
+    return;
+  }
+  const G4Region& region = *step_.GetPreStepPoint()->GetPhysicalVolume()->GetLogicalVolume()->GetRegion();
+  for (G4UserSteppingAction* action :
+       {G4EventManager::GetEventManager()->GetUserSteppingAction(), region.GetRegionalSteppingAction()}) {
+    if (action != nullptr) {
+      action->UserSteppingAction(&step_);
+    }
   }
 }
 
-void Replay::deliver(const ReportedStep& step, const Ancestor& ancestor) {
+void Replay::deliver(const ReportedStep& step, const Ancestor& ancestor, bool isLast) {
   prepare(step, ancestor);
+  // A shower's particles share one ID. A detector that joins steps into hits must still see where each ends.
+  if (isLast && step.end != ReportedStep::End::boundary) {
+    step_.GetTrack()->SetTrackStatus(fStopAndKill);
+  }
   show();
 }
 
@@ -199,11 +250,12 @@ void Replay::react(const transport::ReturnedTrack& track, const Ancestor& ancest
   if (change.GetTrackStatus() != fStopAndKill) {
     tracks.push_back(
         adopt(newTrack(projectile, *step_.GetPostStepPoint()), projectile, handoverProcess(track.pdgId)));
-    tracks.back()->SetTouchableHandle(touchable_);
+    tracks.back()->SetTouchableHandle(projectile.GetTouchableHandle());
   }
   change.Clear();
   process.EndTracking();
   if (step_.GetTotalEnergyDeposit() > 0) {
+    step_.GetTrack()->SetTrackStatus(fStopAndKill);  // what survives is a new track
     show();
   }
 }
@@ -214,22 +266,16 @@ void Replay::giveBack(const transport::ReturnedTrack& track, const Ancestor& anc
     react(track, ancestor, tracks);
     return;
   }
-  // We know only the outsides of the volumes there, so Geant4 locates it.
   G4StepPoint at;
   at.SetPosition(vectorOf(track.point.position));
   at.SetMomentumDirection(vectorOf(track.point.direction).unit());
   at.SetKineticEnergy(track.point.energy * CLHEP::GeV);
   at.SetGlobalTime(track.point.time);
   at.SetWeight(ancestor.weight);
-  const G4TouchableHandle touchable{new G4TouchableHistory};
-  G4TransportationManager::GetTransportationManager()
-      ->GetNavigatorForTracking()
-      ->LocateGlobalPointAndUpdateTouchable(at.GetPosition(), at.GetMomentumDirection(), touchable(), false);
-  cell_ = -1;
-  if (touchable->GetVolume() != nullptr) {
+  if (const std::optional<Site> site = locate(at.GetPosition(), at.GetMomentumDirection())) {
     const G4Track& parent = trackOf(track.pdgId, ancestor);
     tracks.push_back(adopt(newTrack(parent, at), parent, handoverProcess(track.pdgId)));
-    tracks.back()->SetTouchableHandle(touchable);
+    tracks.back()->SetTouchableHandle(site->place.touchable);
   }
 }
 

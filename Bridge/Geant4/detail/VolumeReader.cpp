@@ -78,15 +78,11 @@ public:
   }
 
 private:
-  bool isChosen(const G4LogicalVolume& volume) const {
-    return std::ranges::count(originals_.chosenRegions, volume.GetRegion()) > 0;
-  }
-
   bool leadsToChosen(const G4LogicalVolume& volume) {
     if (const auto known = leads_.find(&volume); known != leads_.end()) {
       return known->second;
     }
-    bool leads = isChosen(volume);
+    bool leads = originals_.isChosen(volume);
     for (std::size_t index = 0; index < volume.GetNoDaughters() && !leads; ++index) {
       leads = leadsToChosen(*volume.GetDaughter(index)->GetLogicalVolume());
     }
@@ -113,7 +109,7 @@ private:
     if (volume.GetRegion() != nullptr) {
       made.region = regions_.at(volume.GetRegion());
     }
-    if (isChosen(volume) && volume.GetMaterial() != nullptr) {
+    if (originals_.isChosen(volume) && volume.GetMaterial() != nullptr) {
       made.material = indexOf(*volume.GetMaterial());
       made.sensitiveDetector = allSensitive_ || volume.GetSensitiveDetector() != nullptr ? "any" : "";
     }
@@ -123,7 +119,7 @@ private:
     LiveGeometry::Original original{&volume, {}, vectorOf(low), vectorOf(high)};
     for (std::size_t index = 0; index < volume.GetNoDaughters(); ++index) {
       G4VPhysicalVolume& placed = *volume.GetDaughter(index);
-      if (isChosen(volume) || leadsToChosen(*placed.GetLogicalVolume())) {
+      if (originals_.isChosen(volume) || leadsToChosen(*placed.GetLogicalVolume())) {
         place(placed, made);
         original.daughters.resize(made.replica ? 1 : made.daughters.size(), &placed);
       }

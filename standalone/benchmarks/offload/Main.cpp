@@ -1,11 +1,13 @@
 // g4_offload OPTIONS.json RESULTS.json: a Geant4 application that runs with or without the offload.
 
 #include <G4EmStandardPhysics.hh>
+#include <G4FastSimulationPhysics.hh>
 #include <G4HadronicProcess.hh>
 #include <G4PhysListFactory.hh>
 #include <G4ProcessTable.hh>
 #include <G4RunManagerFactory.hh>
 #include <G4Track.hh>
+#include <G4UImanager.hh>
 #include <chrono>
 #include <ctime>
 #include <fstream>
@@ -77,6 +79,11 @@ Json run(const Options& options) {
     });
     physics->RegisterPhysics(offload);
   }
+  if (!options.modelRegion.empty()) {
+    auto* models = new G4FastSimulationPhysics;
+    models->ActivateFastSimulation("e-");
+    physics->RegisterPhysics(models);
+  }
   auto* detector = new Detector{options};
   auto* actions = new Actions{options};
   detector->setField(options.runs.at(0).tesla);
@@ -89,6 +96,15 @@ Json run(const Options& options) {
   Json runs = Json::list();
   for (const Options::RunOptions& own : options.runs) {
     detector->setField(own.tesla);
+    if (!own.gdml.empty()) {
+      detector->setGdml(own.gdml);
+      manager->ReinitializeGeometry(true);
+    }
+    for (const std::string& command : own.commands) {
+      if (G4UImanager::GetUIpointer()->ApplyCommand(command) != 0) {
+        throw std::runtime_error("Geant4 refuses " + command);
+      }
+    }
     const auto start = std::chrono::steady_clock::now();
     const std::clock_t cpuStart = std::clock();
     manager->BeamOn(own.events);

@@ -9,10 +9,14 @@ struct Options {
   struct RunOptions {
     int events = 1;
     std::array<double, 3> tesla{};
+    std::string gdml;
+    std::vector<std::string> commands;
 
     void describe(Schema& schema) {
       schema.field("events", events, "Of this run");
       schema.field("tesla", tesla, "The field, or its scale");
+      schema.field("gdml", gdml, "A geometry that takes the last one's place");
+      schema.field("commands", commands, "For Geant4, before this run");
     }
   };
 
@@ -31,8 +35,10 @@ struct Options {
   int seed = 1;
   double electronuclearBias = 1;
   bool check = false;
-  bool deferReturned = false;
+  int deferReturned = 0;
   int abortEvery = 0;
+  bool abortRun = false;
+  std::string modelRegion;
   Json offload;
 
   void describe(Schema& schema) {
@@ -42,7 +48,7 @@ struct Options {
     schema.field("manager", manager, "Geant4's run manager").choices({"serial", "mt", "task"});
     schema.field("threads", threads, "Of its workers");
     schema.field("field_shape", fieldShape, "Fills the world")
-        .choices({"none", "uniform", "solenoid", "quadrupole", "electric"});
+        .choices({"none", "uniform", "solenoid", "edged", "quadrupole", "electric"});
     schema.field("runs", runs, "One after the other");
     schema.field("particle", particle, "Of the gun");
     schema.field("energy", energy, "Kinetic");
@@ -54,8 +60,10 @@ struct Options {
     schema.field("seed", seed, "Each event is seeded from this and its number");
     schema.field("electronuclear_bias", electronuclearBias, "Scales that cross section");
     schema.field("check", check, "Examine every step and track, which takes time");
-    schema.field("defer_returned", deferReturned, "Put returned tracks on the waiting stack");
+    schema.field("defer_returned", deferReturned, "Returned tracks wait for so many stages").range(0, 2);
     schema.field("abort_every", abortEvery, "Abort every so many events, at their second primary");
+    schema.field("abort_run", abortRun, "And their run with them");
+    schema.field("model_region", modelRegion, "Where a fast-simulation model absorbs electrons");
     schema.field("offload", offload, "Its configuration; null for Geant4 alone");
   }
 };

@@ -7,6 +7,7 @@
 #include <G4ParticleTable.hh>
 #include <G4RandomDirection.hh>
 #include <G4RunManager.hh>
+#include <G4StackManager.hh>
 #include <G4TouchableHistory.hh>
 #include <G4TransportationManager.hh>
 #include <G4UserEventAction.hh>
@@ -33,6 +34,7 @@ struct Record final : G4VUserEventInformation {
   double visible = 0, deposited = 0, leaked = 0, sideways = 0;
   std::uint64_t digest = 0;
   int hits = 0, returned = 0, primaries = 0;
+  int owedToRegions = 0;  ///< steps that a region's stepping action has yet to see
   std::set<int> trackIds;
   std::map<std::string, int> faults, processes;
 };
@@ -68,6 +70,7 @@ public:
     if (options_.check) {
       checkStep(*step, event);
       checkPlace(*step, event);
+      checkEnd(*step, event);
     }
     return true;
   }
@@ -89,6 +92,9 @@ private:
                  "charge");
     event.expect(track.GetMaterialCutsCouple()->GetMaterial() == before.GetMaterial(), "couple");
     event.expect(before.GetSensitiveDetector() == this, "another thread's detector");
+    event.expect(track.GetOriginTouchable() != nullptr, "a track lacks its origin");
+    event.expect((track.GetParentID() == 0) == (track.GetDynamicParticle()->GetPrimaryParticle() != nullptr),
+                 "a track's primary particle");
     const bool wasOffloaded = track.GetCurrentStepNumber() == 0;
     if (std::abs(track.GetParticleDefinition()->GetPDGEncoding()) == 11 && wasOffloaded &&
         step.GetStepLength() > 0) {
@@ -124,7 +130,31 @@ private:
     event.expect(same, "touchable");
   }
 
+  /// A detector that joins an offloaded particle's steps must learn that it has ended or left the volume.
+  void checkEnd(const G4Step& step, Record& event) {
+    const G4Track& track = *step.GetTrack();
+    if (track.GetCurrentStepNumber() > 0) {
+      return;
+    }
+    const G4StepPoint& before = *step.GetPreStepPoint();
+    const G4StepPoint& after = *step.GetPostStepPoint();
+    event.expect(goesOn_ == nullptr || goesOn_ == track.GetParticleDefinition(), "a particle ends unseen");
+    const bool leaves = after.GetStepStatus() == fGeomBoundary;
+    goesOn_ = track.GetTrackStatus() == fAlive && !leaves ? track.GetParticleDefinition() : nullptr;
+    if (leaves) {
+      const G4VTouchable& next = *after.GetTouchable();
+      const G4LogicalVolume& volume = *next.GetVolume()->GetLogicalVolume();
+      const G4ThreeVector local = next.GetHistory()->GetTopTransform().TransformPoint(after.GetPosition());
+      event.expect(
+          next.GetVolume() != before.GetPhysicalVolume() && next.GetVolume() == track.GetNextVolume() &&
+              next.GetSolid()->DistanceToIn(local) < 2e-3 && after.GetMaterial() == volume.GetMaterial() &&
+              after.GetSensitiveDetector() == volume.GetSensitiveDetector(),
+          "the volume beyond a boundary");
+    }
+  }
+
   const Options& options_;
+  const G4ParticleDefinition* goesOn_ = nullptr;
   G4Navigator navigator_;
 };
 
@@ -174,7 +204,8 @@ public:
       track->SetUserInformation(new Pedigree{track->GetTrackID()});
       const int number = G4EventManager::GetEventManager()->GetConstCurrentEvent()->GetEventID();
       if (++event.primaries == 2 && options_.abortEvery > 0 && number % options_.abortEvery == 0) {
-        G4RunManager::GetRunManager()->AbortEvent();
+        G4RunManager& manager = *G4RunManager::GetRunManager();
+        options_.abortRun ? manager.AbortRun() : manager.AbortEvent();
       }
     }
     event.expect(track->GetUserInformation() != nullptr, "a track lacks its parent's information");
@@ -197,6 +228,8 @@ public:
   void UserSteppingAction(const G4Step* step) override {
     Record& event = record();
     event.deposited += step->GetTotalEnergyDeposit();
+    const G4Region& region = *step->GetPreStepPoint()->GetPhysicalVolume()->GetLogicalVolume()->GetRegion();
+    event.owedToRegions += region.GetRegionalSteppingAction() != nullptr ? 1 : 0;
     const G4StepPoint& after = *step->GetPostStepPoint();
     if (after.GetStepStatus() == fWorldBoundary) {
       const bool isPositron = step->GetTrack()->GetParticleDefinition()->GetPDGEncoding() == -11;
@@ -205,11 +238,22 @@ public:
   }
 };
 
+class RegionalStepping final : public G4UserSteppingAction {
+public:
+  void UserSteppingAction(const G4Step* /*step*/) override { --record().owedToRegions; }
+};
+
 class Deferring final : public G4UserStackingAction {
 public:
+  explicit Deferring(int stages) : stack_{stages == 1 ? fWaiting : fWaiting_1} {}
+
+  void PrepareNewEvent() override { stackManager->SetNumberOfAdditionalWaitingStacks(1); }
   G4ClassificationOfNewTrack ClassifyNewTrack(const G4Track* track) override {
-    return wasReturned(*track) ? fWaiting : fUrgent;
+    return wasReturned(*track) ? stack_ : fUrgent;
   }
+
+private:
+  G4ClassificationOfNewTrack stack_;
 };
 
 Json objectOf(const std::map<std::string, int>& values) {
@@ -225,7 +269,8 @@ public:
   Collecting(std::mutex& mutex, std::map<int, Json>& events) : mutex_{mutex}, events_{events} {}
 
   void EndOfEventAction(const G4Event* event) override {
-    const Record& made = record();
+    Record& made = record();
+    made.expect(made.owedToRegions == 0, "a region's stepping action misses a step");
     const std::scoped_lock lock{mutex_};
     Json& json = events_[event->GetEventID()];
     json["aborted"] = event->IsAborted();
@@ -251,6 +296,10 @@ G4VSensitiveDetector* newSensitiveDetector(const Options& options) {
   return new Sensitive{options};
 }
 
+G4UserSteppingAction* newRegionalAction() {
+  return new RegionalStepping;
+}
+
 void Actions::Build() const {
   SetUserAction(new Gun{options_});
   SetUserAction(new Collecting{mutex_, events_});
@@ -258,8 +307,8 @@ void Actions::Build() const {
     SetUserAction(new Tracking{options_});
     SetUserAction(new Stepping);
   }
-  if (options_.deferReturned) {
-    SetUserAction(new Deferring);
+  if (options_.deferReturned > 0) {
+    SetUserAction(new Deferring{options_.deferReturned});
   }
 }
 

@@ -8,6 +8,7 @@
 
 #include "standalone/benchmarks/offload/Options.h"
 
+class G4UserSteppingAction;
 class G4VSensitiveDetector;
 
 namespace bt::bench {
@@ -19,6 +20,7 @@ struct Pedigree final : G4VUserTrackInformation {
 };
 
 G4VSensitiveDetector* newSensitiveDetector(const Options& options);
+G4UserSteppingAction* newRegionalAction();
 
 class Actions final : public G4VUserActionInitialization {
 public:

@@ -45,6 +45,13 @@ def electrons(application: Application, offload: dict[str, Any] | None, events: 
     )[0]
 
 
+def edited(folder: Path, old: str, new: str) -> str:
+    text = Path(str(DETECTOR["gdml"])).read_text()
+    assert old in text
+    (folder / "edited.gdml").write_text(text.replace(old, new))
+    return str(folder / "edited.gdml")
+
+
 def counts(run: Run) -> Counter[str]:
     return sum((Counter(event["processes"]) for event in run["events"]), Counter[str]())
 
@@ -85,17 +92,27 @@ def test_an_aborted_event_leaves_nothing_for_the_next(application: Application, 
     assert digests(run)[1::2] == digests(pions)[1::2]
 
 
-@pytest.mark.parametrize("defer_returned", [False, True])
-def test_the_stepping_action_finds_each_events_energy(application: Application, defer_returned: bool) -> None:
+def test_nor_does_an_aborted_run(application: Application, pions: Run) -> None:
+    options = PIONS | {"runs": [{"events": 12}] * 2, "manager": "task"}
+    for run in application.runs(
+        **DETECTOR | options, check=True, offload={"regions": ["Ecal"]}, abort_every=99, abort_run=True
+    ):
+        assert run["events"][0]["aborted"]
+        assert set() < set(digests(run)[1:]) < set(digests(pions))  # the other tasks go on
+
+
+@pytest.mark.parametrize("defer_returned", [0, 1, 2])
+def test_the_stepping_action_finds_each_events_energy(application: Application, defer_returned: int) -> None:
     run = electrons(application, {"stepping_action": True}, 20, multiplicity=2, defer_returned=defer_returned)
     for event in run["events"]:
         assert event["deposited"] + event["leaked"] == pytest.approx(600, rel=1e-6)
         assert event["returned"] > 0
 
 
-def test_a_mapped_field_bends_showers_as_in_geant4(application: Application) -> None:
+@pytest.mark.parametrize("shape", ["solenoid", "edged"])
+def test_a_mapped_field_bends_showers_as_in_geant4(application: Application, shape: str) -> None:
     field = {
-        "field_shape": "solenoid",
+        "field_shape": shape,
         "position": [71, 0, 30],
         "runs": [{"events": 1200, "tesla": [0, 0, 6]}],
     }
@@ -116,6 +133,56 @@ def test_each_run_follows_the_field_of_its_time(application: Application, manage
     assert shifts[0] > 2
     assert shifts[1] < -2
     assert digests(third) == digests(first)
+
+
+@pytest.mark.parametrize("manager", ["serial", "mt", "task"])
+def test_each_run_follows_the_geometry_and_cuts_of_its_time(
+    application: Application, tmp_path: Path, manager: str
+) -> None:
+    copper = edited(tmp_path, "G4_Pb", "G4_Cu")
+    options = {"physics": "em", "energy": 300, "manager": manager, "threads": 2}
+    changes: list[dict[str, Any]] = [{}, {"gdml": copper}, {"commands": ["/run/setCut 0.01 mm"]}]
+    changed = runs(application, {}, **options, runs=[{"events": 6} | change for change in changes])
+    fresh = runs(application, {}, **options, gdml=copper, runs=[{"events": 6} | changes[2]])
+    assert len({tuple(digests(run)) for run in changed}) == 3
+    assert digests(changed[2]) == digests(fresh[0])
+
+
+def test_a_command_turns_it_off_and_on(application: Application) -> None:
+    commands = [[], ["/process/inactivate bunchtrain"], ["/process/activate bunchtrain"]]
+    commands[2].append("/param/InActivateModel bunchtrain")
+    options = {"physics": "em", "energy": 300, "runs": [{"events": 4, "commands": own} for own in commands]}
+    on, off, again = application.runs(**DETECTOR, **options, offload={"regions": ["Ecal"]})
+    assert off["totals"]["handed_tracks"] == 0 < on["totals"]["handed_tracks"]
+    assert digests(again) == digests(on)
+
+
+def test_a_volume_may_be_placed_outside_its_region_too(application: Application, tmp_path: Path) -> None:
+    coil = '<physvol><volumeref ref="Coil"/>'
+    gdml = edited(
+        tmp_path, coil, '<physvol><volumeref ref="Sensor"/><position name="p8" x="40"/></physvol>' + coil
+    )
+    for event in electrons(application, {"stepping_action": True}, 5, gdml=gdml)["events"]:
+        assert event["deposited"] + event["leaked"] == pytest.approx(300, rel=1e-6)
+
+
+@pytest.mark.parametrize("named", [["Ecal"], ["Ecal", "Sensors"]])
+def test_a_region_within_a_region_is_offloaded_if_named(application: Application, named: list[str]) -> None:
+    regions = {"Ecal": ["Crate"], "Sensors": ["Sensor"]}
+    run = electrons(application, {"regions": named, "stepping_action": True}, 5, regions=regions)
+    assert (sum(event["returned"] for event in run["events"]) > 400) == ("Sensors" not in named)
+    for event in run["events"]:
+        assert event["deposited"] + event["leaked"] == pytest.approx(300, rel=1e-6)
+
+
+def test_the_users_own_model_has_the_first_say(application: Application) -> None:
+    options = {"physics": "em", "model_region": "Ecal", "position": [71, 0, 0], "runs": [{"events": 5}]}
+    taken = [
+        application.runs(**DETECTOR, **options, particle=particle, offload={"regions": ["Ecal"]})[0]["totals"]
+        for particle in ("e-", "gamma")
+    ]
+    assert taken[0]["handed_tracks"] == 0
+    assert taken[1]["handed_tracks"] >= 5
 
 
 def test_nuclear_reactions_come_as_often_as_in_geant4(application: Application) -> None:
@@ -149,14 +216,9 @@ def test_tracks_along_a_regions_face_end(application: Application, max_crossings
 
 
 def test_the_whole_world_can_be_offloaded(application: Application, tmp_path: Path) -> None:
-    gdml = tmp_path / "no_coil.gdml"
-    gdml.write_text(
-        Path(str(DETECTOR["gdml"]))
-        .read_text()
-        .replace('<solidref ref="doughnut"/>', '<solidref ref="sensor"/>')
-    )
+    gdml = edited(tmp_path, '<solidref ref="doughnut"/>', '<solidref ref="sensor"/>')
     offload = {"regions": ["DefaultRegionForTheWorld"], "stepping_action": True}
-    run = electrons(application, offload, 10, gdml=str(gdml), regions={})
+    run = electrons(application, offload, 10, gdml=gdml, regions={})
     deposited = sum(event["deposited"] for event in run["events"])
     assert (run["totals"]["handed_tracks"], run["totals"]["returned"]) == (10, 0)
     assert deposited + run["totals"]["left_world"] == pytest.approx(3000, rel=1e-6)
@@ -168,6 +230,12 @@ def test_the_whole_world_can_be_offloaded(application: Application, tmp_path: Pa
         ({"regions": ["Hcal"]}, {}, ["unknown region 'Hcal'", "'Coil'", "'Ecal'"]),
         ({"regions": ["Coil"]}, {"manager": "task"}, ["'doughnut'", "G4Torus"]),
         ({}, {"field_shape": "quadrupole"}, ["region 'Ecal'", "neither uniform"]),
+        ({"field_cells": 4}, {"field_shape": "edged"}, ["region 'Ecal'", "raise field_cells"]),
+        (
+            {"regions": ["Ecal", "Spare"]},
+            {"regions": {"Ecal": ["Crate"], "Spare": []}},
+            ["'Spare' has no volume"],
+        ),
         ({}, {"field_shape": "electric"}, ["region 'Ecal'", "only a magnetic"]),
         ({"slot": 1}, {}, ["did you mean 'slots'"]),
     ],
