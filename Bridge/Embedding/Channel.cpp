@@ -1,5 +1,7 @@
 #include "Bridge/Embedding/Channel.h"
 
+#include <sched.h>
+
 #include <utility>
 
 #include "Core/Base/Error.h"
@@ -20,6 +22,9 @@ void Channel::send(Message message, AnswerSlot slot) {
     if (abandoned_) {
       throw Error(abandonedText);
     }
+    firstSender_ = firstSender_.value_or(std::this_thread::get_id());
+    hasSeveralSenders_ |= firstSender_ != std::this_thread::get_id();
+    senderCore_ = sched_getcpu();
     waiting_.emplace_back(std::move(message), std::move(slot));
   }
   forProgram_.notify_one();
@@ -51,6 +56,7 @@ void Channel::end() {
 
 std::optional<Message> Channel::receive(std::chrono::milliseconds patience) {
   std::unique_lock lock{mutex_};
+  const bool keepsUp = waiting_.empty();
   if (!forProgram_.wait_for(lock, patience, [this] { return ended_ || !waiting_.empty(); })) {
     return std::nullopt;
   }
@@ -59,6 +65,8 @@ std::optional<Message> Channel::receive(std::chrono::milliseconds patience) {
   }
   auto [message, slot] = std::move(waiting_.front());
   waiting_.pop_front();
+  const bool isReadAgain = message.kind == Message::Kind::select;  // by the modules after the filter
+  message.wantsEviction = keepsUp && !isReadAgain && (hasSeveralSenders_ || senderCore_ != sched_getcpu());
   unanswered_ = std::move(slot);
   forJob_.notify_all();
   return std::move(message);

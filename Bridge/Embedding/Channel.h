@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "Bridge/Framework/SharedBatch.h"
@@ -24,6 +25,9 @@ struct Message {
   SharedBatch batch;
   std::uint64_t done = 0;
   std::optional<std::uint64_t> total;
+  /// Whether the receiver should take what it has read of the batch out of the caches. That helps a job which
+  /// refills the memory on another core, and is for a receiver with time to spare.
+  bool wantsEviction = false;
 };
 
 struct Answer {
@@ -58,6 +62,9 @@ private:
   std::deque<std::pair<Message, AnswerSlot>> waiting_;
   AnswerSlot unanswered_;
   bool abandoned_ = false, ended_ = false;
+  std::optional<std::thread::id> firstSender_;
+  bool hasSeveralSenders_ = false;
+  int senderCore_ = -1;
 };
 
 /// Catalog entry, under `name`: how modules find the embedding program. Other jobs do not have it.

@@ -19,6 +19,12 @@ namespace nb = nanobind;
 
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
+/// A product as Python has it.
+struct HeldProduct : SharedProduct {
+  /// Whether the columns that Python reads leave the caches before the job gets their memory back.
+  bool evictsReadColumns = false;
+};
+
 /// Calls `isDone(patience)` without the GIL until it is true, and Python's signal handlers in between.
 /// Throws what they raise.
 template <class IsDone>

@@ -47,7 +47,7 @@ nb::tuple check(const Json& job) {
 }
 
 void start(BackgroundRun* run, const Json& job, const std::string& out, bool resume, bool tellsProgress,
-           const std::map<std::string, SharedProduct>& products) {
+           const std::map<std::string, HeldProduct>& products) {
   BackgroundRun::Options options{out, resume, tellsProgress, {}};
   for (const auto& [name, shared] : products) {
     options.products[name] = shared.product;
@@ -76,6 +76,14 @@ void answerAnalyse(BackgroundRun& run, const std::map<std::string, Values<double
   run.channel().answer(std::move(answer));
 }
 
+nb::dict byFullName(const SharedBatch& batch, bool evictsReadColumns) {
+  nb::dict products;
+  for (const SharedProduct& shared : batch.products) {
+    products[textOf(shared.info.module + "." + shared.info.name)] = HeldProduct{shared, evictsReadColumns};
+  }
+  return products;
+}
+
 void bindMessages(nb::module_& module) {
   nb::class_<Message>(module, "Message")
       .def_prop_ro("kind",
@@ -92,7 +100,8 @@ void bindMessages(nb::module_& module) {
              const std::span<const std::byte> bytes = std::as_bytes(std::span{message.batch.eventNumbers});
              return nb::bytes{bytes.data(), bytes.size()};
            })
-      .def("products", [](const Message& message) { return message.batch.products; });
+      .def("products",
+           [](const Message& message) { return byFullName(message.batch, message.wantsEviction); });
 }
 
 }  // namespace
@@ -122,7 +131,7 @@ void bindJobs(nb::module_& module) {
            [](BackgroundRun& run, const std::string& cause) { run.channel().answer({.failure = cause}); })
       .def("stop", &BackgroundRun::stop)
       .def("abandon", &BackgroundRun::abandon)
-      .def("empty_products", [](const BackgroundRun& run) { return run.emptyBatch().products; })
+      .def("empty_products", [](const BackgroundRun& run) { return byFullName(run.emptyBatch(), false); })
       .def("summary", [](const BackgroundRun& run) { return textOf(run.summary().dump()); });
 
   module.def(

@@ -2,6 +2,7 @@
 
 #include "Bridge/Framework/PluginLoader.h"
 #include "Bridge/Python/Binding.h"
+#include "Bridge/Python/CacheEviction.h"
 
 namespace bt::python {
 namespace {
@@ -30,45 +31,59 @@ nb::dlpack::dtype dtypeOf(ElementType type) {
 }
 
 /// The columns of one product, listed once. The views that it makes keep it, and so the product, alive.
-struct Columns {
-  std::shared_ptr<const Product> product;
-  std::vector<Layout::Field> fields;
+class Columns {
+public:
+  explicit Columns(const HeldProduct& held)
+      : product_{held.product}, fields_{columnsOf(*product_)}, evicts_{held.evictsReadColumns} {}
+  Columns(Columns&&) = default;
+  ~Columns() { std::ranges::for_each(toEvict_, evictFromCaches); }
 
   nb::dict units() const {
     nb::dict all;
-    for (const Layout::Field& field : fields) {
+    for (const Layout::Field& field : fields_) {
       all[field.name.c_str()] = field.unit;
     }
     return all;
   }
 
-  nb::ndarray<nb::numpy, nb::ro> view(const std::string& path) const {
-    const auto field = std::ranges::find(fields, path, &Layout::Field::name);
-    if (field == fields.end()) {
+  nb::ndarray<nb::numpy, nb::ro> view(const std::string& path, bool willBeRead) {
+    const auto field = std::ranges::find(fields_, path, &Layout::Field::name);
+    if (field == fields_.end()) {
       throw nb::key_error(path.c_str());
     }
     static constexpr double nothing = 0;  // NumPy takes a null pointer as a request to allocate
     const std::span<const std::byte> bytes = field->values->bytes();
     const void* data = bytes.empty() ? static_cast<const void*>(&nothing) : bytes.data();
+    if (evicts_ && willBeRead && std::ranges::count(toEvict_, bytes.data(), &Bytes::data) == 0) {
+      toEvict_.push_back(bytes);
+    }
     return {
         data, {static_cast<std::size_t>(field->values->size())}, nb::find(this), {}, dtypeOf(field->type)};
   }
+
+private:
+  using Bytes = std::span<const std::byte>;
+
+  std::shared_ptr<const Product> product_;
+  std::vector<Layout::Field> fields_;
+  bool evicts_;
+  std::vector<Bytes> toEvict_;
 };
 
-SharedProduct emptyProduct(const std::string& typeName, const std::vector<std::string>& plugins) {
+HeldProduct emptyProduct(const std::string& typeName, const std::vector<std::string>& plugins) {
   Catalogs catalogs = shippedCatalogs();
   for (const std::string& plugin : plugins) {
     loadPlugin(plugin, catalogs);
   }
   const auto& type = catalogs.at<ProductType>(typeName);
-  return {{"", "", typeName, type.version}, type, type.make()};
+  return {{{"", "", typeName, type.version}, type, type.make()}};
 }
 
 using Array = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 /// A product of the same type, with copies of these arrays.
-SharedProduct filled(const SharedProduct& like, const std::map<std::string, Array>& arrays,
-                     const NameLists& names) {
+HeldProduct filled(const HeldProduct& like, const std::map<std::string, Array>& arrays,
+                   const NameLists& names) {
   const std::shared_ptr<Product> product = like.type.make();
   for (const Layout::Field& field : columnsOf(*product)) {
     const Array& array = arrays.at(field.name);
@@ -82,13 +97,13 @@ SharedProduct filled(const SharedProduct& like, const std::map<std::string, Arra
     *list.values = names.at(list.name);
   }
   checkShape(*product);
-  return {like.info, like.type, product};
+  return {{like.info, like.type, product}};
 }
 
-SharedProduct joined(const std::vector<SharedProduct>& parts) {
-  const SharedProduct& first = parts.at(0);
+HeldProduct joined(const std::vector<HeldProduct>& parts) {
+  const HeldProduct& first = parts.at(0);
   std::vector<const Product*> products;
-  for (const SharedProduct& part : parts) {
+  for (const HeldProduct& part : parts) {
     if (part.info.typeName != first.info.typeName) {
       throw InputError(concat("cannot join ", first.info.typeName, " and ", part.info.typeName));
     }
@@ -96,10 +111,10 @@ SharedProduct joined(const std::vector<SharedProduct>& parts) {
   }
   const std::shared_ptr<Product> all = first.type.make();
   joinEvents(products, *all);
-  return {first.info, first.type, all};
+  return {{first.info, first.type, all}};
 }
 
-NameLists namesOf(const SharedProduct& shared) {
+NameLists namesOf(const HeldProduct& shared) {
   NameLists names;
   for (const Layout::Names& list : shared.product->layout().nameLists) {
     names[list.name] = *list.values;
@@ -111,18 +126,14 @@ NameLists namesOf(const SharedProduct& shared) {
 
 void bindProducts(nb::module_& module) {
   nb::class_<Columns>(module, "Columns").def("units", &Columns::units).def("view", &Columns::view);
-  nb::class_<SharedProduct>(module, "Product")
+  nb::class_<HeldProduct>(module, "Product")
       .def_static("empty", &emptyProduct, WithoutGil{})
       .def_static("joined", &joined, WithoutGil{})
       .def("filled", &filled)
-      .def_prop_ro("full_name",
-                   [](const SharedProduct& own) { return own.info.module + "." + own.info.name; })
-      .def_prop_ro("type", [](const SharedProduct& own) { return own.info.typeName; })
-      .def_prop_ro("events", [](const SharedProduct& own) { return own.product->events(); })
+      .def_prop_ro("type", [](const HeldProduct& own) { return own.info.typeName; })
+      .def_prop_ro("events", [](const HeldProduct& own) { return own.product->events(); })
       .def("names", &namesOf)
-      .def("columns", [](const SharedProduct& own) {
-        return Columns{own.product, columnsOf(*own.product)};
-      });
+      .def("columns", [](const HeldProduct& own) { return Columns{own}; });
 }
 
 }  // namespace bt::python

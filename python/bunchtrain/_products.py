@@ -83,7 +83,7 @@ class Product(Mapping[str, NDArray[Any]]):
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         try:
-            return self._columns.view(column)
+            return self._columns.view(column, True)
         except (KeyError, TypeError):
             raise KeyError(f"{self.type}: {unknown('column', column, list(self))}") from None
 
@@ -120,7 +120,8 @@ class Product(Mapping[str, NDArray[Any]]):
 
         tables: dict[str, dict[str, Any]] = {}
         for path in self:
-            tables.setdefault(table_of(path), {})[path.removeprefix(table_of(path))] = self[path]
+            view = self._columns.view(path, False)  # few of them will be read
+            tables.setdefault(table_of(path), {})[path.removeprefix(table_of(path))] = view
 
         def lists_of(table: dict[str, Any], nested: dict[str, Any]) -> Any:
             offsets = table.pop("offsets")

@@ -111,9 +111,8 @@ class Run:
                 raise Error(f"the module '{label}' raised StopIteration") from error
             raise
 
-    def _batch_of(self, event_numbers: bytes, products: list[_bunchtrain.Product]) -> Batch:
-        by_name = {product.full_name: product for product in products}
-        return Batch(np.frombuffer(event_numbers, np.uint64), by_name, self._plugins)
+    def _batch_of(self, event_numbers: bytes, products: dict[str, _bunchtrain.Product]) -> Batch:
+        return Batch(np.frombuffer(event_numbers, np.uint64), products, self._plugins)
 
 
 def _frames_of_package() -> int:

@@ -1,0 +1,1 @@
+bt_add_test(embedding bt_embedding)
