@@ -9,6 +9,7 @@ import pytest
 from numpy.typing import NDArray
 
 from tests.standalone.program import Argument, Output, Program
+from tests.standalone.test_proton_events import Z_AND_JET, lhe_file
 
 K0S_MASS = 0.497611
 PI0_MASS = 0.1349768
@@ -155,6 +156,23 @@ def test_a_filter_after_any_stage(
         unfiltered = by_event(whole, product, column)
         for event, values in zip(kept, by_event(output, product, column), strict=True):
             np.testing.assert_array_equal(values, unfiltered[event])
+
+
+def test_the_detector_takes_the_events_of_an_lhe_file(program: Program) -> None:
+    file = program.write("bosons.lhe", lhe_file(3 * [Z_AND_JET]))
+    overlays = ("--overlay", "hadrons.json", "--overlay", "detector.json", *overlay(hard={"file": file}))
+    output = program.produce("run", "read_lhe.json", *overlays)
+    assert output.results("validation")["efficiency"] > 0.9
+    assert output.results("clusters")["clusters"] > 3
+
+
+def test_many_threads_get_smaller_batches(program: Program) -> None:
+    """The memory goes as the threads times the batch."""
+    sizes = [
+        chain(program, "--events", 1, "--backend", "cpu", "--threads", n).summary["batch_size"]
+        for n in (16, 32, 70)
+    ]
+    assert sizes == [4, 2, 1]
 
 
 def reproducible_part(output: Output) -> Any:

@@ -10,6 +10,13 @@ namespace {
 
 constexpr int usualBatchSize = 256;
 
+/// A module that asks for so few events fills its lanes from within each, and needs much memory for each.
+/// Smaller batches then cost little time, and keep the memory of many threads down.
+int sharedAmong(int threads, int batchSize) {
+  constexpr int fewEvents = 8, manyThreads = 16;
+  return batchSize < fewEvents ? std::clamp(batchSize * manyThreads / threads, 1, batchSize) : batchSize;
+}
+
 /// An InputError that already says which part of the job it is about.
 class PlacedError : public InputError {
 public:
@@ -167,7 +174,8 @@ int BuiltJob::batchSize() const {
     const int size = node.module->batchSize(device_.backend());
     smallest = size > 0 && (smallest == 0 || size < smallest) ? size : smallest;
   }
-  return settings().batchSize.value_or(smallest > 0 ? smallest : usualBatchSize);
+  smallest = smallest > 0 ? smallest : usualBatchSize;
+  return settings().batchSize.value_or(device_.isHost() ? sharedAmong(threads_.count(), smallest) : smallest);
 }
 
 /// A stream's events are counted only if shards cannot be cut without that, since it takes a pass over them.
