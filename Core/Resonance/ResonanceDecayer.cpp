@@ -49,6 +49,7 @@ ResonanceEvents ResonanceDecayer::decay(Queue& queue, const Particles& events, c
   }
   made.tops = totals.tops;
   made.bosons = totals.bosons;
+  made.higgsBosons = totals.higgsBosons;
   made.masslessLeptons = totals.masslessLeptons;
   return made;
 }

@@ -27,6 +27,7 @@ struct ResonanceEvents {
   Particles particles;
   std::int64_t tops = 0, bosons = 0;  ///< that decayed; the bosons include those from tops
   std::int64_t masslessLeptons = 0;   ///< that had no room for their mass
+  std::int64_t higgsBosons = 0;       ///< that are final, and stay so
 };
 
 /// Decays final top quarks, W and Z bosons, and gives massless charged leptons their masses; see

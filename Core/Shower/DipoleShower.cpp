@@ -40,9 +40,9 @@ public:
                   LoadPartons{input.offsets, input.systems, input.particles, input.numbers,
                               input.config.pairFlavours, input.config.maxEmissions, store_.view(), goesOn_});
     auto scales = queue_.allocate<float>(input.scales.size());
-    queue_.launch(scales.size(), NarrowToFloat{input.scales, scales});
+    queue_.launch(scales.size(), NarrowToFloat{input.scales, input.config.startFactor, scales});
     queue_.launch(events_, SetStartLevels{input.rules.coupling, scales, store_.view().events});
-    varied_.start(queue_, input.shifts, store_.view().events);
+    varied_.start(queue_, input, store_.view().events);
   }
 
   /// Every trial lowers its event's level, so the waves end.
@@ -147,6 +147,8 @@ void check(const ShowerConfig& config) {
   checkRange("alpha_s_max", config.coupling.largest, 0, 3);
   checkRange("cutoff", config.cutoff, 0.2, 1e4);
   checkRange("scale_factor", config.scaleFactor, 0.1, 10);
+  checkRange("start_factor", config.startFactor, 0.1, 1e6);
+  checkRange("variation_cutoff", config.variationCutoff, 0, 1e4);
   checkRange("pair_flavours", config.pairFlavours, 0, pdg::bottom);
   checkRange("charm_mass", config.charmMass, 0, 1e3);
   checkRange("bottom_mass", config.bottomMass, 0, 1e3);

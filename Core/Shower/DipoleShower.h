@@ -31,6 +31,7 @@ struct ShowerConfig {
   CouplingConfig coupling{.alphaS = 0.123, .largest = 0.869};
   bool cmw = true;
   double scaleFactor = 1;  ///< the renormalisation scale over pT
+  double startFactor = 1;  ///< on EventInfo::scale, where that is given
   double cutoff = 1.04;    ///< the lowest pT
   Evolution evolution = Evolution::softPt;
   PairScale pairScale = PairScale::pt;
@@ -40,6 +41,7 @@ struct ShowerConfig {
   double bottomMass = qcd::bottomMass;
   int maxEmissions = std::numeric_limits<int>::max();
   std::vector<double> variations{};  ///< further factors on the renormalisation scale, each for a weight
+  double variationCutoff = 0;        ///< the scale below which they leave the coupling as it is
   std::shared_ptr<const Pdf> pdf{};  ///< the proton's; events with incoming partons need it
   /// The codes that a final particle may have, beside those of the Standard Model's fields; if empty, any.
   std::vector<int> species{};

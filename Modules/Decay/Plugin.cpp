@@ -111,6 +111,8 @@ public:
     batch.count("bosons", made.bosons);
     batch.warn("a charged lepton stayed massless, since its vertex has too little energy",
                made.masslessLeptons);
+    batch.warn("only tops, W and Z bosons are decayed here; bring a file with the Higgs boson's decay in it",
+               made.higgsBosons);
     batch.put(after_, std::move(made.particles));
     if (decayer_.forcesModes()) {
       batch.put(weighed_, decayer_.weigh(batch.queue(), events, batch.get(info_)));

@@ -1,6 +1,8 @@
 #include "Bridge/Framework/Plugin.h"
 #include "Bridge/ParticleJson/ParticleSetup.h"
 #include "Bridge/PdfJson/PdfKeys.h"
+#include "Core/Base/Error.h"
+#include "Core/Data/HardInfo.h"
 #include "Core/Pdf/Pdf.h"
 #include "Core/Shower/DipoleShower.h"
 
@@ -28,6 +30,8 @@ public:
           .unit("GeV")
           .above(0);
       schema.field("scale_factor", scaleFactor, "Renormalisation scale over pT").range(0.1, 10);
+      schema.field("start_factor", startFactor, "On the scale at which the hard process starts the shower")
+          .range(0.1, 1e6);
       schema.field("cutoff", cutoff, "Lowest pT of an emission").unit("GeV").range(0.2, 1e4);
       schema.choice("evolution", evolution, {{"pt", Evolution::pt}, {"soft_pt", Evolution::softPt}},
                     "pT^2 of q -> q g goes as z (1 - z), or as 1 - z alone");
@@ -45,6 +49,9 @@ public:
       schema
           .field("variations", variations, "Factors on the renormalisation scale, each for a further weight")
           .range(0.1, 10);
+      schema.field("variation_cutoff", variationCutoff, "They leave the coupling as it is below this scale")
+          .unit("GeV")
+          .range(0, 1e4);
       densities.describe(schema);
       schema.check([this] { check(*this); });
     }
@@ -61,8 +68,10 @@ public:
 
   ShowerModule(const Config& config, Ports& ports, Setup& setup)
       : shower_{config.completed(setup.get<ParticleSetup>().table())},
+        pdfId_{config.densities.set->lhapdfId(config.densities.set->defaultMember())},
         partons_{ports.reads<Particles>("particles")},
         info_{ports.readsIfPresent<EventInfo>("info")},
+        hardInfo_{ports.readsIfPresent<HardInfo>("hard_info")},
         showered_{ports.writes<Particles>("particles")} {
     if (!config.variations.empty()) {
       varied_ = ports.writes<EventInfo>("info");
@@ -74,6 +83,9 @@ public:
                                          moduleKey(batch.seed(), batch.label()), batch.eventNumbers());
     batch.count("emissions", made.emissions);
     batch.warn("the beams are partons themselves, so their colour lines do not radiate", made.partonBeams);
+    if (const HardInfo* hard = batch.get(hardInfo_)) {
+      warnOfOtherDensities(batch, *hard);
+    }
     batch.put(showered_, std::move(made.particles));
     if (made.info) {
       batch.put(varied_, std::move(*made.info));
@@ -81,9 +93,20 @@ public:
   }
 
 private:
+  void warnOfOtherDensities(Batch& batch, const HardInfo& hard) const {
+    for (const int id : hard.pdfId.host()) {
+      if (id > 0 && id != pdfId_) {
+        batch.warn(concat("the hard process has other parton densities, LHAPDF's number ", id,
+                          "; give the same to modules.", batch.label(), ".pdf"));
+      }
+    }
+  }
+
   DipoleShower shower_;
+  int pdfId_;
   Input<Particles> partons_;
   OptionalInput<EventInfo> info_;
+  OptionalInput<HardInfo> hardInfo_;
   Output<Particles> showered_;
   Output<EventInfo> varied_;
 };

@@ -149,6 +149,23 @@ def test_bosons_that_a_file_leaves_whole_are_decayed(program: Program) -> None:
     assert (output.results("resonances")["tops"], output.results("resonances")["bosons"]) == (50, 200)
 
 
+def test_a_higgs_boson_that_stays_whole_is_reported(program: Program) -> None:
+    file = program.write("higgs.lhe", lhe_file([Z_AND_JET, Z_AND_JET.replace("23 1", "25 1"), LONE_W]))
+    ((text, count),) = run_lhe(program, file).summary["modules"]["resonances"]["warnings"].items()
+    assert "Higgs" in text
+    assert count == 1
+
+
+def test_the_showers_variations_of_top_pairs_have_usable_weights(program: Program) -> None:
+    store = {"type": "Hdf5Writer", "products": ["shower.info"]}
+    overlay = json.dumps({"modules": {"shower": {"variations": [0.5, 2]}, "store": store}})
+    output = run_pp(program, "p p > t t~", "--overlay", overlay, "--events", 2000)
+    weights = output.datasets()["products/shower.info/variations/weight"].reshape(-1, 2)
+    spread = weights.std(axis=0)
+    assert np.all((spread > 0.2) & (spread < 1.5))  # over 8 if the coupling varies down to the cutoff
+    assert np.all(np.abs(weights.mean(axis=0) - 1) < 4 * spread / np.sqrt(len(weights)))
+
+
 def test_madgraphs_events_are_whole(program: Program, reference: Path) -> None:
     expect_whole(run_lhe(program, reference.parent / "me" / "zjet_200.lhe.gz"), 200)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -149,6 +150,49 @@ def test_hadrons_leave_the_pair_as_it_is(program: Program) -> None:
     assert whole["beside_data"] == short["beside_data"]
 
 
+def test_the_shower_warns_if_the_hard_process_has_other_densities(program: Program, root: Path) -> None:
+    shipped = root / "external" / "data" / "pdfs" / "NNPDF23_lo_as_0130_qed"
+    other = shutil.copytree(shipped, program.folder / "sets" / shipped.name)
+    info = next(other.glob("*.info"))
+    info.write_text(re.sub(r"SetIndex: \d+", "SetIndex: 987000", info.read_text()))
+
+    def warnings(*labels: str) -> dict[str, int]:
+        overlay = json.dumps({"modules": {label: {"pdf": str(other)} for label in labels}})
+        output = program.produce("run", "pp_z.json", "--events", 3, "--overlay", overlay)
+        return dict(output.summary["modules"]["shower"].get("warnings", {}))
+
+    assert warnings() == warnings("hard", "shower") == {}
+    ((text, count),) = warnings("hard").items()
+    assert "987000" in text
+    assert "modules.shower.pdf" in text
+    assert count == 3
+    assert warnings("shower")
+
+
+@pytest.mark.parametrize("process", ["p p > e+ e-", "e+ e- > u u~"])
+def test_the_start_factor_acts_as_the_files_scale(program: Program, process: str) -> None:
+    hard = {"process": process, "sqrt_s": 500, "adaptation": {"precision": 0.05}}
+    options = ("--overlay", json.dumps({"modules": {"hard": hard}}), "--overlay", "lhe.json", "--events", 50)
+    text = (program.produce("run", "pp_partons.json", *options).folder / "events.lhe").read_text()
+
+    def showered(scale: int, factor: int) -> list[float]:
+        file = program.write("scaled.lhe", re.sub(r"(<event>\s+(?:\S+\s+){3})\S+", rf"\g<1>{scale}", text))
+        modules = {"hard": {"file": file}, "shower": {"start_factor": factor}}
+        overlays = (
+            "--overlay",
+            SHOWER,
+            "--overlay",
+            json.dumps({"modules": modules}),
+            "--overlay",
+            "hdf5.json",
+        )
+        return list(
+            program.produce("run", "read_lhe.json", *overlays).datasets()["products/shower.particles/px"]
+        )
+
+    assert showered(5, 4) == showered(20, 1) != showered(5, 1)
+
+
 def test_madgraphs_events_are_showered(program: Program, reference: Path) -> None:
     file = reference.parent / "me" / "zjet_200.lhe.gz"
     output = program.produce(
@@ -160,7 +204,11 @@ def test_madgraphs_events_are_showered(program: Program, reference: Path) -> Non
 
 @pytest.mark.parametrize(
     ("column", "value", "complaint"),
-    [(4, "777", "broken colour flow"), (0, "8765432", "unknown particle 8765432")],
+    [
+        (4, "777", "broken colour flow"),
+        (0, "8765432", "unknown particle 8765432"),
+        (0, "-11", "electric charge"),
+    ],
 )
 def test_a_broken_event_stops_the_job_or_is_skipped(
     program: Program, column: int, value: str, complaint: str

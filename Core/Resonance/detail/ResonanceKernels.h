@@ -35,7 +35,7 @@ struct CountResonanceRows {
 
 struct ResonanceTally {
   std::uint64_t tooLight;  ///< the magnitude of such a particle's code
-  int tops, bosons, masslessLeptons;
+  int tops, bosons, masslessLeptons, higgsBosons;
 };
 
 struct ResonanceRules {
@@ -47,6 +47,7 @@ struct ResonanceRules {
 /// The input's rows, then the products of each decay in turn.
 struct DecayResonances {
   static constexpr KernelInfo info{"resonance", "DecayResonances", Lanes::one, 1024};
+  static constexpr int higgsCode = 25;
   ResonanceRules rules;
   RandomKey<> key;
   Span<const int> oldOffsets, offsets;
@@ -65,6 +66,9 @@ struct DecayResonances {
     for (int row = record.begin; row < record.end; ++row) {
       if (neededMass(row) > to.mass[row] && !giveLeptonsMass(record, to.parent[row])) {
         fetchAdd(tally[0].masslessLeptons, 1);
+      }
+      if (to.pdgId[row] == higgsCode && to.status[row] == ParticleStatus::final) {
+        fetchAdd(tally[0].higgsBosons, 1);
       }
     }
     for (int i = 0; i < rows; ++i) {

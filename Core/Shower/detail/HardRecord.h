@@ -12,6 +12,7 @@ namespace bt::detail {
 enum class ShowerFault : std::uint32_t {
   none,
   momentum,
+  charge,
   beyondBeam,
   lineLeavesDecay,
   openLine,
@@ -99,8 +100,8 @@ struct Survey {
   enum Entry { mostPartons, hasSystems, hasBeamPartons, fault, entries };
 };
 
-/// Checks each event's particles and colour flow, and counts its systems: 0 if all its coloured particles are
-/// final, else one more than it has resonances.
+/// Checks each event's particles, charge and colour flow, and counts its systems: 0 if all its coloured
+/// particles are final, else one more than it has resonances.
 struct SurveyEvents {
   static constexpr KernelInfo info{"shower", "SurveyEvents", Lanes::one, 2048};
   static constexpr int higgs = 25, highestTag = 1 << 30;
@@ -139,6 +140,8 @@ struct SurveyEvents {
       hasSystems = hasSystems || incoming || record.isResonance(row);
     }
 
+    checkCharge(record);
+
     int count = oneIf<int>(hasSystems);
     for (int row = record.begin; hasSystems && row < record.end; ++row) {
       count += oneIf<int>(record.isResonance(row));
@@ -153,14 +156,35 @@ struct SurveyEvents {
   }
 
 private:
+  BT_KERNEL static bool isColourlessField(int code) {
+    return pdg::isLepton(code) || (code >= pdg::photon && code <= higgs) || code == 1 - higgs;
+  }
+
+  /// Only for a particle from each beam, and fields of the Standard Model, whose codes tell their charges.
+  BT_KERNEL void checkCharge(const HardRecord& record) const {
+    int incoming = 0;
+    int excess = 0;
+    for (int row = record.begin; row < record.end; ++row) {
+      const int code = particles.pdgId[row];
+      const int sign = record.isFinal(row) ? 1 : -oneIf<int>(record.beamOf(row) >= 0);
+      if (sign != 0 && !pdg::isParton(code) && !isColourlessField(code)) {
+        return;
+      }
+      incoming += oneIf<int>(sign < 0);
+      excess += sign * pdg::threeCharge(code);
+    }
+    if (incoming == 2 && excess != 0) {
+      report(survey[Survey::fault], ShowerFault::charge);
+    }
+  }
+
   BT_KERNEL void checkParticle(int row, bool incoming) const {
     const int code = particles.pdgId[row];
     const int size = pdg::magnitude(code);
     const int colour = particles.colour[row];
     const int anticolour = particles.anticolour[row];
     const bool parton = pdg::isParton(code);
-    const bool elementary =
-        pdg::isLepton(code) || (code >= pdg::photon && code <= higgs) || code == 1 - higgs;
+    const bool elementary = isColourlessField(code);
     if (incoming && (colour | anticolour) != 0 && size > pdg::bottom && code != pdg::gluon) {
       report(survey[Survey::fault], ShowerFault::unknownIncoming, code);
     } else if (!parton && !elementary && !isListed(code)) {

@@ -96,11 +96,12 @@ struct SetStartLevels {
 struct NarrowToFloat {
   static constexpr KernelInfo info{"shower", "NarrowToFloat", Lanes::doubles};
   Span<const double> from;
+  double factor;
   Span<float> to;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    items.store(to, convert<float>(items.load(from)));
+    items.store(to, convert<float>(items.load(from) * factor));
   }
 };
 

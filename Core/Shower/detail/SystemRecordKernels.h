@@ -34,6 +34,7 @@ struct LoadSystems {
 
   SystemEvents at;
   Span<const double> scales;  ///< may be empty
+  double startFactor;
   Span<const std::uint64_t> numbers;
   CouplingView coupling;
   int pairFlavours, mostEmissions;
@@ -72,7 +73,7 @@ struct LoadSystems {
                                  static_cast<float>(min(open, pairFlavours)),
                                  mostEmissions};
       at.store.findLargestInvariant(system);
-      setStartLevel(system, system == production && !scales.empty() ? scales[event] : 0);
+      setStartLevel(system, system == production && !scales.empty() ? startFactor * scales[event] : 0);
       at.systems.refreshLeg(at.store, system, 0);
       at.systems.refreshLeg(at.store, system, 1);
       goesOn[system] = oneIf<int>(dipoles > 0 && mostEmissions > 0);

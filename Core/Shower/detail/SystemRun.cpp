@@ -16,6 +16,8 @@ std::string describe(ShowerFault fault, int number) {
     case ShowerFault::none:
     case ShowerFault::momentum:
       break;
+    case ShowerFault::charge:
+      return "the final particles do not have the electric charge of the incoming ones";
     case ShowerFault::beyondBeam:
       return concat("the incoming particle ", number, " has no less momentum than its beam");
     case ShowerFault::lineLeavesDecay:
@@ -65,11 +67,11 @@ SystemRun::SystemRun(Queue& queue, const ShowerInput& input)
       goesOn_{queue.allocate<int>(systems_)} {
   store_.reserve(queue_, input.mostPartons);
   auto fault = queue_.zeros<std::uint64_t>(1);
-  queue_.launch(input.events(),
-                LoadSystems{view(), input.scales, input.numbers, input.rules.coupling,
-                            input.config.pairFlavours, input.config.maxEmissions, goesOn_, fault});
+  queue_.launch(input.events(), LoadSystems{view(), input.scales, input.config.startFactor, input.numbers,
+                                            input.rules.coupling, input.config.pairFlavours,
+                                            input.config.maxEmissions, goesOn_, fault});
   throwShowerFault(queue_.read(fault.span(), 0));
-  varied_.start(queue_, input.shifts, store_.view().events);
+  varied_.start(queue_, input, store_.view().events);
 }
 
 SystemEvents SystemRun::view() {

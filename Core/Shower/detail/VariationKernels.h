@@ -17,6 +17,7 @@ struct VariationState {
   Span<const float> shifts;  ///< of log(scale^2), for each variation
   Span<float> levels;        ///< by event: down to where the factors are known
   Span<float> factors;       ///< by event, then by variation
+  float lowestScale2 = 0;    ///< the coupling varies only above it
 
   static constexpr float density = 2;
   static constexpr std::uint32_t mostTrials = 1U << 20;
@@ -26,6 +27,7 @@ struct VariationState {
   BT_KERNEL void reweight(Items<N> items, const CouplingView& coupling, Ints<N> event, MaskOf<Floats<N>> mask,
                           Floats<N> scale2, Floats<N> strength) const {
     using Real = Floats<N>;
+    mask = mask && scale2 > lowestScale2;
     const Real logScale2 = log(scale2);
     const Real central = coupling.couplingAt(logScale2);
     for (int i = 0; i < shifts.size(); ++i) {

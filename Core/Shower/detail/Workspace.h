@@ -75,22 +75,6 @@ struct WaveBuffers {
   }
 };
 
-/// Owns the memory behind a VariationState.
-struct VariationBuffers {
-  Buffer<float> levels, factors;
-  VariationState state;
-
-  void start(Queue& queue, Span<const float> shifts, Span<const ShowerEvent> events) {
-    if (shifts.empty()) {
-      return;
-    }
-    levels = queue.allocate<float>(events.size());
-    factors = queue.allocate<float>(std::int64_t{events.size()} * shifts.size());
-    state = {shifts, levels, factors};
-    queue.launch(events.size(), StartVariations{events, state});
-  }
-};
-
 /// A batch and the rules for it, on the queue's device.
 struct ShowerInput {
   const ShowerConfig& config;
@@ -106,6 +90,22 @@ struct ShowerInput {
 
   int events() const { return numbers.size(); }
   PairMasses pairMasses() const { return {config.charmMass, config.bottomMass}; }
+};
+
+/// Owns the memory behind a VariationState.
+struct VariationBuffers {
+  Buffer<float> levels, factors;
+  VariationState state;
+
+  void start(Queue& queue, const ShowerInput& input, Span<const ShowerEvent> events) {
+    if (input.shifts.empty()) {
+      return;
+    }
+    levels = queue.allocate<float>(events.size());
+    factors = queue.allocate<float>(std::int64_t{events.size()} * input.shifts.size());
+    state = {input.shifts, levels, factors, static_cast<float>(square(input.config.variationCutoff))};
+    queue.launch(events.size(), StartVariations{events, state});
+  }
 };
 
 }  // namespace bt::detail
