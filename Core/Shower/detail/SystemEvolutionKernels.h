@@ -164,7 +164,7 @@ struct InsertAtBeams {
     SystemLedger& ledger = wave.systems.ledgers[system];
     const double fraction =
         ledger.fraction[beam] * dot(earlier, other.momentum) / dot(incoming.momentum, other.momentum);
-    if (!(fraction > 0 && fraction < BackwardView::largestFraction)) {
+    if (!(fraction > 0) || !(fraction < BackwardView::largestFraction)) {
       return;
     }
     ledger.fraction[beam] = fraction;

@@ -172,8 +172,8 @@ private:
     const FourVector<double> missing = at.links[rows[0]].momentum + at.links[rows[1]].momentum - total;
     const double mass2 = dot(total, total);
     const double transverse2 = square(total.p.x) + square(total.p.y);
-    if (!(square(missing.e) + dot(missing.p, missing.p) + transverse2 < square(largestImbalance * total.e) &&
-          mass2 > 0)) {
+    if (!(square(missing.e) + dot(missing.p, missing.p) + transverse2 < square(largestImbalance * total.e)) ||
+        !(mass2 > 0)) {
       return fail(ShowerFault::momentum);
     }
 
@@ -434,8 +434,7 @@ private:
   /// A final particle that starts where the system's first member does.
   BT_KERNEL ParticleRow firstProductOf(const HardRecord& record, int system) const {
     int row = record.begin;
-    while (row + 1 < record.end &&
-           !(at.links[row].system == system && (record.isFinal(row) || at.links[row].decay >= 0))) {
+    while (row + 1 < record.end && !isMember(record, row, system)) {
       ++row;
     }
     ParticleRow particle = at.particles.get(row);
