@@ -34,6 +34,7 @@ struct LoadSystems {
 
   SystemEvents at;
   Span<const double> scales;  ///< may be empty
+  double startFactor;
   Span<const std::uint64_t> numbers;
   CouplingView coupling;
   int pairFlavours, mostEmissions;
@@ -72,7 +73,7 @@ struct LoadSystems {
                                  static_cast<float>(min(open, pairFlavours)),
                                  mostEmissions};
       at.store.findLargestInvariant(system);
-      setStartLevel(system, system == production && !scales.empty() ? scales[event] : 0);
+      setStartLevel(system, system == production && !scales.empty() ? startFactor * scales[event] : 0);
       at.systems.refreshLeg(at.store, system, 0);
       at.systems.refreshLeg(at.store, system, 1);
       goesOn[system] = oneIf<int>(dipoles > 0 && mostEmissions > 0);
@@ -171,8 +172,8 @@ private:
     const FourVector<double> missing = at.links[rows[0]].momentum + at.links[rows[1]].momentum - total;
     const double mass2 = dot(total, total);
     const double transverse2 = square(total.p.x) + square(total.p.y);
-    if (!(square(missing.e) + dot(missing.p, missing.p) + transverse2 < square(largestImbalance * total.e) &&
-          mass2 > 0)) {
+    if (!(square(missing.e) + dot(missing.p, missing.p) + transverse2 < square(largestImbalance * total.e)) ||
+        !(mass2 > 0)) {
       return fail(ShowerFault::momentum);
     }
 
@@ -433,8 +434,7 @@ private:
   /// A final particle that starts where the system's first member does.
   BT_KERNEL ParticleRow firstProductOf(const HardRecord& record, int system) const {
     int row = record.begin;
-    while (row + 1 < record.end &&
-           !(at.links[row].system == system && (record.isFinal(row) || at.links[row].decay >= 0))) {
+    while (row + 1 < record.end && !isMember(record, row, system)) {
       ++row;
     }
     ParticleRow particle = at.particles.get(row);
