@@ -4,7 +4,7 @@ import ast
 import difflib
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from bunchtrain._errors import InputError
@@ -78,11 +78,24 @@ class Formula:
                 raise self._error(f"{ast.unparse(node)} is not allowed; use {allowed}")
         known = holder if isinstance(holder, Mapping) else {}
         if key not in known:
-            nearest = difflib.get_close_matches(key, list(known), 1, 0)
-            raise self._error(
-                f"{place} has no {key!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
-            )
+            nearest = _nearest_path(key, known)
+            raise self._error(f"{place} has no {key!r}" + (f"; did you mean {nearest!r}?" if nearest else ""))
         return known[key]
 
     def _error(self, cause: str) -> InputError:
         return InputError(f"the figure {self._text!r}: {cause}")
+
+
+def _nearest_path(key: str, known: Mapping[str, Any]) -> str:
+    """The shortest dotted path to the name that is most like `key`, at any depth."""
+
+    def paths(holder: Mapping[str, Any]) -> Iterator[tuple[str, ...]]:
+        for name, entry in holder.items():
+            yield (name,)
+            if isinstance(entry, Mapping):
+                yield from ((name, *path) for path in paths(entry))
+
+    def likeness(path: tuple[str, ...]) -> tuple[float, int]:
+        return difflib.SequenceMatcher(None, key, path[-1]).ratio(), -len(path)
+
+    return ".".join(max(paths(known), key=likeness, default=()))

@@ -116,8 +116,7 @@ class Job:
         """As `batches`, but joined into one."""
         batches = self.batches(products, **keys)
         parts = list(batches)
-        assert batches._run.empty_batch is not None
-        return Batch.join(parts) if parts else batches._run.empty_batch
+        return Batch.join(parts) if parts else batches._empty_batch()
 
     def histograms(self, **keys: Any) -> "dict[str, hist.Hist[Any]]":
         """Runs the job, and returns its histograms by YODA path. `bunchtrain.yoda.read` reads a folder's."""

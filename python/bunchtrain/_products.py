@@ -140,7 +140,10 @@ def _unpickled(
 
 
 class Batch(Mapping[str, Product]):
-    """The products of some events, by "label.product". "label" or "product" alone will do if it is unique."""
+    """The products of some events, by "label.product".
+
+    "label" or "product" alone will do if it is unique, and "tracks" means "tracks.tracks" if there is one.
+    """
 
     __slots__ = ("_natives", "_plugins", "event_numbers")
 
@@ -176,6 +179,8 @@ class Batch(Mapping[str, Product]):
     def __getitem__(self, name: str) -> Product:
         if name not in self._natives:
             meant = [full for full in self._natives if name in full.split(".")]
+            if f"{name}.{name}" in meant:
+                meant = [f"{name}.{name}"]
             if len(meant) > 1:
                 raise KeyError(f"{name!r} could mean {' or '.join(map(repr, meant))}")
             if not meant:

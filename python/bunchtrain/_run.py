@@ -195,6 +195,10 @@ class Batches(Iterator[Batch]):
             raise StopIteration
         return batch
 
+    def _empty_batch(self) -> Batch:
+        """Their products without events, once the job has ended."""
+        return self._run.empty_batch or Batch.join([])
+
     def close(self) -> None:
         """Stops the job. The batches that it had made ahead reach its files, but not the loop."""
         self._run.stop()

@@ -14,6 +14,8 @@ from urllib.parse import unquote
 import hist
 import numpy as np
 
+from bunchtrain._titles import axis_labels
+
 __all__ = ["parse", "read"]
 
 _BEGIN = re.compile(r"#? ?BEGIN (\S+) (.+)")
@@ -60,6 +62,10 @@ def parse(text: str, source: str = "<text>") -> dict[str, hist.Hist[Any]]:
                 raise ValueError(f"{source}:{block.line}: {block.path}: {error}") from error
         elif not block.path.startswith(("/_", "/RAW/")):  # Rivet's bookkeeping
             other_types.add(block.type)
+    for path, histogram in histograms.items():
+        if (titled := histograms.get(path.removeprefix("/REF"))) is not None:  # data's title is their credit
+            counted = titled.metadata["kind"] == "histogram"
+            histogram.axes[0].label = axis_labels(titled.label or "", counted)[1]
     if other_types:
         warnings.warn(
             f"{source}: objects of type {', '.join(sorted(other_types))} are left out", stacklevel=2

@@ -59,6 +59,19 @@ def test_wrong_names_say_what_was_meant(events: Batch) -> None:
     assert list(tracking().collect("tracks")) == ["tracking.tracks"]
 
 
+def test_a_name_that_is_a_products_label_too_means_that_product(events: Batch) -> None:
+    assert (events["hits"].type, events["hit_truth"].type) == ("Hits", "HitTruth")
+    with pytest.raises(KeyError, match="could mean"):
+        gun(modules={"other": {"type": "ParticleGun"}}).collect()["particles"]
+
+
+def test_columns_keep_their_values_when_a_loop_lets_go_of_other_views(events: Batch) -> None:
+    """A loop that waits for a job of several threads evicts what it has read."""
+    sums = [(batch["tracks"].chi2.sum(), batch) for batch in tracking(threads=2, batch_size=1).batches()]
+    assert all(total == batch["tracks"].chi2.sum() for total, batch in sums)
+    assert Batch.join(batch for _, batch in sums) == events
+
+
 def test_awkward_arrays_share_the_memory_and_come_back_whole(events: Batch) -> None:
     tracks = events["tracks"]
     array = events.to_awkward().tracking_tracks
@@ -87,14 +100,34 @@ def test_events_and_histograms_go_to_a_root_file(tmp_path: Path, events: Batch) 
         assert Product("Tracks", read.tracking_tracks) == events["tracks"]
         for path, histogram in histograms.items():
             stored = file[path.strip("/")]
-            np.testing.assert_allclose(stored.values(), histogram.values())
+            np.testing.assert_allclose(stored.values(), np.nan_to_num(histogram.values()))
+            assert np.isfinite([*stored.values(flow=True), stored.member("fEntries")]).all()
+            assert stored.title == histogram.label
             np.testing.assert_allclose(stored.variances(), np.nan_to_num(histogram.view().variance))
+        assert file["validation/efficiency_pt"].axis().member("fTitle").endswith("pT [GeV]")
     assert sum(np.nansum(histogram.values()) > 0 for histogram in histograms.values()) > 20
+
+
+def test_a_root_file_names_the_weights_and_has_its_table_without_events(tmp_path: Path) -> None:
+    job = Job("pp_partons.json", "scale_variations.json", {"modules.hard.process": "p p > e+ e-"}, events=5)
+    weighted = job.collect("hard.info")
+    bunchtrain.write_root(tmp_path / "new" / "some.root", weighted)
+    with uproot.open(tmp_path / "new" / "some.root") as file:
+        names = file["names/hard_info_variation"].split("\n")
+    assert (names, len(names)) == (weighted["info"].names["variation"], 6)
+    nothing = gun(modules={"keep": {"type": "CountFilter", "min": 99}})
+    bunchtrain.write_root(tmp_path / "none.root", nothing.batches())
+    with uproot.open(tmp_path / "none.root") as file:
+        assert file["events"].num_entries == 0
 
 
 def test_a_failed_export_leaves_no_file(tmp_path: Path) -> None:
     with pytest.raises(InputError):
         bunchtrain.write_root(tmp_path / "events.root", tracking().batches("nothing"))
+    with pytest.raises(TypeError, match="not a Product"):
+        bunchtrain.write_root(tmp_path / "events.root", gun().collect()["gun"])  # type: ignore[arg-type]
+    with pytest.raises(InputError, match="it is a folder"):
+        bunchtrain.write_root(tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 

@@ -18,6 +18,7 @@ from bunchtrain.report._display import draw_event
 from bunchtrain.report._event import read_event
 from bunchtrain.report._runs import Run, read_runs
 from bunchtrain.report._spectra import draw_plot
+from bunchtrain.report._tables import results
 from bunchtrain.report._timing import draw_timing
 from tests.standalone.program import Output, Program
 
@@ -169,6 +170,24 @@ def test_a_later_event_is_found_by_its_number(tmp_path: Path) -> None:
     np.testing.assert_equal(event.products["Particles"]["px"], stored["products/gun.particles/px"][first:end])
     with pytest.raises(InputError, match="does not hold event 9"):
         report.write(tmp_path, event=9)
+
+
+def test_the_display_has_the_collisions_particles_and_not_the_calorimeters(tmp_path: Path) -> None:
+    summary = Job("full_chain.json", "display.json", events=1).run(tmp_path)
+    event = read_event(tmp_path / "events.h5", None, list(summary["modules"]))
+    assert event is not None
+    assert event.names["Particles"] == "collisions.particles"
+
+
+def test_a_proton_collision_shows_without_its_remnants_and_with_labelled_axes(tmp_path: Path) -> None:
+    summary = Job("pp_z.json", "display.json", events=50).run(tmp_path)
+    event = read_event(tmp_path / "events.h5", None, list(summary["modules"]))
+    assert event is not None
+    [(figure, caption)] = draw_event(event)
+    assert caption.endswith("within |eta| = 4")
+    assert figure.axes[1].dataLim.width < np.ptp(np.sqrt(np.abs(event.products["Particles"]["pz"])))
+    assert drawn("/analysis/z_mass", tmp_path).axes[0].get_ylabel() == "1/N dN/dx"
+    assert "<td>[0, 2, " in results(read_runs([tmp_path], None), "analysis")
 
 
 def test_runs_overlay_with_their_ratio_to_the_first(tmp_path: Path) -> None:

@@ -121,6 +121,12 @@ def test_formulae(text: str, value: float) -> None:
     assert Formula(text)(SUMMARY) == pytest.approx(value, nan_ok=True)
 
 
+def test_a_result_is_suggested_from_any_depth() -> None:
+    summary = {"modules": {"a": {"launches": 1, "results": {"data": {"pt": {"chi2_per_bin": 1}}}}}}
+    with pytest.raises(InputError, match=r"did you mean 'data\.pt\.chi2_per_bin'"):
+        Formula("a.chi2_mean")(summary)
+
+
 @pytest.mark.parametrize("text", ["a.x +", "a", "a.x.real", "print(1)", "a.x > 1", "abs()", "'3'", ""])
 def test_what_is_no_formula_of_results_is_refused(text: str) -> None:
     with pytest.raises(InputError, match="the figure"):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from bunchtrain import Job, yoda
+from tests.python.jobs import run_script
 
 SAMPLE = """\
 BEGIN YODA_HISTO1D_V3 /a%20b/h
@@ -112,3 +113,15 @@ def test_the_data_are_left_out_at_another_energy(tmp_path: Path) -> None:
     with pytest.warns(UserWarning, match="sqrt"):
         Job("lep.json", settings={"modules.hard.sqrt_s": 189}, events=10).run(tmp_path)
     assert [path for path in yoda.read(tmp_path) if path.startswith("/REF")] == []
+
+
+def test_the_package_loads_yoda_at_first_use_and_axes_have_their_labels() -> None:
+    script = """
+        import sys, bunchtrain
+        assert "hist" not in sys.modules and not hasattr(bunchtrain, "yodel")
+        assert bunchtrain.yoda.read
+        histograms = bunchtrain.Job("pp_z.json", events=20).histograms()
+        for prefix in ("", "/REF"):
+            print(histograms[prefix + "/ATLAS_2019_I1768911/d27-x01-y01"].axes[0].label)
+    """
+    assert run_script(script).splitlines() == 2 * ["pT of the lepton pair [GeV]"]

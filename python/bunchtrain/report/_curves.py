@@ -1,6 +1,5 @@
 """Histograms as the curves that are drawn, and which of them share a plot."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,6 +10,7 @@ import hist
 import numpy as np
 from numpy.typing import NDArray
 
+from bunchtrain._titles import axis_labels
 from bunchtrain.report._runs import Histogram, Run
 
 Vector: TypeAlias = NDArray[np.float64]
@@ -117,9 +117,10 @@ def _curve(histogram: Histogram, variations: list[Histogram]) -> Curve:
 
 
 def _is_normalised(path: str, run: Run) -> bool:
-    """What a job writes under the path of a published analysis is a prediction of a normalised spectrum."""
+    """True of the spectra that a job writes for a published analysis, and of all those of an LhcAnalysis."""
     folder = path.lstrip("/").partition("/")[0]
-    return bool(run.modules) and folder not in run.modules and run.histograms[path].values().size > 1
+    normalises = folder not in run.modules or run.modules[folder]["type"] == "LhcAnalysis"
+    return bool(run.modules) and normalises and run.histograms[path].values().size > 1
 
 
 def _share_outside(histogram: Histogram) -> float:
@@ -135,10 +136,8 @@ def _plot(path: str, runs: list[Run], data: Histogram | None) -> Plot:
     plot = Plot(path, title, curves, counted=all(each.metadata["kind"] == "histogram" for each in histograms))
     if data is not None:
         plot.data, plot.credit = _curve(data, []), data.label or ""
-    # Titles read "Y against X", "Y by X" for a profile, or just "X".
-    axes = re.fullmatch("(.+?) against (.+)" if plot.counted else "(.+?) (?:against|by) (.+)", title)
-    plot.y_label, plot.x_label = axes.groups() if axes else ("", title)
-    if not plot.counted and not axes and any(_is_normalised(path, run) for run in holders.values()):
+    plot.y_label, plot.x_label = axis_labels(title, plot.counted)
+    if not plot.counted and not plot.y_label and any(_is_normalised(path, run) for run in holders.values()):
         plot.y_label = "1/N dN/dx"
     if plot.counted:
         unweighted = all(np.array_equal(each.values(), np.asarray(each.variances())) for each in histograms)

@@ -19,6 +19,7 @@ MOST_PARTICLES = 2000
 MOST_POINTS = 100_000
 
 FINAL = 1
+MOST_ETA = 4  # beyond it lie the remnants of protons, which would dwarf all else
 
 
 def draw_event(event: Event) -> Iterator[tuple[Figure, str]]:
@@ -128,7 +129,10 @@ def _momentum_views(particles: Columns, name: str) -> tuple[Figure, str]:
     figure, front, side = _two_views(*(f"p{axis} / sqrt(p) [sqrt(GeV)]" for axis in "xyzy"))
     momenta = np.c_[particles["px"], particles["py"], particles["pz"]]
     final = np.flatnonzero((particles["status"] == FINAL) & np.isfinite(momenta).all(axis=1))
-    rows = np.random.default_rng(0).permutation(final)[:MOST_PARTICLES]
+    px, py, pz = momenta[final].T
+    forward = np.abs(pz) > np.sinh(MOST_ETA) * np.hypot(px, py)
+    has_remnants = not forward.all() and (pz[forward] > 0).any() and (pz[forward] < 0).any()
+    rows = np.random.default_rng(0).permutation(final[~forward] if has_remnants else final)[:MOST_PARTICLES]
     tips = momenta[rows] / np.sqrt(np.maximum(np.linalg.norm(momenta[rows], axis=1, keepdims=True), 1e-12))
     code, charged = np.abs(particles["pdg_id"][rows]), particles["charge"][rows] != 0
     kinds = {
@@ -149,4 +153,5 @@ def _momentum_views(particles: Columns, name: str) -> tuple[Figure, str]:
             side.plot([], [], color=colour, label=kind)
     if rows.size > 0:
         side.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    return figure, _counted(rows.size, final.size, "final particles", name)
+    caption = _counted(rows.size, final.size, "final particles", name)
+    return figure, caption + (f", within |eta| = {MOST_ETA}" if has_remnants else "")

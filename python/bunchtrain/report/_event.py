@@ -56,8 +56,14 @@ def _index_of(number: int, numbers: h5py.Dataset) -> int | None:
 
 def _event_at(stored: h5py.File, index: int, module_order: list[str]) -> Event | None:
     places = {label: place for place, label in enumerate(module_order)}
+
+    def rank(name: str) -> tuple[bool, int]:
+        """The event's own particles go before those that reach or leave a calorimeter."""
+        label, _, product = name.partition(".")
+        return product == "particles", places.get(label, -1)
+
     names = {}
-    for name in sorted(stored["products"], key=lambda name: places.get(name.partition(".")[0], -1)):
+    for name in sorted(stored["products"], key=rank):
         if (kind := _text(stored["products"][name].attrs["type"])) in COLUMNS:
             names[kind] = name
 

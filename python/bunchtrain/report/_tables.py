@@ -75,7 +75,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list):
-        return ", ".join(map(_cell, value))
+        return ", ".join(f"[{_cell(each)}]" if isinstance(each, list) else _cell(each) for each in value)
     if isinstance(value, bool) or not isinstance(value, int | float):
         return json.dumps(value, ensure_ascii=False)
     return f"{value:,.0f}" if isinstance(value, float) and 1e5 <= abs(value) < 1e15 else _number(value)
