@@ -434,7 +434,8 @@ private:
   /// A final particle that starts where the system's first member does.
   BT_KERNEL ParticleRow firstProductOf(const HardRecord& record, int system) const {
     int row = record.begin;
-    while (row + 1 < record.end && !isMember(record, row, system)) {
+    while (row + 1 < record.end &&
+           (at.links[row].system != system || (!record.isFinal(row) && at.links[row].decay < 0))) {
       ++row;
     }
     ParticleRow particle = at.particles.get(row);
