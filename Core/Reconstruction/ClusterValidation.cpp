@@ -103,7 +103,7 @@ void ClusterValidation::addPhoton(const Particles& particles, int row, const Clu
       addScaled(1e-3 / energy, momentum,
                 Vector{particles.x.host()[row], particles.y.host()[row], particles.z.host()[row]});
   const double eta = asinh(place.z / sqrt(square(place.x) + square(place.y)));
-  if (!(energy >= config_.minEnergy && abs(eta) <= config_.maxEta)) {
+  if (!(energy >= config_.minEnergy) || !(abs(eta) <= config_.maxEta)) {
     return;
   }
   fill(findable, energy);

@@ -46,7 +46,7 @@ HandoverTransport::~HandoverTransport() = default;
 
 bool HandoverTransport::accepts(const HandedTrack& track) const {
   const TrackPoint& point = track.point;
-  if (Kind::of(track.pdgId) < 0 || !(point.energy > 0 && point.energy <= em::highestEnergy) ||
+  if (Kind::of(track.pdgId) < 0 || !(point.energy > 0) || point.energy > em::highestEnergy ||
       !isFinite(point.time + length(point.direction))) {
     return false;
   }

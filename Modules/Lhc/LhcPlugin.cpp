@@ -151,7 +151,8 @@ private:
 
   Json compare(const LhcSums& sums, int index) const {
     const std::vector<MeasuredBin> data = data_.measurements[index].data();
-    const std::vector<MeasuredBin> ours = analysis_.predict(sums, index);
+    std::vector<MeasuredBin> ours = analysis_.predict(sums, index);
+    giveEmptyBinsAnError(ours);
     Json::List bins;
     for (std::size_t bin = 0; bin < data.size(); ++bin) {
       bins.push_back(Json::list({data[bin].low, data[bin].high, ours[bin].value / data[bin].value,

@@ -30,7 +30,7 @@ struct Options {
 double positiveNumber(const std::string& option, const std::string& text) {
   char* end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
-  if (*end != '\0' || !(value > 0 && value <= 1e6)) {
+  if (*end != '\0' || !(value > 0) || value > 1e6) {
     throw InputError{concat(option, " needs a positive number up to a million, not '", text, "'")};
   }
   return value;
@@ -108,12 +108,13 @@ void measure(const Options& options) {
   const double start = cpuSeconds();
   std::int64_t calls = 0;
   double elapsed = 0;
-  for (; elapsed < options.seconds; elapsed = cpuSeconds() - start) {
+  while (elapsed < options.seconds) {
     // The clock is read ever less often, since that takes as long as a small call.
     for (const std::int64_t end = calls + calls / 16 + 1; calls < end; ++calls) {
       evaluate();
     }
     queue.finish();
+    elapsed = cpuSeconds() - start;
   }
   const std::vector<double> results = queue.download(squared.span());
   std::cout << R"({"format": 1, "process": ")" << subprocessName(pdgIds) << R"(", "backend": ")"

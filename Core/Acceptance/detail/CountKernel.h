@@ -29,7 +29,7 @@ private:
       named = named || pdgIds[index] == particles.pdgId[row];
     }
     const int status = particles.status[row];
-    if (!named || !(status == ParticleStatus::final || (decayed && status == ParticleStatus::decayed))) {
+    if (!named || (status != ParticleStatus::final && (!decayed || status != ParticleStatus::decayed))) {
       return false;
     }
     const double pt = sqrt(square(particles.px[row]) + square(particles.py[row]));

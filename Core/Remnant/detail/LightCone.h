@@ -28,7 +28,7 @@ BT_KERNEL FourVector<double> towards(int side, double along, const ThreeVector<d
 BT_KERNEL bool shareOut(const LightCone& total, double first, double second, LightCone& shares) {
   const double s = total.product();
   const double kallen = square(s - first - second) - 4 * first * second;
-  if (!(total.along[0] > 0 && s > first + second && kallen > 0)) {
+  if (!(total.along[0] > 0) || !(s > first + second) || !(kallen > 0)) {
     return false;
   }
   const double root = sqrt(kallen);

@@ -59,7 +59,7 @@ void requireVolume(const geo::Geometry& geometry, const std::string& name) {
 
 GridRecord recordOf(const CellGrid& grid) {
   const auto bins = [&](double pitch) {
-    if (!(pitch == 0 || (pitch >= 1e-9 && isFinite(pitch)))) {
+    if (pitch != 0 && (pitch < 1e-9 || !isFinite(pitch))) {
       throw InputError(concat("the grid of '", grid.name, "' has a pitch of ", pitch));
     }
     return pitch == 0 ? 0 : 1 / pitch;

@@ -314,7 +314,8 @@ TEST_F(MatrixElementProperties, ThreeLinesPassTheirColoursInACircle) {
 
 TEST_F(MatrixElementProperties, HelicitiesFollowTheCouplings) {
   constexpr int count = 4000;
-  const auto fraction = [&](const Ids& ids, const Point& point, const StandardModel& model, auto holds) {
+  const auto fraction = [&](const Ids& ids, const Point& point, const StandardModel& model,
+                            const auto& holds) {
     const std::vector<Labels> events = labels(MatrixElement{model, ids}, Points(count, point));
     return static_cast<double>(std::ranges::count_if(events, holds, &Labels::helicity)) / count;
   };
