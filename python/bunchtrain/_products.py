@@ -83,7 +83,7 @@ class Product(Mapping[str, NDArray[Any]]):
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         try:
-            return self._columns.view(column)
+            return self._columns.view(column, True)
         except (KeyError, TypeError):
             raise KeyError(f"{self.type}: {unknown('column', column, list(self))}") from None
 
@@ -120,7 +120,8 @@ class Product(Mapping[str, NDArray[Any]]):
 
         tables: dict[str, dict[str, Any]] = {}
         for path in self:
-            tables.setdefault(table_of(path), {})[path.removeprefix(table_of(path))] = self[path]
+            view = self._columns.view(path, False)  # few of them will be read
+            tables.setdefault(table_of(path), {})[path.removeprefix(table_of(path))] = view
 
         def lists_of(table: dict[str, Any], nested: dict[str, Any]) -> Any:
             offsets = table.pop("offsets")
@@ -139,7 +140,10 @@ def _unpickled(
 
 
 class Batch(Mapping[str, Product]):
-    """The products of some events, by "label.product". "label" or "product" alone will do if it is unique."""
+    """The products of some events, by "label.product".
+
+    "label" or "product" alone will do if it is unique, and "tracks" means "tracks.tracks" if there is one.
+    """
 
     __slots__ = ("_natives", "_plugins", "event_numbers")
 
@@ -175,6 +179,8 @@ class Batch(Mapping[str, Product]):
     def __getitem__(self, name: str) -> Product:
         if name not in self._natives:
             meant = [full for full in self._natives if name in full.split(".")]
+            if f"{name}.{name}" in meant:
+                meant = [f"{name}.{name}"]
             if len(meant) > 1:
                 raise KeyError(f"{name!r} could mean {' or '.join(map(repr, meant))}")
             if not meant:

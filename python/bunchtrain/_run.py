@@ -111,9 +111,8 @@ class Run:
                 raise Error(f"the module '{label}' raised StopIteration") from error
             raise
 
-    def _batch_of(self, event_numbers: bytes, products: list[_bunchtrain.Product]) -> Batch:
-        by_name = {product.full_name: product for product in products}
-        return Batch(np.frombuffer(event_numbers, np.uint64), by_name, self._plugins)
+    def _batch_of(self, event_numbers: bytes, products: dict[str, _bunchtrain.Product]) -> Batch:
+        return Batch(np.frombuffer(event_numbers, np.uint64), products, self._plugins)
 
 
 def _frames_of_package() -> int:
@@ -195,6 +194,10 @@ class Batches(Iterator[Batch]):
         if batch is None:
             raise StopIteration
         return batch
+
+    def _empty_batch(self) -> Batch:
+        """Their products without events, once the job has ended."""
+        return self._run.empty_batch or Batch.join([])
 
     def close(self) -> None:
         """Stops the job. The batches that it had made ahead reach its files, but not the loop."""
