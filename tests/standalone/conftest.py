@@ -3,9 +3,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("tests.standalone.program")
-
-from tests.standalone.program import Output, Program  # noqa: E402
+from tests.standalone.program import Output, Program
 
 
 @pytest.fixture

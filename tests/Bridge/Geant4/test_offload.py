@@ -114,7 +114,7 @@ def test_a_mapped_field_bends_showers_as_in_geant4(application: Application, sha
     field = {
         "field_shape": shape,
         "position": [71, 0, 30],
-        "runs": [{"events": 1200, "tesla": [0, 0, 6]}],
+        "runs": [{"events": 2000, "tesla": [0, 0, 6]}],
     }
     ours, theirs = (electrons(application, offload, 0, **field) for offload in WITH_AND_WITHOUT)
     assert_same_mean(ours, theirs, "visible")
