@@ -94,13 +94,14 @@ def stack(file: Path, layers: int, width: float, *plates: tuple[str, float]) -> 
     return file
 
 
-def beside_live_runs(runner: Runner, geant4: Geant4) -> Iterator[Figure]:
-    """Materials, energies and angles that no stored run has."""
+def beside_live_runs(runner: Runner, reference: EmReference, geant4: Geant4) -> Iterator[Figure]:
+    """Materials, energies and angles that no stored run has, and the timed beam with other events."""
     folder = runner.scratch
     caesium = stack(folder / "csi.gdml", 10, 120, ("G4_CESIUM_IODIDE", 20))
     iron = stack(folder / "iron.gdml", 25, 400, ("G4_Fe", 12), ("G4_lXe", 3))
     uranium = stack(folder / "uranium.gdml", 25, 200, ("G4_U", 2), ("G4_Si", 0.5))
     for label, beam, events in [
+        ("Pb-lAr 10GeV", reference.beam("pb_lar_electron_10GeV"), 200),
         ("Pb-plastic e+ 2GeV", Beam(GEOMETRIES / "sampling_calorimeter.gdml", "e+", 2, radius_pitch=4), 600),
         ("barrel 1GeV 1.5T", Beam(GEOMETRIES / "barrel_calorimeter.gdml", field=(0, 0, 1.5)), 600),
         ("CsI gamma 20MeV", Beam(caesium, "gamma", 0.02), 30_000),
@@ -114,7 +115,7 @@ def beside_live_runs(runner: Runner, geant4: Geant4) -> Iterator[Figure]:
 def physics(runner: Runner, reference: EmReference, geant4: Geant4 | None) -> Iterator[Figure]:
     yield from beside_stored_runs(runner, reference)
     if geant4:
-        yield from beside_live_runs(runner, geant4)
+        yield from beside_live_runs(runner, reference, geant4)
 
 
 def speed(runner: Runner, reference: EmReference, geant4: Geant4) -> Iterator[Figure]:
