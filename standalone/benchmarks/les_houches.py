@@ -20,7 +20,7 @@ PROCESSES = {
 MODULES = {"events.lhe": "Lhe", "events.lhe.gz": "Lhe", "events.lheh5": "Lheh5"}
 # Pythia's notes on its own later stages, which any sample draws now and then.
 OWN_TROUBLES = re.compile(
-    r"Shower|Fragmentation|BeamRemnants|BeamParticle|HadronLevel|hadronLevel|ParticleDecays"
+    r"Shower|Fragmentation|BeamRemnants|BeamParticle|HadronLevel|hadronLevel|ParticleDecays|HadronWidths"
 )
 
 

@@ -6,13 +6,14 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 Times = dict[str, float]
+LAUNCHER = Path(__file__).with_name("launcher.py")
 
 
 class BenchmarkError(Exception):
@@ -27,22 +28,22 @@ class Finished:
 
 
 def execute(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> Finished:
-    start = time.perf_counter()
-    with subprocess.Popen(
-        command,
-        env={**os.environ, **(environment or {})},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        raise BenchmarkError(f"{shlex.join(map(str, command))} failed:\n{output}")
-    return Finished(output, time.perf_counter() - start, usage.ru_maxrss / 1024)
+    with tempfile.TemporaryFile("w+") as figures:
+        process = subprocess.run(
+            [sys.executable, "-I", "-S", LAUNCHER, str(figures.fileno()), *command],
+            env={**os.environ, **(environment or {})},
+            pass_fds=[figures.fileno()],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+        if process.returncode != 0:
+            raise BenchmarkError(f"{shlex.join(map(str, command))} failed:\n{process.stdout}")
+        figures.seek(0)
+        seconds, peak_kib = map(float, figures.read().split())
+    return Finished(process.stdout, seconds, peak_kib / 1024)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from standalone.benchmarks.lep_reference import LepReference
 from standalone.benchmarks.madgraph import with_settings
 from standalone.benchmarks.mkfit import MkFit
 from standalone.benchmarks.parton_events import PartonEvents, read_events, shape_chi2
-from standalone.benchmarks.runner import BenchmarkError, Runner
+from standalone.benchmarks.runner import BenchmarkError, Runner, execute
 
 
 def test_every_group_without_the_peer_runs_and_the_papers_bars_are_met(root: Path, build: Path) -> None:
@@ -118,3 +118,11 @@ def test_rays_differ_by_their_worst_material_even_if_one_misses_it(tmp_path: Pat
     file.write_text(f"{start}4\tair\t9.001\tlead0x1a\t0.5\tlead0x2b\t0.5\n{start}5\tair\t9\n")
     first, second = read_rays(file)
     assert second.micrometres_per_crossing_from(first) == pytest.approx(250)
+
+
+def test_a_programs_peak_memory_is_its_own() -> None:
+    ballast = b"x" * (300 << 20)
+    small, large = (execute([sys.executable, "-c", f"b'x' * ({mib} << 20)"]).peak_mib for mib in (0, 100))
+    assert small < 50 < 100 < large < len(ballast) >> 20
+    with pytest.raises(BenchmarkError, match="absent-program"):
+        execute(["absent-program"])
