@@ -142,9 +142,9 @@ void Replay::setSite(G4StepPoint& point, const Site& site) {
   point.SetSensitiveDetector(site.detector);
 }
 
-const G4VProcess* Replay::processOf(const ReportedStep& step) {
-  const G4VProcess*& process = processes_[{step.pdgId, step.end}];
-  return process = process != nullptr ? process : geant4::processOf(step.pdgId, step.end);
+const G4VProcess* Replay::processOf(int pdgId, ReportedStep::End end) {
+  const G4VProcess*& process = processes_[{pdgId, end}];
+  return process = process != nullptr ? process : geant4::processOf(pdgId, end);
 }
 
 G4Track& Replay::trackOf(int pdgId, const Ancestor& ancestor) {
@@ -179,10 +179,9 @@ void Replay::prepare(const ReportedStep& step, const Ancestor& ancestor) {
   track.SetNextTouchableHandle(after.GetTouchableHandle());
   before.SetStepStatus(step.startsOnBoundary ? fGeomBoundary : fPostStepDoItProc);
   after.SetStepStatus(endsOnBoundary ? fGeomBoundary : fPostStepDoItProc);
-  after.SetProcessDefinedStep(processOf(step));
+  after.SetProcessDefinedStep(processOf(step.pdgId, step.end));
   before.SetProcessDefinedStep(processOf(
-      {.pdgId = step.pdgId,
-       .end = step.startsOnBoundary ? ReportedStep::End::boundary : ReportedStep::End::scattering}));
+      step.pdgId, step.startsOnBoundary ? ReportedStep::End::boundary : ReportedStep::End::scattering));
 
   step_.SetTrack(&track);
   step_.SetStepLength(step.length);

@@ -62,7 +62,7 @@ private:
   /// By Geant4's navigator, since we know only the outsides of the volumes that are not offloaded.
   std::optional<Site> locate(const G4ThreeVector& point, const G4ThreeVector& direction);
   static void setSite(G4StepPoint& point, const Site& site);
-  const G4VProcess* processOf(const transport::ReportedStep& step);
+  const G4VProcess* processOf(int pdgId, transport::ReportedStep::End end);
   G4Track& trackOf(int pdgId, const Ancestor& ancestor);
   void prepare(const transport::ReportedStep& step, const Ancestor& ancestor);
   void show();

@@ -83,8 +83,29 @@ public:
     endRound();
   }
 
-  bool hasWork() const { return listed(0, List::ended) + counts_[Counter::waiting] > 0; }
+  void run() {
+    while (listed(0, List::ended) + counts_[Counter::waiting] > 0) {
+      runRound();
+    }
+  }
 
+  Harvest harvest() {
+    mergeDeposits(0);
+    Tallies tallies = round_.tallies;
+    tallies.deposits = deposits_.span().first(counts_[Counter::deposits]);
+    tallies.escapes = escapes_.span().first(counts_[Counter::escapes]);
+    return {std::move(starts_),   std::move(primaries_), std::move(sums_),
+            std::move(deposits_), std::move(escapes_),   tallies};
+  }
+
+  HandedHarvest handedHarvest() {
+    fetchSteps();
+    handed_.escapes = queue_.download(escapes_.span().first(counts_[Counter::escapes]));
+    handed_.sums = queue_.download(sums_.span());
+    return std::move(handed_);
+  }
+
+private:
   void runRound() {
     const int items = listed(0, List::ended);
     const int births = listed(List::leptons + 1, List::photons);
@@ -125,23 +146,6 @@ public:
     endRound();
   }
 
-  Harvest harvest() {
-    mergeDeposits(0);
-    Tallies tallies = round_.tallies;
-    tallies.deposits = deposits_.span().first(counts_[Counter::deposits]);
-    tallies.escapes = escapes_.span().first(counts_[Counter::escapes]);
-    return {std::move(starts_),   std::move(primaries_), std::move(sums_),
-            std::move(deposits_), std::move(escapes_),   tallies};
-  }
-
-  HandedHarvest handedHarvest() {
-    fetchSteps();
-    handed_.escapes = queue_.download(escapes_.span().first(counts_[Counter::escapes]));
-    handed_.sums = queue_.download(sums_.span());
-    return std::move(handed_);
-  }
-
-private:
   void allocate(int events, int rows, int primaries) {
     sums_ = queue_.zeros<std::int64_t>(std::int64_t{events} * tables_.plan().size);
     primaries_ = queue_.allocate<Primary>(rows);
@@ -272,9 +276,7 @@ Harvest runLoop(Queue& queue, const Tables& tables, const Particles& particles, 
                 std::span<const std::uint64_t> events) {
   Loop loop{queue, tables, key};
   loop.start(particles, events);
-  while (loop.hasWork()) {
-    loop.runRound();
-  }
+  loop.run();
   return loop.harvest();
 }
 
@@ -282,9 +284,7 @@ HandedHarvest runLoop(Queue& queue, const Tables& tables, std::span<const Handed
                       double unitsPerGeV, int hitLimit) {
   Loop loop{queue, tables, moduleKey(0, "handover")};
   loop.start(tracks, unitsPerGeV, hitLimit);
-  while (loop.hasWork()) {
-    loop.runRound();
-  }
+  loop.run();
   return loop.handedHarvest();
 }
 
