@@ -76,6 +76,9 @@ public:
     return {reinterpret_cast<const T*>(bytes().data()), static_cast<std::size_t>(size())};
   }
 
+  /// The same, for a kernel's functions that are called on the host.
+  Span<const T> onHost() const { return {host().data(), size()}; }
+
   Span<const T> on(Queue& queue) const { return {static_cast<const T*>(deviceData(queue)), size()}; }
 };
 

@@ -65,9 +65,10 @@ void runRange(const void* arguments, int begin, int end) {
 template <class Kernel>
 constexpr KernelEntry entryFor() {
   constexpr Lanes lanes = Kernel::info.lanes;
-  constexpr int width = lanes == Lanes::floats    ? simdWidth<float>
-                        : lanes == Lanes::doubles ? simdWidth<double>
-                                                  : 1;
+  constexpr int vector = lanes == Lanes::floats    ? simdWidth<float>
+                         : lanes == Lanes::doubles ? simdWidth<double>
+                                                   : 1;
+  constexpr int width = vector == 1 ? 1 : vector * Kernel::info.vectors;
   return {Kernel::info.name, sizeof(Kernel), &runRange<Kernel, width>, &runRange<Kernel, 1>, nullptr};
 }
 

@@ -69,7 +69,8 @@ struct KernelInfo {
   const char* package;  ///< the name given to bt_add_kernels
   const char* name;     ///< unique in the package
   Lanes lanes = Lanes::floats;
-  int grain = 8192;  ///< items worth a thread's while; a multiple of 16 unless there is one lane
+  int grain = 8192;  ///< items worth a thread's while; a multiple of 16 x `vectors` unless there is one lane
+  int vectors = 1;   ///< 1, 2 or 4 vectors of items to a call; more hide the latency of long chains
 };
 
 /// The row of an offsets table that holds `item`: offsets[row] <= item < offsets[row + 1].

@@ -21,41 +21,44 @@ struct RandomBlock {
 
 namespace detail {
 
-/// Two rounds of Threefry, with the rotations of each one's two pairs of words.
-template <int First, int Second, int Third, int Fourth, int N>
-BT_KERNEL void twoRounds(RandomBlock<N>& state) {
-  auto& [a, b, c, d] = state.word;
+/// Two of Threefry's mixing steps: one round.
+template <int First, int Second, class Word>
+BT_KERNEL void mixPairs(Word& a, Word& b, Word& c, Word& d) {
   a += b;
   b = rotateLeft<First>(b) ^ a;
   c += d;
   d = rotateLeft<Second>(d) ^ c;
-  a += d;
-  d = rotateLeft<Third>(d) ^ a;
-  c += b;
-  b = rotateLeft<Fourth>(b) ^ c;
 }
 
 }  // namespace detail
 
-/// Threefry4x32-20, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011).
+/// Threefry4x32-13, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011).
+/// They find no flaw in TestU01's BigCrush from 12 rounds on.
 template <int N>
 BT_KERNEL RandomBlock<N> threefry(const RandomBlock<N>& key, const RandomBlock<N>& counter) {
   const Words<N> schedule[5] = {key.word[0], key.word[1], key.word[2], key.word[3],
                                 key.word[0] ^ key.word[1] ^ key.word[2] ^ key.word[3] ^ 0x1BD11BDAU};
   RandomBlock<N> state = counter;
+  auto& [a, b, c, d] = state.word;
   BT_UNROLL
-  for (int injection = 0; injection <= 5; ++injection) {
+  for (int injection = 0; injection <= 3; ++injection) {
     BT_UNROLL
     for (int i = 0; i < 4; ++i) {
       state.word[i] += schedule[(injection + i) % 5];
     }
-    state.word[3] += static_cast<std::uint32_t>(injection);
+    d += static_cast<std::uint32_t>(injection);
     if (injection % 2 == 0) {
-      detail::twoRounds<10, 26, 11, 21>(state);
-      detail::twoRounds<13, 27, 23, 5>(state);
-    } else if (injection < 5) {
-      detail::twoRounds<6, 20, 17, 11>(state);
-      detail::twoRounds<25, 10, 18, 20>(state);
+      detail::mixPairs<10, 26>(a, b, c, d);
+      detail::mixPairs<11, 21>(a, d, c, b);
+      detail::mixPairs<13, 27>(a, b, c, d);
+      detail::mixPairs<23, 5>(a, d, c, b);
+    } else {
+      detail::mixPairs<6, 20>(a, b, c, d);
+      if (injection == 1) {
+        detail::mixPairs<17, 11>(a, d, c, b);
+        detail::mixPairs<25, 10>(a, b, c, d);
+        detail::mixPairs<18, 20>(a, d, c, b);
+      }
     }
   }
   return state;

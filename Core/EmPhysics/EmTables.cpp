@@ -94,9 +94,7 @@ EmView EmTables::view(Queue& queue) const {
 }
 
 EmView EmTables::hostView() const {
-  return viewBy([]<class T>(const Column<T>& column) {
-    return Span<const T>{column.host().data(), column.size()};
-  });
+  return viewBy([](const auto& column) { return column.onHost(); });
 }
 
 }  // namespace bt::em

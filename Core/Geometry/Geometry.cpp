@@ -62,9 +62,7 @@ GeometryView Geometry::on(Queue& queue) const {
 }
 
 GeometryView Geometry::host() const {
-  return parts_->view([]<class T>(const Column<T>& column) {
-    return Span<const T>{column.host().data(), column.size()};
-  });
+  return parts_->view([](const auto& column) { return column.onHost(); });
 }
 
 const Description& Geometry::description() const {

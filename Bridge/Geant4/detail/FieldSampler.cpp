@@ -186,9 +186,7 @@ void checkSymmetry(const HalfPlane& plane, const std::vector<Probe>& probes, con
 void checkMap(const RzGrid<FieldCell>& map, const std::vector<Probe>& probes, const geo::Geometry& geometry,
               double tolerance) {
   const detail::FieldTable table{{}, map};
-  const detail::FieldView view = table.view([]<class T>(const Column<T>& column) {
-    return Span<const T>{column.host().data(), column.size()};
-  });
+  const detail::FieldView view = table.view([](const auto& column) { return column.onHost(); });
   const auto mapped = [&](double radius, double z) {
     return view.vectorAt(static_cast<float>(square(radius)), static_cast<float>(z));
   };

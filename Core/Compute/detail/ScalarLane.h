@@ -58,6 +58,11 @@ BT_KERNEL bool all(bool mask) {
   return mask;
 }
 
+/// Bit i is the flag of lane i: for a loop over the lanes that are set.
+BT_KERNEL std::uint64_t laneBits(bool mask) {
+  return mask ? 1 : 0;
+}
+
 /// The mask for selecting lanes of type L, from one for a type of another size.
 template <Number L>
 BT_KERNEL bool maskFor(bool mask) {

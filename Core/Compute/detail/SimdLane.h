@@ -34,6 +34,11 @@ public:
   BT_KERNEL friend SimdMask operator!(SimdMask a) { return from(hn::Not(a.raw)); }
   BT_KERNEL friend bool any(SimdMask a) { return !hn::AllFalse(Tag{}, a.raw); }
   BT_KERNEL friend bool all(SimdMask a) { return hn::AllTrue(Tag{}, a.raw); }
+  BT_KERNEL friend std::uint64_t laneBits(SimdMask a) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(Tag{}, a.raw, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+  }
 
   BT_KERNEL int countFirst(int lanes) const {
     return static_cast<int>(hn::CountTrue(Tag{}, hn::And(raw, hn::FirstN(Tag{}, lanes))));
@@ -88,6 +93,12 @@ public:
     for (int lane = 0; lane < N; ++lane) {
       values[places[lane]] = elements[lane];
     }
+  }
+  BT_KERNEL auto lowHalf() const {
+    return Simd<T, N / 2>{hn::LowerHalf(hn::Half<Tag>{}, raw)};
+  }
+  BT_KERNEL auto highHalf() const {
+    return Simd<T, N / 2>{hn::UpperHalf(hn::Half<Tag>{}, raw)};
   }
 
   BT_KERNEL friend Simd operator+(Simd a, Simd b) {

@@ -52,6 +52,15 @@ BT_KERNEL Quad<Simd<int, N>> transposeInts(const Quad<Simd<int, N>>& rows) {
   return {bitCast<int>(columns.a), bitCast<int>(columns.b), bitCast<int>(columns.c), bitCast<int>(columns.d)};
 }
 
+template <int N>
+BT_KERNEL int largestLane(Simd<int, N> x) {
+  if constexpr (Paired<sizeof(int), N>) {
+    return largestLane(max(x.low, x.high));
+  } else {
+    return hn::GetLane(hn::MaxOfLanes(hn::FixedTag<int, N>{}, x.raw));
+  }
+}
+
 }  // namespace detail
 
 template <int N>
@@ -120,13 +129,41 @@ BT_KERNEL void scatterPacked(Span<Packed<int>> records, Simd<int, N> index,
 }
 
 template <int N>
+requires detail::Paired<sizeof(double), N> BT_KERNEL Quad<Simd<double, N>> gatherPacked(
+    Span<const Packed<double>> records, Simd<int, N> index) {
+  return detail::joinHalves(gatherPacked(records, index.lowHalf()), gatherPacked(records, index.highHalf()));
+}
+
+template <int N>
+requires detail::Paired<sizeof(double), N> BT_KERNEL void scatterPacked(Span<Packed<double>> records,
+                                                                        Simd<int, N> index,
+                                                                        const Quad<Simd<double, N>>& values) {
+  scatterPacked(records, index.lowHalf(), detail::lowHalves(values));
+  scatterPacked(records, index.highHalf(), detail::highHalves(values));
+}
+
+template <int N>
+requires detail::Paired<sizeof(int), N> BT_KERNEL Quad<Simd<int, N>> gatherPacked(
+    Span<const Packed<int>> records, Simd<int, N> index) {
+  return detail::joinHalves(gatherPacked(records, index.low), gatherPacked(records, index.high));
+}
+
+template <int N>
+requires detail::Paired<sizeof(int), N> BT_KERNEL void scatterPacked(Span<Packed<int>> records,
+                                                                     Simd<int, N> index,
+                                                                     const Quad<Simd<int, N>>& values) {
+  scatterPacked(records, index.low, detail::lowHalves(values));
+  scatterPacked(records, index.high, detail::highHalves(values));
+}
+
+template <int N>
 class RowPicker {
 public:
   using Index = Simd<int, N>;
 
   BT_KERNEL RowPicker(Index row, typename Index::Mask wanted, int rows) : row_{row} {
     const Index starts = row - Index::iota();
-    start_ = hn::GetLane(hn::MaxOfLanes(typename Index::Tag{}, select(wanted, starts, Index{-1}).raw));
+    start_ = detail::largestLane(select(wanted, starts, Index{-1}));
     consecutive_ = start_ >= 0 && start_ <= rows - N && all(!wanted || starts == start_);
   }
 

@@ -11,7 +11,7 @@ namespace bt::detail {
 /// The column on the queue's device, or on the host if there is no queue.
 template <class T>
 Span<const T> spanOf(const Column<T>& column, Queue* queue) {
-  return queue != nullptr ? column.on(*queue) : Span<const T>{column.host().data(), column.size()};
+  return queue != nullptr ? column.on(*queue) : column.onHost();
 }
 
 /// The tables behind an AxisView.

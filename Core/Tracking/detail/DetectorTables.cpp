@@ -93,9 +93,7 @@ DetectorView DetectorTables::on(Queue& queue) const {
 }
 
 DetectorView DetectorTables::host() const {
-  return view([]<class T>(const Column<T>& column) {
-    return Span<const T>{column.host().data(), column.size()};
-  });
+  return view([](const auto& column) { return column.onHost(); });
 }
 
 }  // namespace bt::detail

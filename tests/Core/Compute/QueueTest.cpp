@@ -11,8 +11,7 @@
 #include "Core/Compute/Column.h"
 #include "Core/Compute/HostAccess.h"
 #include "Core/Compute/Primitives.h"
-#include "Devices.h"
-#include "TestKernels.h"
+#include "Widths.h"
 #include "tests/Core/Support/ThreadPerTask.h"
 
 namespace bt {
@@ -131,8 +130,8 @@ TEST(Records, ComeFromAndGoToAnyPlace) {
     reals.push_back({i + 0.1, i + 0.2, i + 0.3, i + 0.4});
     column.push_back(i + 0.5);
   }
-  for (const Device& device : everyDevice()) {
-    Queue queue{device};
+  for (const Width& width : everyWidth()) {
+    Queue queue{width.device};
     const auto sources = queue.upload(from);
     const auto targets = queue.upload(to);
     const auto intRecords = queue.upload(ints);
@@ -141,8 +140,9 @@ TEST(Records, ComeFromAndGoToAnyPlace) {
     auto movedInts = queue.allocate<Packed<int>>(count);
     auto movedReals = queue.allocate<Packed<double>>(count);
     auto picked = queue.allocate<double>(count);
-    queue.launch(
-        count, MovePacked{sources, targets, intRecords, realRecords, values, movedInts, movedReals, picked});
+    width.launch(
+        queue, count,
+        MovePacked{sources, targets, intRecords, realRecords, values, movedInts, movedReals, picked});
     const auto gotInts = queue.download(movedInts.span());
     const auto gotReals = queue.download(movedReals.span());
     const auto gotPicked = queue.download(picked.span());
@@ -150,9 +150,9 @@ TEST(Records, ComeFromAndGoToAnyPlace) {
       return got.a == was.b && got.b == was.c && got.c == was.d && got.d == was.a;
     };
     for (int i = 0; i < count; ++i) {
-      EXPECT_TRUE(isRotated(gotInts[to[i]], ints[from[i]])) << labelOf(device) << " " << i;
-      EXPECT_TRUE(isRotated(gotReals[to[i]], reals[from[i]])) << labelOf(device) << " " << i;
-      EXPECT_EQ(gotPicked[i], from[i] % 4 == 0 ? -1 : column[from[i]]) << labelOf(device) << " " << i;
+      EXPECT_TRUE(isRotated(gotInts[to[i]], ints[from[i]])) << labelOf(width) << " " << i;
+      EXPECT_TRUE(isRotated(gotReals[to[i]], reals[from[i]])) << labelOf(width) << " " << i;
+      EXPECT_EQ(gotPicked[i], from[i] % 4 == 0 ? -1 : column[from[i]]) << labelOf(width) << " " << i;
     }
   }
 }

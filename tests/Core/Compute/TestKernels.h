@@ -29,6 +29,15 @@ enum class Function {
   end
 };
 
+template <int N>
+BT_KERNEL Ints<N> bitOfEachLane(std::uint64_t bits) {
+  int flags[N];
+  for (int lane = 0; lane < N; ++lane) {
+    flags[lane] = static_cast<int>(bits >> lane & 1);
+  }
+  return Items<N>{0, N}.load(Span<int>{flags, N});
+}
+
 template <RealLane Real>
 BT_KERNEL Real evaluate(Function function, Real x, Real y) {
   switch (function) {
@@ -71,7 +80,8 @@ BT_KERNEL Real evaluate(Function function, Real x, Real y) {
       for (const MaskOf<Real> mask : masks) {
         flags += flags + oneIf<Real>(mask);
       }
-      return flags;
+      const Real ownBit = convert<ElementOf<Real>>(bitOfEachLane<widthOf<Real>>(laneBits(x < y)));
+      return flags + flags + ownBit;
     }
     default: {
       const IntOf<Real> whole = convert<int>(clamp(x, -1000000, 1000000));
@@ -198,6 +208,12 @@ struct MovePacked {
     const RowPicker<N> picker{select(wanted, row, 0), wanted, column.size()};
     items.store(picked, select(maskFor<Doubles<N>>(wanted), picker.load(column), -1.0));
   }
+};
+
+/// The same kernel with two vectors to a call. Its name is the other's without the first letter.
+template <class Kernel>
+struct Twice : Kernel {
+  static constexpr KernelInfo info{"compute_test", Kernel::info.name + 1, Kernel::info.lanes, 8192, 2};
 };
 
 struct RecordOrder {

@@ -54,7 +54,7 @@ inline Particles toParticles(const std::vector<Event>& events) {
 }
 
 inline std::vector<Event> toEvents(const Particles& particles) {
-  const auto span = [](const auto& column) { return Span{column.host().data(), column.size()}; };
+  const auto span = [](const auto& column) { return column.onHost(); };
   const Particles& p = particles;
   const detail::ParticlesIn from{span(p.pdgId),     span(p.status), span(p.charge),    span(p.px),
                                  span(p.py),        span(p.pz),     span(p.mass),      span(p.x),
