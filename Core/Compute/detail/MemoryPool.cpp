@@ -1,8 +1,11 @@
 #include "Core/Compute/detail/MemoryPool.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <thread>
 
 #include "Core/Base/Error.h"
 #include "Core/Compute/Buffer.h"
@@ -15,23 +18,21 @@ void checkElementCount(std::int64_t count) {
   }
 }
 
-MemoryPool::MemoryPool(std::shared_ptr<Driver> driver) : driver_{std::move(driver)} {}
+MemoryPool::MemoryPool(std::shared_ptr<Driver> driver)
+    : driver_{std::move(driver)},
+      shelves_(driver_->isHost() ? std::max(std::thread::hardware_concurrency(), 1U) : 1) {}
 
 MemoryPool::MemoryPool(std::shared_ptr<MemoryPool> parent, void* stream)
-    : driver_{parent->driver_}, parent_{std::move(parent)}, stream_{stream} {}
+    : driver_{parent->driver_}, parent_{std::move(parent)}, stream_{stream}, shelves_(1) {}
 
 MemoryPool::~MemoryPool() {
   releaseFree();
 }
 
 void MemoryPool::releaseFree() {
-  const std::lock_guard lock{mutex_};
-  for (const auto& [bytes, blocks] : free_) {
-    for (void* data : blocks) {
-      driver_->release(data);
-    }
+  for (FreeBlocks& shelf : shelves_) {
+    shelf.empty([this](void* data, std::size_t /*bytes*/) { driver_->release(data); });
   }
-  free_.clear();
 }
 
 void* MemoryPool::allocate(std::size_t bytes) {
@@ -43,16 +44,14 @@ void* MemoryPool::allocate(std::size_t bytes) {
   }
 }
 
+std::size_t MemoryPool::ownShelf() const {
+  return shelves_.size() == 1 ? 0 : static_cast<std::size_t>(std::max(sched_getcpu(), 0)) % shelves_.size();
+}
+
 void* MemoryPool::takeFree(std::size_t& bytes) {
-  // A larger block will do, so that one short batch does not add a second set of everything.
-  constexpr std::size_t largestExcess = 3;
-  const std::lock_guard lock{mutex_};
-  for (auto size = free_.lower_bound(bytes); size != free_.end() && size->first <= largestExcess * bytes;
-       ++size) {
-    if (!size->second.empty()) {
-      void* data = size->second.back();
-      size->second.pop_back();
-      bytes = size->first;
+  const std::size_t own = ownShelf();
+  for (std::size_t step = 0; step < shelves_.size(); ++step) {
+    if (void* data = shelves_[(own + step) % shelves_.size()].take(bytes)) {
       return data;
     }
   }
@@ -77,11 +76,15 @@ void* MemoryPool::take(std::size_t& bytes) {
 }
 
 void MemoryPool::give(void* data, std::size_t bytes) {
+  if (!parent_) {
+    shelves_[ownShelf()].give(data, bytes);
+    return;
+  }
   const std::lock_guard lock{mutex_};
   if (closed_) {
     parent_->give(data, bytes);
   } else {
-    free_[bytes].push_back(data);
+    shelves_.front().give(data, bytes);
   }
 }
 
@@ -89,12 +92,7 @@ void MemoryPool::close() {
   const std::lock_guard lock{mutex_};
   driver_->closeStream(stream_);
   closed_ = true;
-  for (const auto& [bytes, blocks] : free_) {
-    for (void* data : blocks) {
-      parent_->give(data, bytes);
-    }
-  }
-  free_.clear();
+  shelves_.front().empty([this](void* data, std::size_t bytes) { parent_->give(data, bytes); });
 }
 
 void MemoryPool::copyToHost(void* to, const void* from, std::size_t bytes) {

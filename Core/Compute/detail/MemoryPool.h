@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
-
 #include <vector>
 
 #include "Core/Compute/detail/Driver.h"
+#include "Core/Compute/detail/FreeBlocks.h"
 
 namespace bt::detail {
 
@@ -16,6 +15,9 @@ void checkElementCount(std::int64_t count);
 
 /// Keeps freed memory for reuse. A device has one, and each of its queues a child. Memory freed while a queue
 /// lives may still be in use by that queue's kernels, so only the same queue gets it again.
+///
+/// On the host, the device's pool has a shelf for each core. A core takes what it has freed itself before
+/// what others have: writing to a block that lies in another core's cache can cost more than the kernel.
 class MemoryPool {
 public:
   explicit MemoryPool(std::shared_ptr<Driver> driver);
@@ -33,6 +35,7 @@ public:
   Driver& driver() const { return *driver_; }
 
 private:
+  std::size_t ownShelf() const;
   void* takeFree(std::size_t& bytes);
   void* allocate(std::size_t bytes);
   void releaseFree();
@@ -42,7 +45,7 @@ private:
   void* stream_ = nullptr;
   bool closed_ = false;
   std::mutex mutex_;
-  std::map<std::size_t, std::vector<void*>> free_;
+  std::vector<FreeBlocks> shelves_;
 };
 
 }  // namespace bt::detail
