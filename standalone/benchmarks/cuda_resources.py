@@ -27,6 +27,12 @@ class Resources:
     spilled_bytes: int
 
 
+def kernel_packages() -> list[Path]:
+    return sorted(
+        path.parent for layer in ("Core", "Experiment") for path in ROOT.glob(f"{layer}/*/Kernels.cpp")
+    )
+
+
 def kernel_name(symbol: str) -> str:
     plain = subprocess.run(["c++filt", symbol], capture_output=True, text=True, check=True).stdout
     return re.sub(r"\w+::", "", plain[plain.index("<") + 1 : plain.rindex(">(")]).strip()
@@ -55,11 +61,8 @@ def main() -> None:
     parser.add_argument("packages", nargs="*", type=Path, help="such as Core/Decay; by default all")
     parser.add_argument("--architecture", default="75")
     arguments = parser.parse_args()
-    every = sorted(
-        path.parent for layer in ("Core", "Experiment") for path in ROOT.glob(f"{layer}/*/Kernels.cpp")
-    )
     print(f"{'':<56}{'registers':>10}{'local bytes':>13}{'spilled':>9}")
-    for package in arguments.packages or every:
+    for package in arguments.packages or kernel_packages():
         for row in sorted(compile_package(package, arguments.architecture), key=lambda row: row.kernel):
             name = f"{package.name} {row.kernel}"
             print(f"{name:<56}{row.registers:>10}{row.local_bytes:>13}{row.spilled_bytes:>9}", flush=True)
