@@ -161,10 +161,10 @@ DeviceState::DeviceState(const DeviceOptions& options) {
 }
 
 const KernelEntry& DeviceState::kernel(const KernelInfo& info, std::size_t argumentBytes) {
-  {
-    const std::shared_lock lock{mutex_};
-    if (const auto found = kernels_.find(&info); found != kernels_.end()) {
-      return *found->second;
+  auto& chain = chains_[std::hash<const KernelInfo*>{}(&info) % chains_.size()];
+  for (const Found* found = chain; found != nullptr; found = found->next) {
+    if (found->info == &info) {
+      return *found->entry;
     }
   }
   const std::lock_guard lock{mutex_};
@@ -172,7 +172,7 @@ const KernelEntry& DeviceState::kernel(const KernelInfo& info, std::size_t argum
       kernelFolder(backend == Backend::cuda ? "cuda" : instructionSet) / concat(info.package, ".so");
   for (const KernelEntry& entry : loadKernels(file)) {
     if (std::string_view{entry.name} == info.name && entry.argumentBytes == argumentBytes) {
-      kernels_[&info] = &entry;
+      chain = &kernels_.emplace_back(Found{&info, &entry, chain});
       return entry;
     }
   }
@@ -180,10 +180,10 @@ const KernelEntry& DeviceState::kernel(const KernelInfo& info, std::size_t argum
 }
 
 std::vector<std::string> DeviceState::launchedKernels() const {
-  const std::shared_lock lock{mutex_};
+  const std::lock_guard lock{mutex_};
   std::set<std::string> names;
-  for (const auto& [info, entry] : kernels_) {
-    names.insert(concat(info->package, "/", info->name));
+  for (const Found& found : kernels_) {
+    names.insert(concat(found.info->package, "/", found.info->name));
   }
   return {names.begin(), names.end()};
 }

@@ -30,14 +30,17 @@ __global__ void __launch_bounds__(threadsPerBlock)
 }
 
 template <class Kernel>
-const char* launchOnGpu(const void* arguments, int count, int gpu, void* stream) {
+cudaError_t enqueue(const Kernel& kernel, int count, cudaStream_t stream) {
   static_assert(sizeof(Kernel) <= 4000, "CUDA limits a kernel's arguments to 4 KB");
+  gpuKernel<<<(count - 1) / threadsPerBlock + 1, threadsPerBlock, 0, stream>>>(kernel, count);
+  return cudaGetLastError();
+}
+
+template <class Kernel>
+const char* launchOnGpu(const void* arguments, int count, int gpu, void* stream) {
   cudaError_t status = cudaSetDevice(gpu);
   if (status == cudaSuccess) {
-    const int blocks = (count - 1) / threadsPerBlock + 1;
-    gpuKernel<<<blocks, threadsPerBlock, 0, static_cast<cudaStream_t>(stream)>>>(
-        *static_cast<const Kernel*>(arguments), count);
-    status = cudaGetLastError();
+    status = enqueue(*static_cast<const Kernel*>(arguments), count, static_cast<cudaStream_t>(stream));
   }
   return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
 }

@@ -1,7 +1,10 @@
 #include "Core/Compute/ExportKernels.h"
 #include "Core/Compute/detail/PrimitiveKernels.h"
+#ifdef __CUDACC__
+#include "Core/Compute/detail/CubScans.h"
+#endif
 
 using namespace bt::detail;
 
-BT_EXPORT_KERNELS(SumTiles, ScanTiles, CountFlags, ListFlagged, CountKeys, PlaceByKey, RankWithinKey,
-                  InvertPermutation, FindRows, Fill)
+BT_EXPORT_KERNELS(SumPrefixes, ListFlagged, CountKeys, PlaceByKey, RankWithinKey, InvertPermutation, FindRows,
+                  Fill)

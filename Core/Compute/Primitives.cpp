@@ -8,42 +8,35 @@
 // On the host one sequential pass beats the several parallel ones that a GPU needs.
 
 namespace bt {
+namespace {
+
+/// CUB needs 8 bytes for a tile of 128 items or more, and some padding. It refuses too little.
+Buffer<char> scanScratch(Queue& queue, int items) {
+  return queue.allocate<char>(items / 8 + 4096);
+}
+
+}  // namespace
 
 void prefixSum(Queue& queue, Span<const int> counts, Span<int> offsets) {
   assert(offsets.size() == counts.size() + 1);
   if (queue.device().isHost()) {
-    offsets[0] = 0;
-    std::partial_sum(counts.data(), counts.data() + counts.size(), offsets.data() + 1);
+    detail::SumPrefixes{counts, offsets}(0);
     return;
   }
-  const int tiles = counts.size() / detail::scanTile + (counts.size() % detail::scanTile != 0 ? 1 : 0);
-  if (tiles <= 1) {
-    queue.launch(1, detail::ScanTiles{counts, {}, offsets});
-    return;
-  }
-  auto sums = queue.allocate<int>(tiles);
-  auto tileOffsets = queue.allocate<int>(tiles + 1);
-  queue.launch(tiles, detail::SumTiles{counts, sums});
-  prefixSum(queue, sums, tileOffsets);
-  queue.launch(tiles, detail::ScanTiles{counts, tileOffsets, offsets});
+  auto scratch = scanScratch(queue, counts.size());
+  queue.launch(1, detail::SumPrefixes{counts, offsets, scratch});
 }
 
 int compact(Queue& queue, Span<const int> flags, Span<int> kept) {
-  const int size = flags.size();
-  if (queue.device().isHost()) {
+  if (queue.device().isHost() || flags.empty()) {
     int count = 0;
-    for (int item = 0; item < size; ++item) {
-      kept[count] = item;
-      count += flags[item] != 0 ? 1 : 0;
-    }
+    detail::ListFlagged{flags, kept, {&count, 1}}(0);
     return count;
   }
-  auto counts = queue.allocate<int>(size);
-  auto offsets = queue.allocate<int>(size + 1);
-  queue.launch(size, detail::CountFlags{flags, counts});
-  prefixSum(queue, counts, offsets);
-  queue.launch(size, detail::ListFlagged{flags, offsets, kept});
-  return queue.read(offsets.span(), size);
+  auto scratch = scanScratch(queue, flags.size());
+  auto count = queue.allocate<int>(1);
+  queue.launch(1, detail::ListFlagged{flags, kept, count, scratch});
+  return queue.read(count.span(), 0);
 }
 
 void groupByKey(Queue& queue, Span<const int> keys, Span<int> offsets, Span<int> places) {

@@ -26,6 +26,7 @@ COMPILE = [
 ]
 HOOKS = ["-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"]
 COUNTS = ["requests", "accesses", "sectors", "distinct_sectors", "distinct_bytes"]
+RUN_BY_CUB = {"SumPrefixes", "ListFlagged"}
 EVENTS_OF_JOBS = {
     "lep.json": 8192,
     "pp_partons.json": 8192,
@@ -69,7 +70,7 @@ def parse_trace(text: str) -> dict[str, Counter[str]]:
         if words[:1] == ["kernel"]:
             launches, warps, traced, *traffic = map(int, words[2:])
             scaled = {name: count * warps // traced for name, count in zip(COUNTS, traffic, strict=True)}
-            counts[words[1]].update(scaled, launches=launches)
+            counts[words[1]].update({} if words[1] in RUN_BY_CUB else scaled, launches=launches)
         elif words[:1] == ["copies"]:
             counts[""].update(dict(zip(("uploads", "downloads", "bytes"), map(int, words[1:]), strict=True)))
     return counts

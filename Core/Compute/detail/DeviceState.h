@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <deque>
 #include <memory>
-#include <shared_mutex>
+#include <mutex>
 #include <string>
-#include <unordered_map>
 
 #include "Core/Compute/Device.h"
 #include "Core/Compute/Kernel.h"
@@ -24,8 +26,16 @@ public:
   std::shared_ptr<MemoryPool> pool;
 
 private:
-  mutable std::shared_mutex mutex_;
-  std::unordered_map<const KernelInfo*, const KernelEntry*> kernels_;
+  struct Found {
+    const KernelInfo* info;
+    const KernelEntry* entry;
+    const Found* next;
+  };
+
+  // A hash table that only grows, read without a lock: every thread launches every few microseconds.
+  std::array<std::atomic<const Found*>, 509> chains_{};
+  mutable std::mutex mutex_;
+  std::deque<Found> kernels_;
 };
 
 }  // namespace bt::detail

@@ -5,63 +5,37 @@
 
 namespace bt::detail {
 
-inline constexpr int scanTile = 32;
+// These two are launched for one item, which does all the work. On a GPU, CubScans.h takes their place.
 
-BT_KERNEL int tileEnd(int tile, int size) {
-  return size - tile * scanTile < scanTile ? size : (tile + 1) * scanTile;
-}
-
-struct SumTiles {
-  static constexpr KernelInfo info{"compute", "SumTiles", Lanes::one};
+struct SumPrefixes {
+  static constexpr KernelInfo info{"compute", "SumPrefixes", Lanes::one};
   Span<const int> counts;
-  Span<int> sums;
-
-  BT_KERNEL void operator()(int tile) const {
-    int sum = 0;
-    for (int i = tile * scanTile; i < tileEnd(tile, counts.size()); ++i) {
-      sum += counts[i];
-    }
-    sums[tile] = sum;
-  }
-};
-
-struct ScanTiles {
-  static constexpr KernelInfo info{"compute", "ScanTiles", Lanes::one};
-  Span<const int> counts;
-  Span<const int> tileOffsets;  ///< empty if there is one tile
   Span<int> offsets;
+  Span<char> scratch;
 
-  BT_KERNEL void operator()(int tile) const {
-    const int end = tileEnd(tile, counts.size());
-    int sum = tileOffsets.empty() ? 0 : tileOffsets[tile];
-    for (int i = tile * scanTile; i < end; ++i) {
+  BT_KERNEL void operator()(int /*item*/) const {
+    int sum = 0;
+    for (int i = 0; i < counts.size(); ++i) {
       offsets[i] = sum;
       sum += counts[i];
     }
-    if (end == counts.size()) {
-      offsets[end] = sum;
-    }
+    offsets[counts.size()] = sum;
   }
-};
-
-struct CountFlags {
-  static constexpr KernelInfo info{"compute", "CountFlags", Lanes::one};
-  Span<const int> flags;
-  Span<int> counts;
-
-  BT_KERNEL void operator()(int item) const { counts[item] = flags[item] != 0 ? 1 : 0; }
 };
 
 struct ListFlagged {
   static constexpr KernelInfo info{"compute", "ListFlagged", Lanes::one};
   Span<const int> flags;
-  Span<const int> offsets;
-  Span<int> kept;
+  Span<int> kept, count;
+  Span<char> scratch;
 
-  BT_KERNEL void operator()(int item) const {
-    if (flags[item] != 0) {
-      kept[offsets[item]] = item;
+  BT_KERNEL void operator()(int /*item*/) const {
+    int listed = 0;
+    for (int i = 0; i < flags.size(); ++i) {
+      kept[listed] = i;
+      listed += flags[i] != 0 ? 1 : 0;
     }
+    count[0] = listed;
   }
 };
 
