@@ -20,6 +20,10 @@ foreach(layer Core Experiment Bridge Modules)
   bt_add_packages(${layer})
 endforeach()
 
+set(warps "${PROJECT_SOURCE_DIR}/standalone/benchmarks/warps")
+bt_add_test_program(test_warp_trace "benchmarks/WarpTraceTest.cpp;${warps}/WarpTrace.cpp")
+target_include_directories(test_warp_trace PRIVATE "${warps}")
+
 # These are built on their own. Listing them here gives clang-tidy their compile commands.
 file(GLOB_RECURSE built_apart CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp"
      "${PROJECT_SOURCE_DIR}/standalone/gpu-check/*.cpp")

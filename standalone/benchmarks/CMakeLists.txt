@@ -13,6 +13,10 @@ target_link_libraries(bench_geometry PRIVATE bt_gdml)
 add_executable(bench_integrand BenchIntegrand.cpp)
 target_link_libraries(bench_integrand PRIVATE bt_hard_process_json)
 
+# cuda_traffic.py compiles these itself. The target gives clang-tidy their commands.
+add_library(warp_tracer OBJECT EXCLUDE_FROM_ALL warps/TracingDriver.cpp)
+target_link_libraries(warp_tracer PRIVATE bt_compute)
+
 if(BT_WITH_GEANT4 AND BT_GEANT4_GDML)
   add_executable(g4_offload offload/Detector.cpp offload/Main.cpp offload/Scoring.cpp)
   bt_include_root(root)

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "Core/Compute/detail/Driver.h"
-#include "standalone/benchmarks/warps/WarpTrace.h"
+#include "WarpTrace.h"
 
 namespace bt::warps {
 namespace {

@@ -1,4 +1,4 @@
-#include "standalone/benchmarks/warps/WarpTrace.h"
+#include "WarpTrace.h"
 
 #include <algorithm>
 #include <bit>
