@@ -13,8 +13,8 @@ Json assembleJob(const CommandLine& line) {
   if (line.command == "track") {
     job = trackJob(line);
   } else if (line.command == "me") {
-    applySetting(job,
-                 "modules.points.type=EmptySource");  // only the settings are used, but a job needs a module
+    // Only the settings are used, but a job needs a module.
+    applySetting(job, "modules.points.type=EmptySource");
   } else {
     applyFile(job, line.operands.front());
   }

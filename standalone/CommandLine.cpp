@@ -97,6 +97,7 @@ std::vector<CommandSpec> commandSpecs() {
   };
   const OptionSpecs config{{"origins", nullptr, "say who set each value"},
                            {"graph", nullptr, "build the modules and show their graph"}};
+  const OptionSpecs modules{{"json", nullptr, "all types, keys, columns and names, for programs"}};
   const OptionSpecs selfCheck{{"device", "N", "which GPU"},
                               {"require-gpu", nullptr, "fail if no GPU answers"}};
   return {
@@ -140,7 +141,7 @@ std::vector<CommandSpec> commandSpecs() {
        0,
        std::string::npos,
        {iteration, plugin}},
-      {"modules", "[TYPE]", "list the module types, or one type's keys", 0, 1, {plugin}},
+      {"modules", "[TYPE]", "list the types, or one's keys or columns", 0, 1, {modules, plugin}},
       {"selfcheck", "", "compare every backend with 'scalar'", 0, 0, {selfCheck}},
   };
 }

@@ -1,7 +1,5 @@
 #include "IterationCommand.h"
 
-#include <filesystem>
-
 #include "Bridge/Framework/JobFile.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
 #include "Bridge/TrackingJson/IterationJson.h"
@@ -11,12 +9,8 @@ namespace bt {
 namespace {
 
 DetectorSetup detectorNamed(const std::string& name, const Catalogs& catalogs) {
-  std::error_code missing;
-  const bool isFile =
-      name.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(name, missing);
   Json given;
-  applySetting(given, concat(isFile ? keyOfDetectorFile(name) : "name", "=", Json{name}.dump()),
-               "--detector");
+  applySetting(given, concat(keyOfDetector(name), "=", Json{name}.dump()), "--detector");
   DetectorSetup::Config config;
   Schema schema;
   config.describe(schema);

@@ -50,12 +50,27 @@ void setText(Json& job, const std::string& key, const std::string& text, const s
 
 /// Returns the name in lower case, or nothing for a detector file.
 std::string setDetector(Json& job, std::string detector) {
-  const bool fromFile = detector.find_first_of("./") != std::string::npos || isFile(detector);
-  setText(job, concat("setup.detector.", fromFile ? keyOfDetectorFile(detector) : "name"), detector,
-          "--detector");
+  const std::string key = keyOfDetector(detector);
+  setText(job, "setup.detector." + key, detector, "--detector");
   std::ranges::transform(detector, detector.begin(),
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  return fromFile ? "" : detector;
+  return key == "name" ? detector : "";
+}
+
+/// Returns whether the source gives seeds. Several products of them are those of a chain's iterations, and
+/// are left out with the masks between them.
+bool chooseProducts(Json& source, const std::vector<hdf5::ProductLabel>& stored) {
+  const auto seeds = std::ranges::count(stored, Seeds::typeName, &hdf5::ProductLabel::typeName);
+  if (seeds > 1) {
+    Json::List names;
+    for (const hdf5::ProductLabel& product : stored) {
+      if (product.typeName != Seeds::typeName && product.typeName != HitMask::typeName) {
+        names.emplace_back(product.name);
+      }
+    }
+    source["products"] = Json::list(names);
+  }
+  return seeds == 1;
 }
 
 Events addSource(Json& job, const std::string& path, const std::string& detector) {
@@ -78,9 +93,7 @@ Events addSource(Json& job, const std::string& path, const std::string& detector
   const bool hdf5 = isHdf5(path);
   job["modules"]["source"] = Json::object({{"type", hdf5 ? "Hdf5Source" : "MkFitSource"}, {"file", path}});
   if (hdf5) {
-    const hdf5::EventReader file{path};
-    return {.haveSeeds =
-                std::ranges::count(file.products(), Seeds::typeName, &hdf5::ProductLabel::typeName) > 0};
+    return {.haveSeeds = chooseProducts(job["modules"]["source"], hdf5::EventReader{path}.products())};
   }
   return {.haveSeeds = mkfit::EventReader{path}.header().has(mkfit::Section::seeds)};
 }
@@ -163,8 +176,11 @@ void addOutputs(Json& job, const CommandLine& line, const Events& events) {
 
 }  // namespace
 
-const char* keyOfDetectorFile(const std::string& path) {
-  return firstBytesOf(path) == std::string{"\x0F\xB0\0\0", 4} ? "mkfit_file" : "file";
+std::string keyOfDetector(const std::string& nameOrFile) {
+  if (nameOrFile.find_first_of("./") == std::string::npos && !isFile(nameOrFile)) {
+    return "name";
+  }
+  return firstBytesOf(nameOrFile) == std::string{"\x0F\xB0\0\0", 4} ? "mkfit_file" : "file";
 }
 
 Json trackJob(const CommandLine& line) {

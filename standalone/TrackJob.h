@@ -8,7 +8,7 @@ namespace bt {
 /// The job of the `track` command, before overlays and settings. Throws InputError.
 Json trackJob(const CommandLine& line);
 
-/// The key of setup.detector that takes this file, by its first bytes.
-const char* keyOfDetectorFile(const std::string& path);
+/// The key of setup.detector that takes this value of --detector. A file's follows from its first bytes.
+std::string keyOfDetector(const std::string& nameOrFile);
 
 }  // namespace bt

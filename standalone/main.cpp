@@ -125,8 +125,15 @@ Catalogs catalogsFor(const CommandLine& line) {
 }
 
 void printModules(const CommandLine& line) {
+  if (line.has("json") && !line.operands.empty()) {
+    throw InputError("--json describes every type; give it no TYPE");
+  }
   const Catalogs catalogs = catalogsFor(line);
-  std::cout << (line.operands.empty() ? catalogsText(catalogs) : keysText(catalogs, line.operands.front()));
+  if (line.has("json")) {
+    std::cout << catalogsJson(catalogs).dumpIndented() << "\n";
+  } else {
+    std::cout << (line.operands.empty() ? catalogsText(catalogs) : keysText(catalogs, line.operands.front()));
+  }
 }
 
 int selfCheck(const CommandLine& line) {

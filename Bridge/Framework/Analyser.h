@@ -17,7 +17,7 @@ struct Report {
   std::map<std::string, std::string> files;
 };
 
-/// An analyser whose type of state is hidden. Derive from Analyser<State>.
+/// Internal: an analyser whose type of state is hidden. Derive from Analyser<State>.
 class AnalyserBase : public ModuleBase {
 public:
   using AnyState = std::shared_ptr<void>;

@@ -24,6 +24,9 @@ Json runInThreads(detail::BuiltJob& job, const RunOptions& options) {
   for (const std::string& name : output.droppedFiles()) {
     warn(concat(name, " is not written, since there is no output folder (--out)"));
   }
+  for (const std::string& name : job.unusedSetup()) {
+    warn(concat("setup.", name, " has no effect, since no module of the job uses it"));
+  }
 
   const std::string pipe = output.pipeOfEvents();
   if (options.resume && !pipe.empty()) {

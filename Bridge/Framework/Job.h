@@ -60,21 +60,21 @@ public:
   ~Job();
 
   const JobConfig& config() const;
-  /// A few lines for each module: what it reads, writes and follows.
+  /// Internal: a few lines on what each module reads, writes and follows.
   std::string graphText() const;
-  /// Whether a writer's file is the standard output, so that nothing else may go there.
+  /// Internal: whether a writer's file is the standard output, so that nothing else may go there.
   bool writesToStandardOutput() const;
-  /// Settings, as applySetting takes them, that let a job run any event alone and write no file.
+  /// Internal: settings, as applySetting takes them, that let a job run any event alone and write no file.
   std::vector<std::string> replaySettings() const;
-  /// The products in that module's lists, without events. None if there is no such module.
+  /// Internal: the products in that module's lists, without events. None if there is no such module.
   SharedBatch emptyBatchOf(const std::string& label) const;
 
   /// Runs the events and returns the summary, whose `complete` is false if the job was stopped.
   /// After an exception, the files of an earlier job are as they were.
   Json run(const RunOptions& options = {});
 
-  /// Lends the job's set-up, device and threads to a caller that drives Core itself, one call at a time.
-  /// `stop` acts as in the constructor.
+  /// Internal: lends the job's set-up, device and threads to a caller that drives Core itself, one call at a
+  /// time. `stop` acts as in the constructor.
   void withSetup(const std::function<void(Setup&)>& work, const std::atomic<bool>* stop = nullptr);
 
 private:

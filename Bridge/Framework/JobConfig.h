@@ -19,6 +19,7 @@ using Additions = std::function<void(Registry&)>;
 /// no module and opens no event file. Throws InputError.
 class JobConfig {
 public:
+  /// Internal.
   struct ModuleEntry {
     std::string label;
     const ModuleType* type;
@@ -28,20 +29,20 @@ public:
 
   explicit JobConfig(const Json& job, const Additions& additions = {});
 
-  const JobSettings& settings() const { return settings_; }
+  const JobSettings& settings() const { return settings_; }  ///< internal
   const Catalogs& catalogs() const { return catalogs_; }
-  const std::vector<ModuleEntry>& modules() const { return modules_; }
-  /// The Config of a set-up item. Reading it for the first time adds it to resolved().
+  const std::vector<ModuleEntry>& modules() const { return modules_; }  ///< internal
+  /// Internal: the Config of a set-up item. Reading it for the first time adds it to resolved().
   const void* setupConfig(const std::string& name, const SetupType& type);
 
   /// The job as it was given.
   const Json& given() const { return given_; }
   /// The job with every default, and with absolute paths.
   const Json& resolved() const { return resolved_; }
-  /// One line for each value of resolved(), with the place that set it.
+  /// Internal: one line for each value of resolved(), with the place that set it.
   std::string origins() const;
-  const std::vector<std::string>& inputFiles() const { return inputFiles_; }
-  std::chrono::steady_clock::time_point startTime() const { return startTime_; }
+  const std::vector<std::string>& inputFiles() const { return inputFiles_; }      ///< internal
+  std::chrono::steady_clock::time_point startTime() const { return startTime_; }  ///< internal
 
 private:
   void read(const Schema& schema, const Json& object, const std::string& path);

@@ -14,12 +14,12 @@
 
 namespace bt {
 
-/// Rises whenever plugins have to be compiled again.
+/// Internal: rises whenever plugins have to be compiled again.
 inline constexpr int pluginAbiVersion = 2;
 
-enum class ModuleKind { source, producer, filter, analyser, writer };
+enum class ModuleKind { source, producer, filter, analyser, writer };  ///< internal
 
-/// Catalog entry: a type of module.
+/// Internal: the catalog's entry for a type of module.
 struct ModuleType {
   static constexpr const char* kind = "module type";
 
@@ -98,7 +98,7 @@ private:
   Catalogs* catalogs_;
 };
 
-/// What a plugin's one exported function returns. The version stays first, whatever else changes.
+/// Internal: what a plugin's one exported function returns. The version stays first, whatever else changes.
 struct PluginEntry {
   int abiVersion;
   void (*addTo)(Registry&);

@@ -13,14 +13,14 @@ struct Declarations;
 
 /// Tokens for products whose type is known only at run time.
 struct AnyInput {
-  int index = -1;
+  int index = -1;  ///< internal
 };
 struct AnyOutput {
-  int index = -1;
+  int index = -1;  ///< internal
 };
 /// Token for a number of products of any type.
 struct InputList {
-  int index = -1;
+  int index = -1;  ///< internal
 };
 
 template <class P>
@@ -28,7 +28,7 @@ struct Input : AnyInput {};
 
 template <class P>
 struct OptionalInput {
-  int index = -1;
+  int index = -1;  ///< internal
 };
 
 template <class P>

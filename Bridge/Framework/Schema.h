@@ -43,9 +43,9 @@ struct JsonDocument {
 class Schema {
 public:
   class Field;
-  /// Ties one variable to JSON.
+  /// Internal: ties one variable to JSON.
   struct Binding;
-  /// The value being read, with its dotted path and the rules for it.
+  /// Internal: the value being read, with its dotted path and the rules for it.
   class Reading;
 
   Schema();
@@ -83,7 +83,7 @@ public:
   /// The present values of all variables.
   Json write() const;
 
-  /// For each key, an object with its type, default, unit, range, choices, help and nested keys.
+  /// Internal: for each key, an object with its type, default, unit, range, choices, help and nested keys.
   Json manual() const;
 
 private:
@@ -101,6 +101,7 @@ private:
   std::vector<std::function<void()>> checks_;
 };
 
+/// Internal.
 struct Schema::Binding {
   std::string type;
   std::function<void(const Reading&)> read;
@@ -135,6 +136,7 @@ private:
   std::vector<std::string> choices_;
 };
 
+/// Internal.
 class Schema::Reading {
 public:
   const Json& json() const { return *json_; }

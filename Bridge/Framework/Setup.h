@@ -14,9 +14,7 @@ namespace bt {
 
 class Setup;
 
-/// Catalog entry: something constant that modules share, configured by `setup.<name>` in the job.
-/// Its class has `static constexpr const char* setupName`, a `Config` with `describe(Schema&)`, and a
-/// constructor from `(const Config&, Setup&)`.
+/// Internal: the catalog's entry for a set-up item.
 struct SetupType {
   static constexpr const char* kind = "set-up";
 
@@ -44,7 +42,9 @@ class Setup {
 public:
   virtual ~Setup() = default;
 
-  /// Builds the item on the first call.
+  /// Builds the item on the first call. It is something constant that modules share, configured by
+  /// `setup.<name>` in the job. Its class has `static constexpr const char* setupName`, a `Config` with
+  /// `describe(Schema&)`, and a constructor from `(const Config&, Setup&)`.
   template <class T>
   const T& get() {
     return *static_cast<const T*>(item(T::setupName, SetupType::of<T>()));
@@ -57,7 +57,7 @@ public:
   virtual std::uint64_t seed() const = 0;
 
 protected:
-  virtual const void* item(const std::string& name, const SetupType& type) = 0;
+  virtual const void* item(const std::string& name, const SetupType& type) = 0;  ///< internal
 };
 
 }  // namespace bt

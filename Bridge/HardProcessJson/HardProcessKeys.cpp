@@ -17,19 +17,21 @@ void describeCuts(Schema& schema, PartonCuts& cuts) {
   const auto rapidity = [&](const char* key, double& value, const char* help) {
     schema.field(key, value, help).above(0).atMost(PartonCuts::anyRapidity);
   };
-  energy("jet_pt", cuts.jetPt, "Least pT of each massless parton");
-  rapidity("jet_rapidity", cuts.jetRapidity, "Largest |y| of each massless parton; 100 for any");
-  schema.field("jet_delta_r", cuts.jetDeltaR, "Least delta R between two of them").range(0, 20);
-  energy("jet_pair_mass", cuts.jetPairMass, "Least mass of two of them");
-  energy("lepton_pt", cuts.leptonPt, "Least pT of each charged lepton");
-  rapidity("lepton_rapidity", cuts.leptonRapidity, "Largest |y| of each charged lepton");
-  schema.field("lepton_jet_delta_r", cuts.leptonJetDeltaR, "Least delta R between a charged lepton and a jet")
+  energy("min_jet_pt", cuts.jetPt, "Least pT of each massless parton");
+  rapidity("max_jet_rapidity", cuts.jetRapidity, "Largest |y| of each massless parton; 100 for any");
+  schema.field("min_jet_delta_r", cuts.jetDeltaR, "Least delta R between two of them").range(0, 20);
+  energy("min_jet_pair_mass", cuts.jetPairMass, "Least mass of two of them");
+  energy("min_lepton_pt", cuts.leptonPt, "Least pT of each charged lepton");
+  rapidity("max_lepton_rapidity", cuts.leptonRapidity, "Largest |y| of each charged lepton");
+  schema
+      .field("min_lepton_jet_delta_r", cuts.leptonJetDeltaR,
+             "Least delta R between a charged lepton and a jet")
       .range(0, 20);
-  energy("lepton_pair_mass_min", cuts.leptonPairMassMin, "Least mass of two charged leptons");
-  energy("lepton_pair_mass_max", cuts.leptonPairMassMax, "Largest mass of two charged leptons");
-  energy("missing_pt", cuts.missingPt, "Least pT of the neutrinos together, if there are any");
-  energy("top_pt", cuts.topPt, "Least pT of each top");
-  rapidity("top_rapidity", cuts.topRapidity, "Largest |y| of each top");
+  energy("min_lepton_pair_mass", cuts.leptonPairMassMin, "Least mass of two charged leptons");
+  energy("max_lepton_pair_mass", cuts.leptonPairMassMax, "Largest mass of two charged leptons");
+  energy("min_missing_pt", cuts.missingPt, "Least pT of the neutrinos together, if there are any");
+  energy("min_top_pt", cuts.topPt, "Least pT of each top");
+  rapidity("max_top_rapidity", cuts.topRapidity, "Largest |y| of each top");
 }
 
 void describeBias(Schema& schema, Bias& bias) {
@@ -52,7 +54,7 @@ void describeAdaptation(Schema& schema, AdaptationConfig& config) {
       .field("precision", config.precision,
              "Relative error to reach, of the biased integral if there is a bias")
       .range(1e-5, 1);
-  schema.field("most_trials", config.mostTrials, "After which the integration stops; 0 to suit the process")
+  schema.field("max_trials", config.mostTrials, "After which the integration stops; 0 to suit the process")
       .range(0, most);
   schema.field("overweight_share", config.overweightShare, "Of the cross section, above the maximum weight")
       .range(0, 0.5);

@@ -35,8 +35,7 @@ const Dataset& columnFor(const StoredTable& table, const std::string& group, con
     throw InputError(path + ": is missing");
   }
   if (column->type() != field.type) {
-    throw InputError(
-        concat(path, ": is ", detail::nameOf(column->type()), " instead of ", detail::nameOf(field.type)));
+    throw InputError(concat(path, ": is ", nameOf(column->type()), " instead of ", nameOf(field.type)));
   }
   if (column->unit() != field.unit) {
     throw InputError(concat(path, ": has the unit '", column->unit(), "' instead of '", field.unit, "'"));

@@ -15,7 +15,7 @@ void PdfKeys::describeName(Schema& schema) {
 }
 
 void PdfKeys::describeChecksum(Schema& schema) {
-  schema.field("pdf_checksum", checksum_, "A record of the densities; the program sets it");
+  schema.field("pdf_checksum", checksum_, "Internal: a record of the densities");
 }
 
 void PdfKeys::read() {

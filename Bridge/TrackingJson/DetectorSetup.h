@@ -13,6 +13,7 @@ class DetectorSetup {
 public:
   static constexpr const char* setupName = "detector";
 
+  /// Internal: plugins get the item from Setup::get.
   struct Config {
     Json name;  ///< text; as Json it knows its line
     JsonDocument file;
@@ -26,7 +27,9 @@ public:
     void describe(Schema& schema);
   };
 
+  /// Internal.
   DetectorSetup(const Config& config, const Catalogs& catalogs);
+  /// Internal.
   DetectorSetup(const Config& config, Setup& setup) : DetectorSetup{config, setup.catalogs()} {}
 
   /// Whether the job names a detector. If not, the other functions throw InputError.

@@ -16,7 +16,7 @@ namespace bt {
 std::string yodaText(std::string_view folder, const Histogram& histogram);
 std::string yodaText(std::string_view folder, const Estimate& estimate);
 
-/// A normalised histogram, to be laid over Rivet's reference data.
+/// Internal: a normalised histogram, to be laid over Rivet's reference data.
 struct RivetPrediction {
   std::string_view path;       ///< /ANALYSIS/name
   std::string_view variation;  ///< the weight's name; empty for the nominal one
@@ -25,6 +25,6 @@ struct RivetPrediction {
   bool discrete = false;              ///< each bin stands for the integer at its centre
 };
 
-std::string yodaText(const RivetPrediction& prediction);
+std::string yodaText(const RivetPrediction& prediction);  ///< internal
 
 }  // namespace bt

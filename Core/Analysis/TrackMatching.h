@@ -5,6 +5,7 @@
 #include "Core/Data/BeamSpot.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
+#include "Core/Data/TrackTruth.h"
 #include "Core/Data/Tracks.h"
 
 namespace bt {
@@ -57,17 +58,6 @@ struct EventMatch {
 
 /// Throws InputError if a product refers to a row that is not in the event.
 EventMatch matchTracks(const TracksAndTruth& input, int event, const MatchingRules& rules = {});
-
-/// Whose each track is: one row for each row of Tracks.
-struct TrackTruth final : Product {
-  static constexpr const char* typeName = "TrackTruth";
-  static constexpr int version = 1;
-
-  Column<int> particle;  ///< row of Particles within the event; -1 for a fake
-
-protected:
-  void describe(Layout& layout) override { layout.column("particle", particle); }
-};
 
 /// A track is a particle's if that has the share `purity` of its hits. Runs on the host.
 TrackTruth labelTracks(const TracksAndTruth& input, double purity);

@@ -11,14 +11,14 @@
 
 namespace bt {
 
-/// What every catalog can tell without its entry type being known.
+/// Internal: what every catalog can tell without its entry type being known.
 class CatalogBase {
 public:
   virtual ~CatalogBase() = default;
   virtual std::vector<std::string> names() const = 0;
 };
 
-/// Things of one kind, by name. `Entry::kind` is that kind in words, such as "seed cleaner".
+/// Internal: things of one kind, by name.
 template <class Entry>
 class Catalog final : public CatalogBase {
 public:
@@ -50,7 +50,8 @@ private:
   std::map<std::string, Entry> entries_;
 };
 
-/// The catalogs of one job. Plugins fill them; after that they are only read.
+/// The catalogs of one job. Plugins fill them; after that they are only read. `Entry::kind` names a catalog
+/// in words, such as "seed cleaner".
 class Catalogs {
 public:
   template <class Entry>
@@ -77,6 +78,7 @@ public:
     return found == byKind_.end() ? std::vector<std::string>{} : found->second->names();
   }
 
+  /// Internal.
   const std::map<std::string, std::unique_ptr<CatalogBase>>& byKind() const { return byKind_; }
 
 private:

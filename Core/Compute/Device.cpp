@@ -1,5 +1,7 @@
 #include "Core/Compute/Device.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <mutex>
@@ -16,6 +18,25 @@ namespace {
 
 std::filesystem::path kernelFolder(const std::string& flavour) {
   return std::filesystem::path{libraryFolder()} / "bunchtrain" / "kernels" / flavour;
+}
+
+/// The library that launches a kernel holds its name. A plugin `a.so` has its kernels in `a.kernels/`.
+std::filesystem::path kernelFile(const KernelInfo& info, const std::string& flavour) {
+  namespace fs = std::filesystem;
+  const std::string name = concat(info.package, ".so");
+  Dl_info launcher{};
+  std::error_code missing;
+  const fs::path library =
+      fs::canonical(dladdr(info.name, &launcher) != 0 ? launcher.dli_fname : "", missing);
+  fs::path own = fs::path{library}.replace_extension(".kernels") / flavour / name;
+  if (fs::exists(own, missing)) {
+    return own;
+  }
+  fs::path shipped = kernelFolder(flavour) / name;
+  if (library.parent_path() != libraryFolder() && !fs::exists(shipped, missing)) {
+    throw InputError(concat(library.string(), ": its kernels for ", flavour, " are missing: ", own.string()));
+  }
+  return shipped;
 }
 
 std::span<const detail::KernelEntry> loadKernels(const std::filesystem::path& file) {
@@ -168,8 +189,7 @@ const KernelEntry& DeviceState::kernel(const KernelInfo& info, std::size_t argum
     }
   }
   const std::lock_guard lock{mutex_};
-  const auto file =
-      kernelFolder(backend == Backend::cuda ? "cuda" : instructionSet) / concat(info.package, ".so");
+  const auto file = kernelFile(info, backend == Backend::cuda ? "cuda" : instructionSet);
   for (const KernelEntry& entry : loadKernels(file)) {
     if (std::string_view{entry.name} == info.name && entry.argumentBytes == argumentBytes) {
       kernels_[&info] = &entry;

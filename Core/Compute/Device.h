@@ -31,7 +31,7 @@ public:
   const std::string& instructionSet() const;
   /// Whether kernels work on the host's own memory.
   bool isHost() const { return backend() == Backend::cpu || backend() == Backend::scalar; }
-  /// "package/name" of every kernel launched so far, sorted.
+  /// Internal: "package/name" of every kernel launched so far, sorted.
   std::vector<std::string> launchedKernels() const;
 
 private:
@@ -40,13 +40,13 @@ private:
   std::shared_ptr<detail::DeviceState> state_;
 };
 
-/// The instruction sets that were built and that this CPU has, narrowest first.
+/// Internal: the instruction sets that were built and that this CPU has, narrowest first.
 std::vector<std::string> usableInstructionSets();
 
-/// Why the `cuda` backend cannot run on that GPU, or empty if it can.
+/// Internal: why the `cuda` backend cannot run on that GPU, or empty if it can.
 std::string whyNoCuda(int index = 0);
 
-/// "package/name" of every kernel compiled for an instruction set, or for "cuda". Needs no GPU.
+/// Internal: "package/name" of every kernel compiled for an instruction set, or for "cuda". Needs no GPU.
 std::vector<std::string> compiledKernels(const std::string& flavour);
 
 }  // namespace bt

@@ -43,7 +43,8 @@ void checkParameters(const AnnihilationConfig& config) {
                        config.scaleFactor > 0 && config.sin2ThetaW > 0 && config.sin2ThetaW < 1;
   if (!inRange) {
     throw InputError(
-        "alpha_em, z_mass, z_width and scale_factor must be positive, and sin2_theta_w between 0 and 1");
+        "alpha_em, z_mass, z_width and renormalisation_factor must be positive, and sin2_theta_w between 0 "
+        "and 1");
   }
 }
 
@@ -52,7 +53,7 @@ std::vector<int> openFlavours(const AnnihilationConfig& config) {
   std::ranges::sort(flavours);
   if (flavours.empty() || flavours.front() < pdg::down || flavours.back() > pdg::bottom ||
       std::ranges::adjacent_find(flavours) != flavours.end()) {
-    throw InputError("flavours must list one or more of the codes 1 to 5, each once");
+    throw InputError("quarks must list one or more of the codes 1 to 5, each once");
   }
   double lowest = thresholdOf(config, flavours.front());
   for (const int flavour : flavours) {
@@ -60,7 +61,7 @@ std::vector<int> openFlavours(const AnnihilationConfig& config) {
   }
   if (config.sqrtS < lowest) {
     throw InputError(concat("sqrt_s is ", config.sqrtS, " GeV, below the threshold of ", lowest,
-                            " GeV for the lightest of the flavours"));
+                            " GeV for the lightest of the quarks"));
   }
   std::erase_if(flavours, [&](int flavour) { return config.sqrtS < thresholdOf(config, flavour); });
   return flavours;

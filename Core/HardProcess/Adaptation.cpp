@@ -167,7 +167,7 @@ void integrate(TrialRunner& runner, const Integrand& integrand, const Adaptation
   }
   if (passed < fewestPassed) {
     throw InputError(concat("only ", passed, " of the integration's ", trials,
-                            " trials had any weight; raise adaptation.most_trials"));
+                            " trials had any weight; raise adaptation.max_trials"));
   }
   const auto count = static_cast<double>(trials);
   state.crossSection = weights.sum / count;

@@ -15,14 +15,14 @@ void refuseDivergence(const FinalState& state, const PartonCuts& cuts) {
   const bool radiates = state.hadronBeams || state.jets + state.tops > 2;
   const bool pairsAreMassive = state.jets >= 2 && cuts.jetPairMass > 0;
   if (state.jets > 0 && cuts.jetPt <= 0 && (state.hadronBeams || (radiates && !pairsAreMassive))) {
-    refuse("soft jets", "jet_pt above 0");
+    refuse("soft jets", "min_jet_pt above 0");
   }
   const bool splits = state.jets >= 2 && state.jets + state.tops + (state.hasBoson ? 1 : 0) > 2;
   if (splits && cuts.jetDeltaR <= 0 && !pairsAreMassive) {
-    refuse("collinear jets", "jet_delta_r or jet_pair_mass above 0");
+    refuse("collinear jets", "min_jet_delta_r or min_jet_pair_mass above 0");
   }
   if (state.charged[0] && state.charged[1] && cuts.leptonPairMassMin <= 0) {
-    refuse("the photon's pole", "lepton_pair_mass_min above 0");
+    refuse("the photon's pole", "min_lepton_pair_mass above 0");
   }
 }
 
@@ -34,17 +34,17 @@ void refuseEmptiness(const FinalState& state, const PartonCuts& cuts) {
   double leptonEnergy = leptons * cuts.leptonPt + (state.hasBoson && leptons < 2 ? cuts.missingPt : 0);
   if (state.hasBoson && leptons < 2 && state.jets + state.tops == 0) {
     if (leptons == 0 && cuts.missingPt > 0) {
-      refuse("without jets, two neutrinos have no missing_pt");
+      refuse("without jets, two neutrinos cannot pass min_missing_pt");
     }
     leptonEnergy = 2 * std::max(leptons * cuts.leptonPt, cuts.missingPt);
   }
   if (leptons == 2) {
     if (cuts.leptonPairMassMax <= cuts.leptonPairMassMin) {
-      refuse(concat("lepton_pair_mass_max, ", cuts.leptonPairMassMax,
-                    " GeV, is not above lepton_pair_mass_min, ", cuts.leptonPairMassMin, " GeV"));
+      refuse(concat("max_lepton_pair_mass, ", cuts.leptonPairMassMax,
+                    " GeV, is not above min_lepton_pair_mass, ", cuts.leptonPairMassMin, " GeV"));
     }
     if (state.jets + state.tops == 0 && 2 * cuts.leptonPt >= cuts.leptonPairMassMax) {
-      refuse("without jets, lepton_pt must be under half of lepton_pair_mass_max");
+      refuse("without jets, min_lepton_pt must be under half of max_lepton_pair_mass");
     }
     leptonEnergy = std::max(leptonEnergy, cuts.leptonPairMassMin);
   }

@@ -117,16 +117,18 @@ void ClusterValidation::addPhoton(const Particles& particles, int row, const Clu
   }
 }
 
+ValidationHistograms::Counts ClusterValidation::counts() const {
+  return {{"clusters", count(counted)}, {"findable", count(findable)}};
+}
+
 ValidationHistograms::Figures ClusterValidation::figures() const {
   const Moments ratios = histograms()[response].total();
-  Figures figures{{"clusters", entries(counted)},
-                  {"findable", entries(findable)},
-                  {"efficiency", share(found, findable)},
+  Figures figures{{"efficiency", share(found, findable)},
                   {"split_off_rate", share(splitOff, counted)},
                   {"energy_response", ratios.mean()},
                   {"energy_resolution", ratios.mean() > 0 ? ratios.width() / ratios.mean() : 0},
                   {"eta_resolution", histograms()[etaResidual].total().width()},
-                  {"phi_resolution", histograms()[phiResidual].total().width()}};
+                  {"phi_resolution_rad", histograms()[phiResidual].total().width()}};
   addPeak(mass, figures);
   return figures;
 }

@@ -21,6 +21,7 @@ public:
   /// `particles` are those that the transport was given. Throws InputError for a link that leaves its event.
   void add(const CaloClusters& clusters, const Particles& particles);
 
+  Counts counts() const;
   Figures figures() const;
   std::vector<Estimate> efficiencies() const;
 

@@ -112,15 +112,17 @@ void V0Validation::addCandidates(const V0s& v0s, const TrackTruth& labels, const
   }
 }
 
+ValidationHistograms::Counts V0Validation::counts() const {
+  return {{"candidates", count(mass)}, {"findable", count(findable)}};
+}
+
 ValidationHistograms::Figures V0Validation::figures() const {
   // A few vertices lie at the wrong crossing of their circles, far enough away to swamp a plain width.
   const std::vector<Moments>& radii = histograms()[radiusResidual].bins();
   Moments core;
   std::for_each(radii.begin() + 1, radii.end() - 1, [&](const Moments& bin) { core.merge(bin); });
   const auto inTails = static_cast<double>(radii.front().entries + radii.back().entries);
-  Figures figures{{"candidates", entries(mass)},
-                  {"findable", entries(findable)},
-                  {"efficiency", share(found, findable)},
+  Figures figures{{"efficiency", share(found, findable)},
                   {"efficiency_given_tracks", share(found, tracked)},
                   {"purity", share(massMatched, mass)},
                   {"mass_bias_gev", histograms()[massResidual].total().mean()},

@@ -23,6 +23,7 @@ public:
   /// Products of the same events. Throws InputError for a link that leaves its event.
   void add(const V0s& v0s, const TrackTruth& labels, const Particles& particles);
 
+  Counts counts() const;
   Figures figures() const;
   std::vector<Estimate> efficiencies() const;
 

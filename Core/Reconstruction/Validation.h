@@ -17,6 +17,7 @@ struct MassAxis {
 /// Histograms that merge and save together. Every figure is derived from them.
 class ValidationHistograms {
 public:
+  using Counts = std::vector<std::pair<std::string, std::int64_t>>;
   using Figures = std::vector<std::pair<std::string, double>>;
 
   const std::vector<Histogram>& histograms() const { return histograms_; }
@@ -29,7 +30,8 @@ protected:
   explicit ValidationHistograms(std::vector<Histogram> histograms) : histograms_{std::move(histograms)} {}
 
   void fill(int histogram, double x) { histograms_[histogram].fill(x); }
-  double entries(int histogram) const { return static_cast<double>(histograms_[histogram].total().entries); }
+  std::int64_t count(int histogram) const { return histograms_[histogram].total().entries; }
+  double entries(int histogram) const { return static_cast<double>(count(histogram)); }
   /// 0 if the whole is empty.
   double share(int part, int whole) const { return entries(whole) > 0 ? entries(part) / entries(whole) : 0; }
   /// Adds the figures of the peak in a histogram of masses, if it has one.

@@ -144,9 +144,9 @@ void checkRange(const char* name, double value, double low, double high) {
 
 void check(const ShowerConfig& config) {
   [[maybe_unused]] const RunningCoupling checked{config.coupling};
-  checkRange("alpha_s_max", config.coupling.largest, 0, 3);
+  checkRange("max_alpha_s", config.coupling.largest, 0, 3);
   checkRange("cutoff", config.cutoff, 0.2, 1e4);
-  checkRange("scale_factor", config.scaleFactor, 0.1, 10);
+  checkRange("renormalisation_factor", config.scaleFactor, 0.1, 10);
   checkRange("start_factor", config.startFactor, 0.1, 1e6);
   checkRange("variation_cutoff", config.variationCutoff, 0, 1e4);
   checkRange("pair_flavours", config.pairFlavours, 0, pdg::bottom);

@@ -135,7 +135,7 @@ struct IterationConfig {
   std::vector<RegionPlan> regions;   ///< m_steering_params
   std::vector<LayerWindow> windows;  ///< m_layer_configs; a layer that is not listed has the defaults
 
-  std::string unusedKeys;  ///< those of a file that have no effect, as JSON, kept for saving it again
+  std::string unusedKeys;  ///< internal: those of a file that have no effect, as JSON, for saving it again
 };
 
 /// Throws InputError, naming the key and the cause, for settings that cannot be used with this detector.

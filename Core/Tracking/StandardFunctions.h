@@ -119,8 +119,7 @@ SeedPartitioner partitionByEta(const std::vector<float>& edges);
 /// score = perHit * hits - perHole * holes - chi2.
 TrackScorer linearScorer(float perHit, float perHole);
 
-/// Adds the functions that suit any detector: the scorers "likelihood" and "hits_then_chi2", the partitioner
-/// "z_sign", the filter "min_hits", and the seed and duplicate cleaners "shared_hits".
+/// Internal: adds the functions that suit any detector, which every job has.
 void addStandardFunctions(Catalogs& catalogs);
 
 }  // namespace bt

@@ -10,10 +10,16 @@ namespace {
 class CalorimeterEntryModule final : public Module {
 public:
   struct Config : CalorimeterFace {
+    std::optional<double> opening;
+
+    CalorimeterFace face() const {
+      return {radius, halfLength, opening.value_or(openingRadius), looperTurns};
+    }
+
     void describe(Schema& schema) {
       schema.field("radius", radius, "Of the calorimeter's inner face").unit("mm").range(1, 1e6).required();
       schema.field("half_length", halfLength, "Of that face").unit("mm").range(1, 1e6).required();
-      schema.field("opening_radius", openingRadius, "Of the hole in each endcap; by default there are none")
+      schema.field("opening_radius", opening, "Of the hole in each endcap; by default there are no endcaps")
           .unit("mm")
           .range(0, 1e9);
       schema.field("looper_turns", looperTurns, "Turns after which an electron is given up")
@@ -23,7 +29,7 @@ public:
   };
 
   CalorimeterEntryModule(const Config& config, Ports& ports, Setup& setup)
-      : entry_{config, setup.get<DetectorSetup>().detector().field,
+      : entry_{config.face(), setup.get<DetectorSetup>().detector().field,
                setup.get<DetectorSetup>().detector().fieldMap},
         particles_{ports.reads<Particles>("particles")},
         arrivals_{ports.writes<Particles>("arrivals")} {}

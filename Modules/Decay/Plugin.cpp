@@ -29,14 +29,14 @@ public:
     std::vector<Json> stable;
 
     void describe(Schema& schema) {
-      schema.field("max_c_tau", decays.maxCTau, "A species decays if its mean c tau is shorter")
+      schema.field("max_ctau", decays.maxCTau, "A species decays if its mean c tau is shorter")
           .unit("mm")
           .atLeast(0);
       schema.field("stable", stable,
                    "Names or PDG codes of species that do not decay, nor do their antiparticles");
       schema.field("mixing", decays.mixing, "Whether neutral mesons oscillate");
       schema.field("matrix_elements", decays.matrixElements, "If false, every decay is flat in phase space");
-      schema.object("clusters", "The cluster model for partonic modes, with the keys of ClusterHadroniser",
+      schema.object("clusters", "The cluster model for partonic modes",
                     [this](Schema& keys) { describeClusters(keys, decays.clusters); });
     }
 

@@ -11,15 +11,16 @@ public:
       schema.field("sqrt_s", sqrtS, "Energy of the collision").unit("GeV").above(0).atMost(1e6);
       schema.choice("order", order, {{"lo", Order::lo}, {"nlo", Order::nlo}, {"fixed_nlo", Order::fixedNlo}},
                     "nlo is matched to DipoleShower; fixed_nlo has weighted events and counter-events");
-      schema.field("flavours", flavours, "PDG codes of the quarks; those that are closed are left out")
-          .range(1, 5);
+      schema.field("quarks", flavours, "Their PDG codes; those that are closed are left out").range(1, 5);
       schema.field("alpha_s", alphaS, "Strong coupling at the Z mass").above(0).atMost(0.2);
-      schema.field("scale_factor", scaleFactor, "Renormalisation scale over sqrt_s").range(0.1, 10);
+      schema.field("renormalisation_factor", scaleFactor, "Renormalisation scale over sqrt_s").range(0.1, 10);
       schema.field("charm_mass", charmMass, "Pole mass; may be 0").unit("GeV").range(0, 1e3);
       schema.field("bottom_mass", bottomMass, "Pole mass; may be 0").unit("GeV").range(0, 1e3);
       schema.field("alpha_em", alphaEm, "Electromagnetic coupling at sqrt_s").range(1e-4, 1);
       schema.field("sin2_theta_w", sin2ThetaW, "Effective weak mixing angle").range(0.01, 0.99);
-      schema.field("z_mass", zMass, "Mass of the Z").unit("GeV").range(1, 1e9);
+      schema.field("z_mass", zMass, "Mass of the Z; this module does not read setup.model")
+          .unit("GeV")
+          .range(1, 1e9);
       schema.field("z_width", zWidth, "Width of the Z").unit("GeV").range(1e-6, 1e6);
       schema.check([this] { check(*this); });
     }

@@ -1,5 +1,5 @@
-#include "Bridge/ClusterJson/ClusterKeys.h"
 #include "Bridge/Framework/Plugin.h"
+#include "Bridge/ClusterJson/ClusterKeys.h"
 #include "Bridge/Lhapdf/PdfSet.h"
 #include "Bridge/ParticleJson/ParticleSetup.h"
 #include "Core/Hadronisation/Hadroniser.h"

@@ -42,7 +42,7 @@ public:
       batch.count(name, made.sums.*sum);
     }
     batch.warn("trials without a finite weight were rejected", made.notFinite);
-    batch.warn("the integration stopped short of its precision; adaptation.most_trials allows more",
+    batch.warn("the integration stopped short of its precision; adaptation.max_trials allows more",
                generator_.state().reachedPrecision ? 0 : batch.size());
     batch.put(particles_, std::move(made.particles));
     batch.put(info_, std::move(made.info));

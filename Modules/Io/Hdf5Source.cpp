@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "Bridge/Framework/BatchSize.h"
 #include "Bridge/Hdf5/EventReader.h"
-#include "Modules/Io/BatchSize.h"
 #include "Modules/Io/EventOrigin.h"
 #include "Modules/Io/IoModules.h"
 
@@ -86,7 +86,8 @@ public:
   std::optional<std::uint64_t> events() const override { return reader_.events(); }
 
   int batchSize(Backend backend) const override {
-    return eventsPerBatch(bytes_ / std::max<std::int64_t>(reader_.events(), 1), backend);
+    return storedBytes.events(
+        static_cast<double>(bytes_) / std::max(static_cast<double>(reader_.events()), 1.0), backend);
   }
 
   void process(Batch& batch) const override {

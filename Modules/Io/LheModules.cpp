@@ -9,11 +9,12 @@
 #include "Modules/Io/IoModules.h"
 #include "Modules/Io/LhePorts.h"
 #include "Modules/Io/StoredJob.h"
+#include "Modules/Io/TextSource.h"
 
 namespace bt {
 namespace {
 
-class LheSource final : public StreamSource {
+class LheSource final : public TextSource<lhe::EventReader, lhe::EventText> {
 public:
   struct Config {
     InputFile file;
@@ -25,44 +26,13 @@ public:
   };
 
   LheSource(const Config& config, Ports& ports, Setup& setup)
-      : path_{config.file.path},
-        batchBytes_{std::size_t{setup.device().backend() == Backend::cuda ? 256U : 8U} << 20},
-        outputs_{ports} {}
+      : TextSource{config.file, setup}, outputs_{ports} {}
 
-  std::string fileName() const override { return path_; }
-
-  std::unique_ptr<EventStream> open(IsCancelled cancelled) const override {
-    return std::make_unique<Stream>(*this, std::move(cancelled));
-  }
-
-  void decode(Batch& batch, const RawEvents& raw, int first) const override {
-    outputs_.put(batch, lhe::parseEvents(static_cast<const Text&>(raw).text, first, batch.size()));
+  void parse(Batch& batch, const lhe::EventText& text, int first) const override {
+    outputs_.put(batch, lhe::parseEvents(text, first, batch.size()));
   }
 
 private:
-  struct Text final : RawEvents {
-    explicit Text(lhe::EventText read) : text{std::move(read)} {}
-    int size() const override { return static_cast<int>(text.events.size()); }
-
-    lhe::EventText text;
-  };
-
-  class Stream final : public EventStream {
-  public:
-    Stream(const LheSource& module, IsCancelled cancelled)
-        : reader_{module.path_, std::move(cancelled)}, batchBytes_{module.batchBytes_} {}
-
-    std::unique_ptr<RawEvents> take(int count) override {
-      return std::make_unique<Text>(reader_.read(count, batchBytes_));
-    }
-
-  private:
-    lhe::EventReader reader_;
-    std::size_t batchBytes_;
-  };
-
-  std::string path_;
-  std::size_t batchBytes_;  // of text; large events make smaller batches
   LheOutputs outputs_;
 };
 

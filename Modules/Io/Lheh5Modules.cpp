@@ -1,9 +1,9 @@
 #include <optional>
 
+#include "Bridge/Framework/BatchSize.h"
 #include "Bridge/Framework/Version.h"
 #include "Bridge/Hdf5/Lheh5Reader.h"
 #include "Bridge/Hdf5/Lheh5Writer.h"
-#include "Modules/Io/BatchSize.h"
 #include "Modules/Io/FilterWarning.h"
 #include "Modules/Io/IoModules.h"
 #include "Modules/Io/LhePorts.h"
@@ -28,7 +28,9 @@ public:
 
   std::optional<std::uint64_t> events() const override { return reader_.events(); }
 
-  int batchSize(Backend backend) const override { return eventsPerBatch(reader_.bytesPerEvent(), backend); }
+  int batchSize(Backend backend) const override {
+    return storedBytes.events(static_cast<double>(reader_.bytesPerEvent()), backend);
+  }
 
   void process(Batch& batch) const override {
     auto number = static_cast<std::int64_t>(batch.eventNumbers().front());

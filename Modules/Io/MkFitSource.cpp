@@ -1,6 +1,6 @@
+#include "Bridge/Framework/BatchSize.h"
 #include "Bridge/MkFit/EventReader.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
-#include "Modules/Io/BatchSize.h"
 #include "Modules/Io/IoModules.h"
 
 namespace bt {
@@ -46,7 +46,7 @@ public:
   std::optional<std::uint64_t> events() const override { return reader_.events(); }
 
   int batchSize(Backend backend) const override {
-    return eventsPerBatch(reader_.largestEventBytes(), backend);
+    return storedBytes.events(static_cast<double>(reader_.largestEventBytes()), backend);
   }
 
   void process(Batch& batch) const override {

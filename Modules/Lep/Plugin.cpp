@@ -27,7 +27,7 @@ public:
                                                    : readLepMeasurements(config.measurements.path)},
         theoryError_{config.theoryError},
         particles_{ports.reads<Particles>("particles")},
-        info_{ports.readsIfPresent<EventInfo>("event_info")} {}
+        info_{ports.readsIfPresent<EventInfo>("info")} {}
 
   LepSums emptyState() const override { return analysis_.emptySums(); }
 

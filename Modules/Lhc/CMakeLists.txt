@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(lhc_analysis LINK bt_lhc bt_yoda)
+bunchtrain_add_plugin(lhc_analysis LINK bt_lhc_json bt_yoda)

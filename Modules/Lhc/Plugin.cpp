@@ -1,8 +1,8 @@
 #include "Bridge/Framework/Plugin.h"
+#include "Bridge/LhcJson/Measurements.h"
 #include "Bridge/Yoda/YodaText.h"
 #include "Core/Analysis/Histogram.h"
 #include "Core/Base/SharedLibrary.h"
-#include "Modules/Lhc/Measurements.h"
 
 namespace bt {
 namespace {
@@ -79,7 +79,7 @@ public:
         analysis_{withHistograms(config, data_)},
         theoryError_{config.theoryError},
         particles_{ports.reads<Particles>("particles")},
-        info_{ports.readsIfPresent<EventInfo>("event_info")} {}
+        info_{ports.readsIfPresent<EventInfo>("info")} {}
 
   LhcSums emptyState() const override { return analysis_.emptySums(); }
 
@@ -120,7 +120,7 @@ public:
         const LhcMeasurement& measurement = data_.measurements[index];
         report.files["histograms.yoda"] +=
             yodaText({"/REF" + path, "", measurement.credit, measurement.data()});
-        report.results["beside_data"][histogram.name] = compare(sums, index);
+        compare(sums, index, report.results);
       }
     }
   }
@@ -145,11 +145,12 @@ private:
     results["mean_charged_multiplicity"] = LhcAnalysis::meanChargedMultiplicity(sums);
     if (sums.crossSection) {
       results["cross_section_pb"] = sums.crossSection->value;
+      results["error_pb"] = sums.crossSection->error;
       results["fiducial_cross_section_pb"] = share * sums.crossSection->value;
     }
   }
 
-  Json compare(const LhcSums& sums, int index) const {
+  void compare(const LhcSums& sums, int index, Json& results) const {
     const std::vector<MeasuredBin> data = data_.measurements[index].data();
     std::vector<MeasuredBin> ours = analysis_.predict(sums, index);
     giveEmptyBinsAnError(ours);
@@ -158,9 +159,9 @@ private:
       bins.push_back(Json::list({data[bin].low, data[bin].high, ours[bin].value / data[bin].value,
                                  ours[bin].error / data[bin].value}));
     }
-    return Json::object(
-        {{"chi2_per_bin", chiSquared(ours, data, theoryError_) / static_cast<double>(data.size())},
-         {"ratios", Json::list(std::move(bins))}});
+    const std::string& name = analysis_.histograms()[index].name;
+    results["chi2_per_bin"][name] = chiSquared(ours, data, theoryError_) / static_cast<double>(data.size());
+    results["ratios"][name] = Json::list(std::move(bins));
   }
 
   std::string label_;

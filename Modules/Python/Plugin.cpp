@@ -6,6 +6,7 @@
 #include <typeinfo>
 
 #include "Bridge/Embedding/Channel.h"
+#include "Bridge/Framework/BatchSize.h"
 #include "Core/Analysis/ExactSum.h"
 
 namespace bt {
@@ -159,11 +160,9 @@ public:
 
   std::optional<std::uint64_t> events() const override { return config_.events; }
 
-  /// Enough to fill lanes or a GPU, in bounded memory.
   int batchSize(Backend backend) const override {
-    const double batchBytes = backend == Backend::cuda ? 128 << 20 : 2 << 20;
-    const double share = batchBytes / (static_cast<double>(config_.bytes) + 1);
-    return static_cast<int>(std::clamp(share * static_cast<double>(config_.events), 1.0, 1024.0));
+    return storedBytes.events(
+        static_cast<double>(config_.bytes) / std::max(static_cast<double>(config_.events), 1.0), backend);
   }
 
   void process(Batch& batch) const override {
@@ -199,10 +198,10 @@ private:
 
 BUNCHTRAIN_PLUGIN(registry) {
   using Kind = bt::Message::Kind;
-  registry.addModule<bt::PythonArrays>("PythonArrays", "From Python only: gives products that arrays hold");
-  registry.addModule<bt::PythonFilter>("PythonFilter", "From Python only: a function chooses the events");
+  registry.addModule<bt::PythonArrays>("PythonArrays", "Internal: stands for Python's Arrays");
+  registry.addModule<bt::PythonFilter>("PythonFilter", "Internal: stands for Python's Filter");
   registry.addModule<bt::PythonAnalyser<Kind::analyse>>("PythonAnalyser",
-                                                        "From Python only: a function sees every batch");
+                                                        "Internal: stands for Python's Analyser");
   registry.addModule<bt::PythonAnalyser<Kind::batch>>("PythonBatches",
-                                                      "Hands batches to a loop in Python, if there is one");
+                                                      "Internal: hands batches to a loop in Python");
 }

@@ -30,6 +30,9 @@ public:
   Validation emptyState() const final { return empty_; }
 
   void report(const Validation& total, Report& report) const final {
+    for (const auto& [name, count] : total.counts()) {
+      report.results[name] = count;
+    }
     for (const auto& [name, value] : total.figures()) {
       report.results[name] = value;
     }
@@ -76,7 +79,7 @@ private:
   Input<Particles> particles_;
 };
 
-class ClusterValidator final : public Validator<ClusterValidation> {
+class CaloClusterValidator final : public Validator<ClusterValidation> {
 public:
   struct Config : ClusterValidationConfig {
     void describe(Schema& schema) {
@@ -88,7 +91,7 @@ public:
     }
   };
 
-  ClusterValidator(const Config& config, Ports& ports)
+  CaloClusterValidator(const Config& config, Ports& ports)
       : Validator{ClusterValidation{config}, ports},
         clusters_{ports.reads<CaloClusters>("clusters")},
         particles_{ports.reads<Particles>("arrivals")} {}

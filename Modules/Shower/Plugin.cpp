@@ -13,14 +13,13 @@ class ShowerModule final : public Module {
 public:
   struct Config : ShowerConfig {
     PdfKeys densities;
+    std::optional<int> emissionLimit;
 
     void describe(Schema& schema) {
       schema.field("alpha_s", coupling.alphaS, "Strong coupling at the Z mass").range(1e-6, 1);
       schema.field("loops", coupling.loops, "Order of its running; 0 keeps it fixed").range(0, 2);
-      schema.field("cmw", cmw, "Take it to the CMW scheme");
-      schema
-          .field("alpha_s_max", coupling.largest,
-                 "It stays at this value below the scale where it reaches it")
+      schema.field("cmw", cmw, "Take the coupling to the CMW scheme");
+      schema.field("max_alpha_s", coupling.largest, "The coupling stays at this value once it reaches it")
           .above(0)
           .atMost(3);
       schema.field("charm_threshold", coupling.charmThreshold, "Scale from which it runs with four flavours")
@@ -29,7 +28,7 @@ public:
       schema.field("bottom_threshold", coupling.bottomThreshold, "Scale from which it runs with five")
           .unit("GeV")
           .above(0);
-      schema.field("scale_factor", scaleFactor, "Renormalisation scale over pT").range(0.1, 10);
+      schema.field("renormalisation_factor", scaleFactor, "Renormalisation scale over pT").range(0.1, 10);
       schema.field("start_factor", startFactor, "On the scale at which the hard process starts the shower")
           .range(0.1, 1e6);
       schema.field("cutoff", cutoff, "Lowest pT of an emission").unit("GeV").range(0.2, 1e4);
@@ -45,7 +44,9 @@ public:
       schema.field("bottom_mass", bottomMass, "Of the bottom quarks that gluons make; may be 0")
           .unit("GeV")
           .range(0, 1e3);
-      schema.field("max_emissions", maxEmissions, "An event stops after this many, for studies").atLeast(0);
+      schema
+          .field("max_emissions", emissionLimit, "For studies: a production or a decay stops after this many")
+          .atLeast(0);
       schema
           .field("variations", variations, "Factors on the renormalisation scale, each for a further weight")
           .range(0.1, 10);
@@ -58,6 +59,7 @@ public:
 
     ShowerConfig completed(const ParticleTable& table) const {
       ShowerConfig whole{static_cast<const ShowerConfig&>(*this)};
+      whole.maxEmissions = emissionLimit.value_or(maxEmissions);
       whole.pdf = std::make_shared<const Pdf>(*densities.grid);
       for (const Species& known : table.all()) {
         whole.species.push_back(known.pdgId);

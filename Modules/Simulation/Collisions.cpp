@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "Bridge/Framework/BatchSize.h"
 #include "Bridge/HepMC3/EventReader.h"
 #include "Bridge/HepMC3/Parsing.h"
 #include "Core/Simulation/PileUp.h"
@@ -36,7 +37,7 @@ public:
       : config_{config}, particles_{ports.writes<Particles>("particles")} {}
 
   int batchSize(Backend backend) const override {
-    return eventsPerBatch(backend, static_cast<std::int64_t>(config_.multiplicity));
+    return simulatedRows.events(config_.multiplicity, backend);
   }
 
   void process(Batch& batch) const override {
@@ -93,13 +94,13 @@ public:
 
   PileUp(const Config& config, Ports& ports)
       : mixer_{mixerFor(config)},
-        rowsPerEvent_{static_cast<std::int64_t>(config.collisions * config.minimumBias.multiplicity)},
+        rowsPerEvent_{config.collisions * config.minimumBias.multiplicity},
         signal_{ports.reads<Particles>("signal")},
         particles_{ports.writes<Particles>("particles")},
         beamSpot_{ports.writes<BeamSpot>("beam_spot")} {}
 
   int batchSize(Backend backend) const override {
-    return rowsPerEvent_ > 0 ? eventsPerBatch(backend, rowsPerEvent_) : 0;
+    return rowsPerEvent_ >= 1 ? simulatedRows.events(rowsPerEvent_, backend) : 0;
   }
 
   void process(Batch& batch) const override {
@@ -120,18 +121,13 @@ private:
   }
 
   PileUpMixer mixer_;
-  std::int64_t rowsPerEvent_;
+  double rowsPerEvent_;
   Input<Particles> signal_;
   Output<Particles> particles_;
   Output<BeamSpot> beamSpot_;
 };
 
 }  // namespace
-
-int eventsPerBatch(Backend backend, std::int64_t rowsPerEvent) {
-  const std::int64_t rows = backend == Backend::cuda ? 1 << 18 : 1 << 13;
-  return static_cast<int>(std::clamp<std::int64_t>(rows / std::max<std::int64_t>(rowsPerEvent, 1), 1, 4096));
-}
 
 void addCollisionModules(Registry& registry) {
   registry.addModule<MinimumBias>("MinimumBias", "Makes soft proton collisions from a parametrisation");

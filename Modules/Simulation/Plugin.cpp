@@ -1,4 +1,5 @@
 #include "Bridge/Framework/Plugin.h"
+#include "Bridge/Framework/BatchSize.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
 #include "Core/Simulation/ParticleGun.h"
 #include "Core/Simulation/TrackerSimulator.h"
@@ -39,7 +40,9 @@ public:
   ParticleGun(const Config& config, Ports& ports)
       : config_{config}, particles_{ports.writes<Particles>("particles")} {}
 
-  int batchSize(Backend backend) const override { return eventsPerBatch(backend, config_.multiplicity); }
+  int batchSize(Backend backend) const override {
+    return simulatedRows.events(config_.multiplicity, backend);
+  }
 
   void process(Batch& batch) const override {
     batch.put(particles_, shootParticles(batch.queue(), config_, moduleKey(batch.seed(), batch.label()),
@@ -65,9 +68,11 @@ public:
           .range(0, 1);
       schema
           .field("interactions_per_x0", interactionsPerX0,
-                 "Nuclear interaction lengths in one radiation length; an interaction ends a hadron")
+                 "X0 over the nuclear interaction length, 0.2 for silicon; an interaction ends a hadron")
           .range(0, 100);
-      schema.field("looper_turns", looperTurns, "How long modules still see a particle that has turned back")
+      schema
+          .field("looper_turns", looperTurns,
+                 "Turns for which a particle is followed after it has turned back")
           .range(0, 100);
     }
   };
@@ -80,7 +85,7 @@ public:
         truth_{ports.writes<HitTruth>("hit_truth")} {}
 
   int batchSize(Backend backend) const override {
-    return noiseHits_ > 0 ? eventsPerBatch(backend, noiseHits_) : 0;
+    return noiseHits_ > 0 ? simulatedRows.events(noiseHits_, backend) : 0;
   }
 
   void process(Batch& batch) const override {
@@ -91,7 +96,7 @@ public:
     batch.count("hits", made.hits.layer.size());
     batch.count("interactions", losses.interactions);
     batch.count("stopped", losses.stopped);
-    batch.count("loopers_ended", losses.loopers);
+    batch.count("loopers", losses.loopers);
     batch.put(hits_, std::move(made.hits));
     batch.put(truth_, std::move(made.truth));
   }

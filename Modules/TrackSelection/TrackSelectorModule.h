@@ -17,7 +17,7 @@ public:
 
     void describe(Schema& schema) {
       schema.field("model", model, "File of boosted trees; without one, only the cuts apply");
-      schema.field("threshold", threshold, "Least score of the model: the log odds that a track is real");
+      schema.field("min_score", threshold, "Of the model: the log odds that a track is real");
       schema.field("min_hits", minHits, "Fewest hits").atLeast(0);
       schema.field("min_pt", minPt, "Softest track").unit("GeV").atLeast(0);
       schema.field("max_chi2_per_dof", maxChi2PerDof, "Largest chi2 / (2 hits - 5)").above(0);

@@ -23,7 +23,7 @@ public:
         profile_{config.profile},
         label_{ports.label()},
         particles_{ports.reads<Particles>("particles")},
-        info_{ports.readsIfPresent<EventInfo>("event_info")},
+        info_{ports.readsIfPresent<EventInfo>("info")},
         hits_{ports.writes<CaloHits>("calo_hits")},
         escapes_{ports.writes<Escapes>("escapes")},
         sums_{ports.writes<EnergySums>("energy_sums")} {}
@@ -60,7 +60,7 @@ private:
     using enum ShowerStatistics::Total;
     results["injected_gev"] = statistics.total(injected).mean;
     for (const auto& [name, which] :
-         {std::pair{"deposited", deposited}, {"visible", visible}, {"leakage", escaped}}) {
+         {std::pair{"deposited", deposited}, {"visible", visible}, {"escaped", escaped}}) {
       const Spread energy = statistics.total(which);
       results[concat(name, "_gev")] = energy.mean;
       results[concat(name, "_error_gev")] = energy.error;

@@ -111,6 +111,9 @@ public:
     for (const auto& [name, rate] : total.namedRates()) {
       report.results[name] = rate;
     }
+    if (!seeds_) {
+      report.results.erase("seeded_efficiency");
+    }
     for (const auto& [name, count] : total.namedCounts()) {
       report.results["counts"][name] = count;
     }

@@ -1,4 +1,4 @@
-"""Searches a job's keys for the best value of a figure. See docs/search.md."""
+"""Searches a job's keys for the best value of a figure. See docs/tuning.md."""
 
 import itertools
 import json

@@ -21,7 +21,7 @@ RANGES = ((0, 30, 10), (30, 200, 25))
 
 def transverse_momentum(runner: Runner) -> Iterator[Figure]:
     _, summary = runner.job({**WITHOUT_HADRONS, "events": runner.scaled(COMPARED_EVENTS)})
-    bins = summary["modules"]["analysis"]["results"]["beside_data"]["atlas19_z_pt"]["ratios"]
+    bins = summary["modules"]["analysis"]["results"]["ratios"]["atlas19_z_pt"]
     for start, end, percent in RANGES:
         inside = [each for each in bins if start <= each[0] < end]
         low, high, ratio, error = max(inside, key=lambda each: abs(each[2] - 1))

@@ -23,7 +23,7 @@ FURTHER_FIGURES = [
     ("k0s", "radius_tail_share", 100, "%"),
     ("pi0", "energy_response", 1, ""),
     ("pi0", "energy_resolution", 100, "%"),
-    ("pi0", "phi_resolution", 1000, "mrad"),
+    ("pi0", "phi_resolution_rad", 1000, "mrad"),
 ]
 MEMORY_BAR_MIB = 2e9 / 2**20
 

@@ -58,7 +58,7 @@ def unweighting(runner: Runner) -> Iterator[Figure]:
         keys: dict[str, object] = {} if process.startswith("p") else {"sqrt_s": LEPTON_ENERGY}
         if runner.scale < 1:  # a trial run; the set-up would be most of it
             trials = runner.scaled(400_000)
-            keys["adaptation"] = {"training_trials": trials, "most_trials": trials, "overweight_share": 0.3}
+            keys["adaptation"] = {"training_trials": trials, "max_trials": trials, "overweight_share": 0.3}
         _, summary = runner.job(job(runner.scaled(count), process=process, **keys))
         results = summary["modules"]["hard"]["results"]
         yield Figure(

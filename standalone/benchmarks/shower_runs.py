@@ -82,7 +82,7 @@ def showers_of(summary: dict[str, Any]) -> Showers:
         seconds=summary["cpu_s"] / summary["events"],
         visible=Mean(results["visible_gev"], results["visible_error_gev"]),
         visible_rms=results["visible_rms_gev"],
-        leakage=Mean(results["leakage_gev"], results["leakage_error_gev"]),
+        leakage=Mean(results["escaped_gev"], results["escaped_error_gev"]),
         materials={name: Mean(value, errors[name]) for name, value in results["deposit_gev"].items()},
         layers={
             group: dict(enumerate(map(Mean, means, results["layer_error_gev"][group])))

@@ -139,7 +139,7 @@ def test_ctrl_c_ends_a_set_up_and_a_wait_for_a_batch_and_a_job_may_be_left_runni
         import bunchtrain
         from tests.python.jobs import ENDLESS, gun
 
-        adaptation = {"precision": 1e-5, "most_trials": 2 * 10**9}
+        adaptation = {"precision": 1e-5, "max_trials": 2 * 10**9}
         hopeless = bunchtrain.Job("pp_partons.json", settings={"modules.hard.adaptation": adaptation})
         for wait in (hopeless.run, hopeless.collect, bunchtrain.Integrand(hopeless).optimize):
             try:

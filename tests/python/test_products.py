@@ -172,7 +172,7 @@ def test_particles_from_arrays_shower_as_the_guns_do() -> None:
     assert len(again["calo_hits"].energy) > 0
 
     results = job.run(modules={"gun": Arrays(particles=electrons())})["modules"]["transport"]["results"]
-    assert results["deposited_gev"] + results["leakage_gev"] == pytest.approx(0.3, abs=0.002)
+    assert results["deposited_gev"] + results["escaped_gev"] == pytest.approx(0.3, abs=0.002)
 
     with pytest.raises(bunchtrain.EventError, match=r"event 1.*outside the world") as caught:
         job.run(modules={"gun": Arrays(particles=electrons(x=[0, 0, 1e9]))})

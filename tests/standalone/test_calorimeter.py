@@ -198,7 +198,7 @@ def test_results_and_histograms_are_those_of_the_stored_events(program: Program)
     assert results["deposit_gev"]["G4_POLYSTYRENE"] == pytest.approx(visible.mean())
     assert results["deposit_rms_gev"]["G4_POLYSTYRENE"] == pytest.approx(visible.std(ddof=1))
     assert results["visible_error_gev"] == pytest.approx(visible.std(ddof=1) / math.sqrt(EVENTS))
-    assert results["leakage_gev"] == pytest.approx(sums["escaped"].mean())
+    assert results["escaped_gev"] == pytest.approx(sums["escaped"].mean())
     assert results["tracks"] == sums["tracks"].sum()
 
     layers = np.bincount(hits["layer"], hits["energy"], minlength=44) / EVENTS
@@ -397,7 +397,7 @@ def test_a_generated_particle_outside_the_world_is_refused_or_escapes(program: P
     assert "outside the world volume 'World'" in program.refuse(*job)
     results = program.produce(*job, "--set", "modules.transport.refuse_outside=false").results("transport")
     assert results["primaries_outside"] == 3
-    assert results["leakage_gev"] == pytest.approx(results["injected_gev"])
+    assert results["escaped_gev"] == pytest.approx(results["injected_gev"])
 
 
 def test_showers_agree_with_geant4s_and_those_of_another_energy_do_not(

@@ -107,3 +107,11 @@ def test_the_digest_does_not_depend_on_how_the_job_is_run(program: Program) -> N
     for shard in range(2):
         program.produce("run", JOB, *SMALL, "--shard", f"{shard}/2", out=f"shard{shard}")
     assert program.produce("merge", "shard0", "shard1", out="merged").summary["digest"] == expected
+
+
+def test_track_finds_its_own_seeds_in_the_file_of_a_whole_chain(program: Program) -> None:
+    job = ("cms_tracking.json", "--events", 1, "--set", "modules.collisions.collisions=1")
+    first = program.produce("run", *job, "--overlay", "hdf5.json", out="first")
+    again = program.produce("track", first.folder / "events.h5", "--detector", "cms-phase1")
+    assert again.results("tracks") == first.results("tracks")
+    assert first.results("tracks")["tracks"] > 0

@@ -116,3 +116,9 @@ def test_the_defaults_are_the_result_of_the_tune(program: Program, root: Path) -
 )
 def test_impossible_settings_are_refused(program: Program, setting: str, cause: str) -> None:
     assert cause in program.refuse("run", "lep.json", "--set", setting)
+
+
+def test_a_set_up_item_that_nothing_uses_gives_a_warning(program: Program) -> None:
+    model = ("--events", 1, "--set", "setup.model.z_mass=90", "--out", "out")
+    assert "setup.model has no effect" in program.call("run", "lep.json", *model).stderr
+    assert "no effect" not in program.call("run", "pp_z.json", *model).stderr

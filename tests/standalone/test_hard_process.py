@@ -69,7 +69,7 @@ def test_a_saved_state_replaces_the_adaptation(program: Program, saved: Output) 
     ("setting", "named"),
     [
         ("modules.hard.sqrt_s=14000", "sqrt_s"),
-        ("modules.hard.cuts.jet_pt=20", "cuts.jet_pt"),
+        ("modules.hard.cuts.min_jet_pt=20", "cuts.min_jet_pt"),
         ("modules.hard.scale=91", "scale"),
         ("modules.hard.process=p p > mu+ mu- j", "process"),
         ("setup.model.z_width=2.5", "model.z_width"),
@@ -115,12 +115,12 @@ def test_a_damaged_state_is_refused(program: Program, saved: Output) -> None:
         ({"process": "u d > e+ e- u u"}, "charge"),
         ({"process": "p p > e+ e- x"}, "'x'"),
         ({"process": "p p > " + "j " * 20}, "legs"),
-        ({"cuts": {"jet_pt": 0}}, "infinite"),
-        ({"cuts": {"jet_pt": "7 TeV"}}, "no phase space"),
-        ({"process": "p p > ve ve~", "cuts": {"missing_pt": 10}}, "no phase space"),
+        ({"cuts": {"min_jet_pt": 0}}, "infinite"),
+        ({"cuts": {"min_jet_pt": "7 TeV"}}, "no phase space"),
+        ({"process": "p p > ve ve~", "cuts": {"min_missing_pt": 10}}, "no phase space"),
         ({"process": "p p > t t~", "bias": {"variable": "leading_jet_pt"}}, "needs a jet"),
         ({"save_state": "."}, "plain file"),
-        ({"adaptation": {"training_trials": 1000, "most_trials": 1}}, "most_trials"),
+        ({"adaptation": {"training_trials": 1000, "max_trials": 1}}, "max_trials"),
         ({"pdf": "NoSuchSet"}, "NoSuchSet"),
         ({"pdf_variations": [500]}, "500"),
         ({"scale": "ht/3"}, "ht/2"),
@@ -133,7 +133,7 @@ def test_bad_settings(program: Program, keys: dict[str, Any], cause: str) -> Non
 
 
 def test_cuts_far_above_a_resonance_are_sampled_well(program: Program) -> None:
-    keys = {"process": "p p > mu+ vm", "cuts": {"lepton_pt": "3 TeV"}}
+    keys = {"process": "p p > mu+ vm", "cuts": {"min_lepton_pt": "3 TeV"}}
     assert program.produce(*job(**keys)).results("hard")["unweighting_efficiency"] > 0.02
 
 

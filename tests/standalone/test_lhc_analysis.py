@@ -27,7 +27,7 @@ def test_jets_are_those_of_fastjet(program: Program, radius: float) -> None:
         "jets": {"type": "JetFinder", "input": "mixed", "radius": radius, "min_pt": 1, "max_rapidity": 4},
         "store": {"type": "Hdf5Writer", "products": ["mixed.particles", "jets"]},
     }
-    job = program.write("job.json", {"include": ["lep.json"], "events": 50, "modules": modules})
+    job = program.write("job.json", {"include": ["lep.json"], "events": 70, "modules": modules})
     stored = {
         "/".join(name.split("/")[-2:]): values
         for name, values in program.produce("run", job).datasets().items()
@@ -58,7 +58,7 @@ def test_one_parton_recoils_against_the_pair(program: Program) -> None:
     results = output.results("analysis")
     assert 0.25 < results["fiducial_share"] < 0.6
     assert results["fiducial_cross_section_pb"] == results["fiducial_share"] * results["cross_section_pb"]
-    ratios = results["beside_data"]["atlas19_z_pt"]["ratios"]
+    ratios = results["ratios"]["atlas19_z_pt"]
     assert all((ratio > 1) == (low >= 30) for low, high, ratio, _ in ratios if high <= 60)
     text = (output.folder / "histograms.yoda").read_text()
     assert "Path: /ATLAS_2019_I1768911/d27-x01-y01\n" in text
@@ -69,7 +69,7 @@ def test_one_parton_recoils_against_the_pair(program: Program) -> None:
 @pytest.mark.parametrize("setting", ["modules.hard.sqrt_s=8000", "modules.analysis.leptons.min_pt=20"])
 def test_data_are_left_out_where_they_do_not_apply(program: Program, setting: str) -> None:
     output = program.produce(*analyse(program), "--set", setting)
-    assert "beside_data" not in output.results("analysis")
+    assert "ratios" not in output.results("analysis")
     assert output.summary["modules"]["analysis"]["warnings"]
     assert "ATLAS" not in (output.folder / "histograms.yoda").read_text()
 

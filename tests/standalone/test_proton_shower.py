@@ -134,7 +134,7 @@ def test_nlo_depends_less_on_the_factorisation_scale(program: Program) -> None:
 def test_the_job_gives_the_same_events_however_it_is_run(program: Program) -> None:
     job = ("run", "pp_z.json", "--events", 301, "--set", "digest=true")
     whole = program.produce(*job, "--threads", 1, "--backend", "scalar", out="whole")
-    assert whole.results("analysis")["beside_data"]["atlas19_z_pt"]["ratios"]
+    assert whole.results("analysis")["ratios"]["atlas19_z_pt"]
     options = [("--threads", "2", "--batch-size", "7"), ("--backend", "emulated")]
     shards = [program.produce(*job, *options[i], "--shard", f"{i}/2", out=f"shard{i}").folder for i in (0, 1)]
     assert program.produce("merge", *shards).summary["digest"] == whole.summary["digest"]
@@ -147,7 +147,7 @@ def test_hadrons_leave_the_pair_as_it_is(program: Program) -> None:
     ]
     whole, short = (program.produce("run", job).results("analysis") for job in jobs)
     assert whole["mean_charged_multiplicity"] > 30 > short["mean_charged_multiplicity"]
-    assert whole["beside_data"] == short["beside_data"]
+    assert whole["ratios"] == short["ratios"]
 
 
 def test_the_shower_warns_if_the_hard_process_has_other_densities(program: Program, root: Path) -> None:

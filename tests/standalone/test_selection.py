@@ -63,7 +63,7 @@ def test_a_trained_model_removes_fakes_from_other_events(program: Program, root:
     assert "held-out" in result.stdout, result.stderr
     rules = {"type": "TrackValidator", "seeds_given": False, "min_hits": 3, "min_new_hits": 0}
     job = noisy_job(
-        good={"type": "TrackSelector", "input": "fit", "model": "model.json", "threshold": 1},
+        good={"type": "TrackSelector", "input": "fit", "model": "model.json", "min_score": 1},
         before={**rules, "input": "fit"},
         after={**rules, "input": "good"},
     )

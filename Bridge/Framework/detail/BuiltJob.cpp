@@ -168,6 +168,16 @@ const void* BuiltJob::item(const std::string& name, const SetupType& type) {
   return itemsByName_[name] = items_.back().get();
 }
 
+std::vector<std::string> BuiltJob::unusedSetup() const {
+  std::vector<std::string> names;
+  for (const Json::Member& given : config_.resolved().at("setup").members()) {
+    if (!itemsByName_.contains(given.key)) {
+      names.push_back(given.key);
+    }
+  }
+  return names;
+}
+
 int BuiltJob::batchSize() const {
   int smallest = 0;
   for (const Node& node : graph_.nodes) {

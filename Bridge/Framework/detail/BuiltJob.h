@@ -50,6 +50,9 @@ public:
   /// Null if the job has none.
   const Node* streamSource() const { return streamSource_; }
 
+  /// The set-up items that the job gives, but for which no module has asked.
+  std::vector<std::string> unusedSetup() const;
+
   int batchSize() const;
   /// The events to run, within the shard if there is one. Throws InputError if the source lacks some.
   EventRange events() const;

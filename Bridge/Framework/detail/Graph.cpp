@@ -430,7 +430,9 @@ std::string Graph::text() const {
     }
     for (const Declarations::Reads& input : node.ports.inputs) {
       lines << "  reads " << input.port << " <- "
-            << (input.product >= 0 ? products[input.product].fullName() : "nothing") << "\n";
+            << (input.product >= 0 ? products[input.product].fullName() : "nothing") << " ("
+            << (input.typeName.empty() ? "any type" : input.typeName) << (input.required ? "" : ", optional")
+            << ")\n";
     }
     for (const Declarations::ReadsList& list : node.ports.lists) {
       for (const int product : list.products) {

@@ -132,9 +132,4 @@ void Dataset::read(std::int64_t first, std::int64_t count, void* values) const {
   }
 }
 
-const char* nameOf(ElementType type) {
-  constexpr std::array names{"int32", "uint32", "int64", "uint64", "float32", "float64"};
-  return names.at(static_cast<std::size_t>(type));
-}
-
 }  // namespace bt::hdf5::detail

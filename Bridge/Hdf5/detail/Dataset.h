@@ -4,6 +4,7 @@
 #include <string>
 
 #include "Bridge/Hdf5/detail/Library.h"
+#include "Core/Data/ElementNames.h"
 
 namespace bt::hdf5::detail {
 
@@ -34,8 +35,5 @@ private:
   ElementType type_ = ElementType::int64;
   std::int64_t size_ = 0;
 };
-
-/// Such as "float32".
-const char* nameOf(ElementType type);
 
 }  // namespace bt::hdf5::detail

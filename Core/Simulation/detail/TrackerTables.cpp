@@ -210,19 +210,16 @@ void TrackerTables::fillGrid(const Detector& detector) {
 }
 
 TrackerView TrackerTables::on(Queue& queue) const {
-  const auto spanOf = [&]<class T>(const Column<T>& column) {
-    return column.empty() ? Span<const T>{} : column.on(queue);
-  };
   TrackerView view = view_;
-  view.layers = spanOf(layers_);
-  view.cylinders = spanOf(cylinders_);
-  view.discs = spanOf(discs_);
-  view.planes = spanOf(planes_);
-  view.grid.offsets = spanOf(gridOffsets_);
-  view.grid.planes = spanOf(gridPlanes_);
-  view.deadRegions = spanOf(deadRegions_);
-  view.field.map.cells = spanOf(field_);
-  view.material.cells = spanOf(material_);
+  view.layers = layers_.on(queue);
+  view.cylinders = cylinders_.on(queue);
+  view.discs = discs_.on(queue);
+  view.planes = planes_.on(queue);
+  view.grid.offsets = gridOffsets_.on(queue);
+  view.grid.planes = gridPlanes_.on(queue);
+  view.deadRegions = deadRegions_.on(queue);
+  view.field.map.cells = field_.on(queue);
+  view.material.cells = material_.on(queue);
   return view;
 }
 

@@ -62,7 +62,7 @@ std::string graphOf(const std::vector<std::string>& settings) {
 }
 
 TEST(Graph, APortReadsTheNearestProductUpstreamOfItsInput) {
-  EXPECT_THAT(graphOf({}), HasSubstr("filtered by thirds\n  reads groups <- doubled.to"));
+  EXPECT_THAT(graphOf({}), HasSubstr("filtered by thirds\n  reads groups <- doubled.to (HitGroups)\n"));
   EXPECT_THAT(graphOf({"modules.sum.input=[\"thirds\", \"numbers\"]"}),
               HasSubstr("groups <- numbers.numbers"));
   EXPECT_THAT(graphOf({"modules.sum.input={\"groups\": \"numbers.numbers\"}"}),

@@ -56,7 +56,7 @@ std::int64_t decaysWith(const std::string& keys) {
 
 TEST(HadronDecays, ForcedModesAndStableSpeciesComeFromTheJob) {
   EXPECT_EQ(decaysWith(""), 150);
-  EXPECT_EQ(decaysWith(R"("max_c_tau": "1 cm")"), 100);
+  EXPECT_EQ(decaysWith(R"("max_ctau": "1 cm")"), 100);
   EXPECT_EQ(decaysWith(R"("stable": ["pi0"])"), 100);
   EXPECT_EQ(decaysWith(R"("stable": [310, "111"])"), 50);
   EXPECT_EQ(decaysWith(R"("stable": ["Dbar0"])"), 0);
@@ -73,7 +73,7 @@ TEST(HadronDecays, AnUnknownStableNameIsAnErrorWithItsPlace) {
   EXPECT_THAT([] { run(R"("stable": ["K0Z"])"); },
               ThrowsMessage<InputError>(testing::AllOf(HasSubstr("job.json:3"), HasSubstr("'K0Z'"))));
   EXPECT_THROW(run(R"("stable": [1234567])"), InputError);
-  EXPECT_THROW(run(R"("max_c_tau": -1)"), InputError);
+  EXPECT_THROW(run(R"("max_ctau": -1)"), InputError);
 }
 
 }  // namespace
