@@ -1,12 +1,18 @@
-# bunchtrain_add_plugin(name [SOURCES files...] [LINK targets...])
+# bunchtrain_add_plugin(name [SOURCES files...] [KERNELS file] [LINK targets...])
 #
-# In a user's project it makes the target `name` and the file `name.so`, for `--plugin`.
+# In a user's project it makes the target `name` and the file `name.so`, for `--plugin`. KERNELS is compiled for
+# every backend, as the kernel package `name`, into the folder `name.kernels` beside that file.
 # In bunchtrain's own Modules/ it makes bt_plugin_<name> in lib/bunchtrain/plugins, which every job loads.
-# Without SOURCES it takes the .cpp files of the current folder.
+# Without SOURCES it takes the other .cpp files of the current folder.
 function(bunchtrain_add_plugin name)
-  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(arg "" "KERNELS" "SOURCES;LINK" ${ARGN})
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "bunchtrain_add_plugin: '${arg_UNPARSED_ARGUMENTS}' follows none of SOURCES, KERNELS, LINK")
+  endif()
   if(NOT arg_SOURCES)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+    get_filename_component(kernels "${arg_KERNELS}" ABSOLUTE)
+    list(REMOVE_ITEM arg_SOURCES "${kernels}")
   endif()
   set(target ${name})
   string(FIND "${CMAKE_CURRENT_SOURCE_DIR}" "${bunchtrain_SOURCE_DIR}/Modules/" position)
@@ -15,21 +21,40 @@ function(bunchtrain_add_plugin name)
   endif()
 
   add_library(${target} MODULE ${arg_SOURCES})
-  target_link_libraries(${target} PRIVATE bunchtrain::framework ${arg_LINK})
   # Results must not depend on whether the compiler fuses a multiply and an add.
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name} CXX_VISIBILITY_PRESET hidden)
+  if(TARGET bt_framework)
+    target_link_libraries(${target} PRIVATE bt_framework ${arg_LINK})
+  else()
+    target_link_libraries(${target} PRIVATE bunchtrain::bunchtrain ${arg_LINK})
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O2>") # without a build type, CMake would not optimise
+  endif()
 
   if(position EQUAL 0)
-    bt_include_root(root)
-    target_include_directories(${target} PRIVATE "${root}")
-    set(folder lib/bunchtrain/plugins)
-    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${bunchtrain_BINARY_DIR}/${folder}"
-                                               INSTALL_RPATH "$ORIGIN/../..")
-    install(TARGETS ${target} LIBRARY DESTINATION ${folder})
-    if(NOT TARGET bt_plugins)
-      add_custom_target(bt_plugins)
-    endif()
-    add_dependencies(bt_plugins ${target})
+    bt_ship_plugin(${target})
+  elseif(arg_KERNELS)
+    bt_add_plugin_kernels(${name} "${arg_KERNELS}")
   endif()
+endfunction()
+
+function(bt_add_plugin_kernels name source)
+  if(NOT COMMAND bt_add_kernels)
+    message(FATAL_ERROR "bunchtrain_add_plugin: KERNELS needs find_package(bunchtrain COMPONENTS kernels)")
+  endif()
+  bt_add_kernels(${name} ${name} "${source}")
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  if(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+    set(folder "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+  endif()
+  foreach(flavour IN LISTS BT_BUILT_LEVELS ITEMS cuda)
+    set(target bt_kernels_${name}_${flavour})
+    if(TARGET ${target})
+      set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folder}/${name}.kernels/${flavour}")
+      target_compile_features(${target} PRIVATE cxx_std_20)
+      # The plugin's definitions too, or the two could see different kernels.
+      target_compile_definitions(${target} PRIVATE "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>" "$<$<CONFIG:>:NDEBUG>")
+      target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>")
+    endif()
+  endforeach()
 endfunction()

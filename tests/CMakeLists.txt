@@ -25,4 +25,4 @@ file(GLOB_RECURSE built_apart CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/
      "${PROJECT_SOURCE_DIR}/standalone/gpu-check/*.cpp")
 list(FILTER built_apart EXCLUDE REGEX "/examples/geant4/")
 add_library(lint_only OBJECT EXCLUDE_FROM_ALL ${built_apart})
-target_link_libraries(lint_only PRIVATE bt_framework bt_selfcheck bt_tracking)
+target_link_libraries(lint_only PRIVATE bt_public bt_selfcheck)

@@ -1,0 +1,48 @@
+# Sets BT_WITH_CUDA as BT_CUDA asks, and enables the language. Plugins with kernels use it too.
+
+# Whether there is an nvcc that takes C++20 together with this host compiler.
+function(bt_find_usable_nvcc result)
+  set(${result} OFF PARENT_SCOPE)
+  if(NOT BT_NVCC)
+    return()
+  endif()
+  if(NOT BT_NVCC_WORKS)
+    set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/probe.cu")
+    file(WRITE "${probe}" "#include <type_traits>\n__global__ void probe() {}\n")
+    execute_process(COMMAND "${BT_NVCC}" -std=c++20 -ptx "${probe}" -o "${probe}.ptx"
+                    RESULT_VARIABLE failed OUTPUT_VARIABLE reason ERROR_VARIABLE reason)
+    if(failed)
+      message(WARNING "Building without CUDA, since ${BT_NVCC} cannot compile C++20 (CUDA 12 or later can):\n"
+                      "${reason}")
+      return()
+    endif()
+    set(BT_NVCC_WORKS ON CACHE INTERNAL "")
+  endif()
+  set(${result} ON PARENT_SCOPE)
+endfunction()
+
+find_program(BT_NVCC NAMES "$ENV{CUDACXX}" nvcc PATHS /usr/local/cuda/bin)
+set(BT_WITH_CUDA OFF)
+if(BT_CUDA STREQUAL "auto")
+  if(EXISTS /dev/nvidiactl OR EXISTS /dev/dxg)
+    bt_find_usable_nvcc(BT_WITH_CUDA)
+  endif()
+elseif(BT_CUDA STREQUAL "nvcc")
+  bt_find_usable_nvcc(BT_WITH_CUDA)
+elseif(BT_CUDA)
+  set(BT_WITH_CUDA ON)
+endif()
+if(BT_WITH_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES 75) # with its PTX, which every later GPU can run
+  endif()
+  if(BT_NVCC AND NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER "${BT_NVCC}" CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
+  enable_language(CUDA)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2) # these know no flag for CUDA's C++20
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  endif()
+  set(CMAKE_CUDA_STANDARD 20)
+endif()
