@@ -54,7 +54,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-clusters test-peer \
-        wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
+        wheel test-wheel gpu-check bench tune reference lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -204,6 +204,11 @@ endif
 
 tune: program $(VENV)
 	$(PYTHON) -m standalone.tune --build $(BUILD) --out $(BUILD)/tune.json
+
+# With REFERENCE_ARGS=--allow-breaks, what has left the public surface leaves its listing too.
+reference: configure-tests
+	cmake --build $(BUILD) --target bunchtrain bt_python
+	$(PYTHON) -m tests.surface --build $(BUILD) $(REFERENCE_ARGS)
 
 # Installs nothing: a GPU machine may have only nvcc and CMake, and no network.
 gpu-check:
