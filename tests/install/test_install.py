@@ -1,12 +1,18 @@
 """Installs the build, moves the tree, and uses it with nothing of the checkout."""
 
 import json
-import shutil
+import re
 import subprocess
 from pathlib import Path
 from typing import Any
 
+import h5py
+import numpy as np
 import pytest
+
+from tests.manual.pages import follow
+from tests.standalone.program import Program
+from tests.surface.listing import public_headers
 
 
 def call(*command: str | Path, cwd: Path | None = None) -> str:
@@ -18,19 +24,17 @@ def call(*command: str | Path, cwd: Path | None = None) -> str:
 @pytest.fixture(scope="module")
 def prefix(build: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("install")
+    home = folder / "moved home"
+    home.mkdir()
     call("cmake", "--install", build, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved tree")
+    return (folder / "first").rename(home / "bunchtrain")
 
 
 @pytest.fixture(scope="module")
 def example(root: Path, prefix: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """A copy of the example, built as docs/plugins.md says."""
-    folder: Path = shutil.copytree(
-        root / "examples" / "01_plugin", tmp_path_factory.mktemp("user") / "plugin"
-    )
-    call("cmake", "-S", ".", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=folder)
-    call("cmake", "--build", "build", cwd=folder)
-    return folder
+    folder = tmp_path_factory.mktemp("user")
+    assert "min_pt: number in GeV" in follow(root / "docs" / "plugins.md", folder, HOME=str(prefix.parent))
+    return folder / "my_plugin"
 
 
 def run(prefix: Path, folder: Path, *arguments: str) -> dict[str, Any]:
@@ -70,3 +74,36 @@ def test_a_host_only_function_works_on_a_device_and_is_reported(prefix: Path, ex
     assert on_device["digest"] == on_host["digest"]
     assert "example:positive" in json.dumps(on_device["modules"]["tracking"])
     assert "example:positive" not in json.dumps(on_host["modules"]["tracking"])
+
+
+def test_the_installed_headers_are_public_or_marked(root: Path, prefix: Path) -> None:
+    folder = prefix / "include" / "bunchtrain"
+    texts = {str(file.relative_to(folder)): file.read_text() for file in folder.rglob("*.h")}
+    public = {header for header in public_headers(root) if header in texts or "Geant4" not in header}
+    assert {header for header, text in texts.items() if not text.startswith("// Internal")} == public
+    assert {
+        header for text in texts.values() for header in re.findall(r'#include "(.*)"', text)
+    } <= texts.keys()
+    assert "Core/Tracking/TrackFinder.h" not in texts
+
+
+def test_a_plugin_brings_a_kernel_for_every_backend(root: Path, prefix: Path, tmp_path: Path) -> None:
+    printed = follow(root / "docs" / "writing-a-kernel.md", tmp_path, HOME=str(prefix.parent))
+    digests = re.findall(r"^digest (\w+)", printed, re.MULTILINE)
+    assert digests == 4 * digests[:1]
+    folder = tmp_path / "my_kernel"
+    kernels = folder / "build" / "kinematics.kernels"
+    shipped = prefix / "lib" / "bunchtrain" / "kernels"
+    assert {each.name for each in kernels.iterdir()} == {each.name for each in shipped.iterdir()}
+
+    job = ("job.json", "--plugin", "build/kinematics.so", "--events", "20")
+    run(prefix, folder, *job, "--overlay", "hdf5.json")
+    with h5py.File(folder / "out" / "events.h5") as file:
+        px, py, pz = (file[f"products/decays.particles/{name}"][:] for name in ("px", "py", "pz"))
+        pt, eta = (file[f"products/kinematics.kinematics/{name}"][:] for name in ("pt", "eta"))
+    assert pt == pytest.approx(np.hypot(px, py))
+    assert (pt * np.sinh(eta))[pt > 0] == pytest.approx(pz[pt > 0])
+
+    kernels.rename(folder / "lost")
+    complaint = Program(prefix / "bin" / "bunchtrain", folder).refuse("run", *job)
+    assert re.search(r"its kernels for \S+ are missing: .*/kinematics\.kernels/", complaint)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.manual.pages import code_in
+
 pytestmark = pytest.mark.wheel
 
 PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
@@ -71,7 +73,7 @@ def test_the_wheel_gives_the_package_and_the_command(
     root: Path, programs: Path, digests: str, tmp_path: Path
 ) -> None:
     check_package_and_command(programs, tmp_path, digests)
-    (example,) = re.findall(r"```python\n(.*?)```", (root / "README.md").read_text(), re.DOTALL)
+    (example,) = code_in(root / "README.md", "python")
     beside_h5py = (
         "import h5py; h5py.File('out/events.h5'); bt.Job('lep.json', 'hdf5.json').run('again', events=9)"
     )

@@ -10,10 +10,7 @@ import pytest
 
 import _bunchtrain
 import bunchtrain
-
-
-def code_in(page: Path) -> list[str]:
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+from tests.manual.pages import code_in
 
 
 def figures_of(script: Path, capsys: pytest.CaptureFixture[str]) -> list[list[float]]:
@@ -28,7 +25,7 @@ def figures_of(script: Path, capsys: pytest.CaptureFixture[str]) -> list[list[fl
 def test_the_readmes_example_is_short_and_finds_leps_multiplicity(
     root: Path, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    (code,) = code_in(root / "README.md")
+    (code,) = code_in(root / "README.md", "python")
     assert len(code.splitlines()) <= 10
     exec(code, {})
     assert float(capsys.readouterr().out.split()[0]) == pytest.approx(20.8, abs=1)
@@ -36,7 +33,7 @@ def test_the_readmes_example_is_short_and_finds_leps_multiplicity(
 
 def test_the_manuals_code_runs(root: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
-    exec("".join(code_in(root / "docs" / "python.md")), {})
+    exec("".join(code_in(root / "docs" / "python.md", "python")), {})
     assert (tmp_path / "z.root").stat().st_size > 0
 
 
@@ -72,3 +69,11 @@ def test_all_that_is_public_has_a_docstring() -> None:
             if not key.startswith("_") and (inspect.isroutine(member) or isinstance(member, property))
         }
         assert [key for key, each in {name: item, **members}.items() if not each.__doc__] == []
+
+
+def test_the_demos_plot_is_drawn(root: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    bunchtrain.Job("full_chain.json", events=2).run(tmp_path)
+    monkeypatch.setattr("sys.argv", ["plot.py", str(tmp_path), str(tmp_path / "demo.png")])
+    drawn = runpy.run_path(str(root / "examples" / "05_demo_plot" / "plot.py"))
+    assert [len(axes.patches) for axes in drawn["figure"].axes] == [1, 1, 1]
+    assert (tmp_path / "demo.png").read_bytes().startswith(b"\x89PNG")
