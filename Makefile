@@ -54,7 +54,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-clusters test-peer \
-        wheel test-wheel gpu-check bench tune reference lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
+        wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -206,6 +206,7 @@ tune: program $(VENV)
 	$(PYTHON) -m standalone.tune --build $(BUILD) --out $(BUILD)/tune.json
 
 # With REFERENCE_ARGS=--allow-breaks, what has left the public surface leaves its listing too.
+.PHONY: reference
 reference: configure-tests
 	cmake --build $(BUILD) --target bunchtrain bt_python
 	$(PYTHON) -m tests.surface --build $(BUILD) $(REFERENCE_ARGS)
