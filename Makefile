@@ -205,6 +205,12 @@ endif
 tune: program $(VENV)
 	$(PYTHON) -m standalone.tune --build $(BUILD) --out $(BUILD)/tune.json
 
+# With REFERENCE_ARGS=--allow-breaks, what has left the public surface leaves its listing too.
+.PHONY: reference
+reference: configure-tests
+	cmake --build $(BUILD) --target bunchtrain bt_python
+	$(PYTHON) -m tests.surface --build $(BUILD) $(REFERENCE_ARGS)
+
 # Installs nothing: a GPU machine may have only nvcc and CMake, and no network.
 gpu-check:
 	cmake -S . -B $(BUILD)-gpu-check -DBT_CORE_ONLY=ON -DBT_CUDA=ON -DBT_LEVELS='$(LEVELS)' \
