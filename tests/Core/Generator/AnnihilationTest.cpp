@@ -141,8 +141,10 @@ TEST(Annihilation, FixedOrderEventsGiveTheKnownMoments) {
   }
   const double unit = generator.alphaS() / (2 * pi<double>);
   EXPECT_NEAR((total.value(groups) - 1) / (2 * unit), 1, 0.01);
-  EXPECT_NEAR(thrust.value(groups) / (2.103 * unit), 1, 0.005);
-  EXPECT_NEAR(c.value(groups) / (8.638 * unit), 1, 0.005);
+  for (const auto& [mean, known] : {std::pair{thrust, 2.103}, {c, 8.638}}) {
+    EXPECT_NEAR(mean.value(groups), known * unit, 4 * mean.error(groups));
+    EXPECT_LT(mean.error(groups), 0.0025 * known * unit);
+  }
 }
 
 // The quark's asymmetry falls by c alpha_s / pi, with c = 1 without a mass and about 0.8 for b at the peak.
