@@ -47,14 +47,17 @@ struct DrawLabels {
   int spinStates = 0;
   int legs = 0;
   Span<const int> flowTags;    ///< [(flow * legs + leg) * 2]: colour, then anticolour
-  Span<const int> helicities;  ///< [state * legs + leg]
+  Span<const int> helicities;  ///< as in Program
   Span<const double> forFlow, forSpins;
   Span<int> colour, anticolour, helicity;
   int stride = 0;
 
   BT_KERNEL void operator()(int point) const {
     const int flow = draw(point, 0, flows * spinStates, forFlow[point]) / spinStates;
-    const int state = draw(point, flow * spinStates, spinStates, forSpins[point]);
+    const int images = helicities.size() / (spinStates * legs);
+    const double place = forSpins[point] * images;
+    const int image = place < 1 ? 0 : images - 1;
+    const int state = image * spinStates + draw(point, flow * spinStates, spinStates, place - image);
     for (int leg = 0; leg < legs; ++leg) {
       colour[leg * stride + point] = flowTags[(flow * legs + leg) * 2];
       anticolour[leg * stride + point] = flowTags[(flow * legs + leg) * 2 + 1];

@@ -11,6 +11,8 @@ double costOf(const Step& step) {
   constexpr int dispatch = 30;
   const int states =
       1 << std::popcount(static_cast<unsigned>(step.states[0] | step.states[1] | step.states[2]));
+  const double length = step.states[0] + 1;
+  const double entries = step.numbers[1] - step.numbers[0];
   switch (step.operation) {
     case Operation::vectorProduct:
     case Operation::divideBySquare:
@@ -26,10 +28,15 @@ double costOf(const Step& step) {
       return dispatch + 24 * states;
     case Operation::topPropagator:
       return dispatch + 32 * states;
+    case Operation::invariants:
+      return dispatch + 8 * entries + 3 * (step.numbers[2] - step.numbers[1]);
+    case Operation::triangulate:
+      return dispatch + entries * entries * (2 * length + dispatch);
     case Operation::butterflies:
-      return dispatch + 2 * step.numbers[0] * states;
+      return dispatch + 2 * step.numbers[0] * length;
+    case Operation::relate:
     case Operation::sumSquares:
-      return dispatch + (states + 2.0) * (step.numbers[1] - step.numbers[0]);
+      return dispatch + (length + 2) * entries;
     default:
       return 2 * dispatch;
   }
@@ -44,6 +51,13 @@ void forEachBlock(const Step& step, Visit visit) {
   }
 }
 
+template <class Entry>
+std::array<int, 2> append(std::vector<Entry>& table, const std::vector<Entry>& entries) {
+  const int first = static_cast<int>(table.size());
+  table.insert(table.end(), entries.begin(), entries.end());
+  return {first, static_cast<int>(table.size())};
+}
+
 }  // namespace
 
 Place Assembler::reserve(int slots) {
@@ -52,9 +66,11 @@ Place Assembler::reserve(int slots) {
 }
 
 std::array<int, 2> Assembler::addColour(const std::vector<ColourEntry>& entries) {
-  const int first = static_cast<int>(colour_.size());
-  colour_.insert(colour_.end(), entries.begin(), entries.end());
-  return {first, static_cast<int>(colour_.size())};
+  return append(colour_, entries);
+}
+
+std::array<int, 2> Assembler::addIndices(const std::vector<Indices>& entries) {
+  return append(indices_, entries);
 }
 
 Code Assembler::finish() const {
@@ -63,7 +79,7 @@ Code Assembler::finish() const {
     forEachBlock(step, [&](int block) { ++usesLeft[block]; });
   }
 
-  Code code{.instructions = {}, .colour = colour_};
+  Code code{.instructions = {}, .colour = colour_, .indices = indices_};
   code.instructions.reserve(steps_.size());
   std::vector<int> addresses(blockSizes_.size(), -1);
   std::map<int, std::vector<int>> freeBySize;  // the last one freed is the likeliest to be in the cache

@@ -30,6 +30,7 @@ struct Step {
 struct Code {
   std::vector<Instruction> instructions;
   std::vector<ColourEntry> colour;
+  std::vector<Indices> indices;
   int slots = 0;
   double cost = 0;  ///< rough arithmetic operations for one point
 };
@@ -41,6 +42,8 @@ public:
   void add(const Step& step) { steps_.push_back(step); }
   /// Appends to the colour table, and returns the range that the entries take there.
   std::array<int, 2> addColour(const std::vector<ColourEntry>& entries);
+  /// The same for the table of indices.
+  std::array<int, 2> addIndices(const std::vector<Indices>& entries);
 
   Code finish() const;
 
@@ -48,6 +51,7 @@ private:
   std::vector<int> blockSizes_;
   std::vector<Step> steps_;
   std::vector<ColourEntry> colour_;
+  std::vector<Indices> indices_;
 };
 
 }  // namespace bt::amplitude

@@ -79,20 +79,10 @@ template <class Place>
 BT_KERNEL void sumSquares(Place slots, const Instruction& step, Span<const ColourEntry> table) {
   using Real = typename Place::Real;
   const auto entries = table.slice(step.numbers[0], step.numbers[1] - step.numbers[0]);
-  const Place amplitudes = slots + step.in[0];
-  const int stride = step.numbers[2];
-  const int length = step.states[0] + 1;
   Real total = step.adds ? slots[step.out] : Real{0};
-  if (length >= 8) {
-    forEachState<8>(amplitudes, length - 8,
-                    [&](Place some, Offset /*offset*/) { total += squaresOfRows<8>(some, stride, entries); });
-  } else if (length == 4) {
-    total += squaresOfRows<4>(amplitudes, stride, entries);
-  } else if (length == 2) {
-    total += squaresOfRows<2>(amplitudes, stride, entries);
-  } else {
-    total += squaresOfRows<1>(amplitudes, stride, entries);
-  }
+  forEachTile(slots + step.in[0], step.states[0] + 1, [&](Place some, auto width) {
+    total += squaresOfRows<decltype(width)::value>(some, step.numbers[2], entries);
+  });
   slots.set(step.out, total);
 }
 

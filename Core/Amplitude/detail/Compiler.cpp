@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
+#include "Core/Amplitude/detail/GluonRelations.h"
 #include "Core/Amplitude/detail/Recursion.h"
 
 namespace bt::amplitude {
 namespace {
+
+constexpr int noHelicity = 9;
 
 /// Helicities of the massless quarks, with the primitives that they allow.
 struct QuarkHelicities {
@@ -59,6 +63,28 @@ std::vector<QuarkHelicities> findQuarkHelicities(const Legs& legs, const ColourB
   return choices;
 }
 
+/// Primitives in scratch memory, with `length` slots each.
+struct Amplitudes {
+  Place start;
+  int length = 0;
+
+  /// An odd multiple of eight slots keeps them out of each other's cache sets.
+  int stride() const { return length % 16 == 0 ? length + 8 : length; }
+  Place at(int primitive) const { return start + primitive * stride(); }
+};
+
+/// What all helicities with the same primitives share.
+struct PrimitiveTables {
+  std::vector<int> independent;
+  Place factors;
+  std::array<int, 2> relations{};  ///< a range of entries, as is the next
+  std::array<int, 2> colourSum{};
+};
+
+int sizeOf(const std::array<int, 2>& range) {
+  return range[1] - range[0];
+}
+
 class Compiler {
 public:
   Compiler(const StandardModel& model, const Legs& legs, const ColourBasis& basis,
@@ -70,19 +96,23 @@ public:
     spins_.varying = tops | (options.sampled ? 0 : (1U << legs.gluons) - 1);
     spins_.varying &= options.longitudinalGluon >= 0 ? ~(1U << options.longitudinalGluon) : ~0U;
     factor_ = legs.averaging / (1 << legs.strongOrder());
+    const bool isPlainQcd = !legs.leptons && (tops == 0 || model.topWidth == 0);
+    relates_ = isPlainQcd && options.relates && options.results != Results::amplitudes;
 
     // With real polarisations, flipping all fermions' helicities conjugates an amplitude, but for widths and
     // chiral couplings. So one fermion keeps one helicity. On a single massless line the couplings are a
     // common factor, and can stand for both.
-    if (options.results == Results::colourSum && legs.quarkLines() > 0) {
-      if (!legs.leptons && (tops == 0 || model.topWidth == 0)) {
+    if (options.results != Results::amplitudes && legs.quarkLines() > 0) {
+      if (isPlainQcd) {
+        mirrors_ = true;
         factor_ *= 2;
         if (masslessQuarks != 0) {
           masslessQuarks ^= std::bit_floor(masslessQuarks);
         } else {
           spins_.varying ^= std::bit_floor(tops);
         }
-      } else if (legs.leptons && !legs.leptons->isCharged() && legs.quarkLines() == 1 && tops == 0) {
+      } else if (options.results == Results::colourSum && legs.leptons && !legs.leptons->isCharged() &&
+                 legs.quarkLines() == 1 && tops == 0) {
         spins_.foldsParity = true;
         masslessQuarks ^= std::bit_floor(masslessQuarks);
       }
@@ -93,9 +123,7 @@ public:
     }
     choices_ = findQuarkHelicities(legs, basis, masslessQuarks);
     length_ = spins_.statesOf(spins_.varying) * (legs.quarkLines() > 0 ? 2 : 1);
-    // An odd multiple of eight slots keeps the amplitudes out of each other's cache sets.
-    stride_ = length_ < 16 ? length_ : length_ + 8;
-    recursion_.emplace(model, legs, spins_, assembler_);
+    recursion_.emplace(model, legs, spins_, relates_ ? fixedPartons(legs) : 0, assembler_);
   }
 
   Compiled compile() {
@@ -110,42 +138,116 @@ public:
   }
 
 private:
-  /// The primitives, `stride_` slots apart, with each group of that size transformed.
-  Place addAmplitudes(const QuarkHelicities& choice, int groupSize) {
-    const int count = static_cast<int>(choice.primitives.size());
-    const Place block = assembler_.reserve(count * stride_);
-    for (int index = 0; index < count; ++index) {
-      recursion_->addAmplitude(basis_.primitives()[choice.primitives[index]], choice.rightHalves,
-                               block + index * stride_);
-      if (groupSize > 1 && (index + 1) % groupSize == 0) {
-        assembler_.add({.operation = Operation::butterflies,
-                        .out = block + (index + 1 - groupSize) * stride_,
-                        .states = {length_ - 1},
-                        .numbers = {groupSize, 0, stride_}});
-      }
+  const PrimitiveTables& tablesOf(const QuarkHelicities& choice) {
+    const auto [known, isNew] = tables_.try_emplace(choice.primitives);
+    PrimitiveTables& tables = known->second;
+    if (!isNew) {
+      return tables;
     }
-    return block;
+    if (options_.results == Results::colourSum) {
+      tables.colourSum = assembler_.addColour(basis_.colourSum(choice.primitives, factor_));
+    }
+    if (!relates_ || legs_.gluons == 0) {
+      tables.independent.resize(choice.primitives.size());
+      std::iota(tables.independent.begin(), tables.independent.end(), 0);
+      return tables;
+    }
+    const GluonRelations relations = relationsAmong(legs_, basis_, choice.primitives);
+    tables.independent = relations.independent;
+    tables.factors = assembler_.reserve(relations.factors());
+    const std::array<int, 2> products = assembler_.addIndices(relations.products);
+    const std::array<int, 2> sums = assembler_.addIndices(relations.sums);
+    assembler_.add({.operation = Operation::invariants,
+                    .out = tables.factors,
+                    .in = {recursion_->momenta()},
+                    .numbers = {products[0], sums[0], sums[1]}});
+    tables.relations = assembler_.addIndices(relations.rows);
+    return tables;
   }
 
-  void addSquares(Place out, bool adds, Place amplitudes, int length, const std::array<int, 2>& entries) {
+  Amplitudes reserveAmplitudes(std::size_t count, int length) {
+    Amplitudes amplitudes{.length = length};
+    amplitudes.start = assembler_.reserve(static_cast<int>(count) * amplitudes.stride());
+    return amplitudes;
+  }
+
+  void addPrimitive(const QuarkHelicities& choice, int place, Place out) {
+    recursion_->addAmplitude(basis_.primitives()[choice.primitives[place]], choice.rightHalves, out);
+  }
+
+  void addRelations(const PrimitiveTables& tables, const Amplitudes& amplitudes) {
+    if (sizeOf(tables.relations) > 0) {
+      assembler_.add({.operation = Operation::relate,
+                      .out = amplitudes.start,
+                      .in = {tables.factors},
+                      .states = {amplitudes.length - 1},
+                      .numbers = {tables.relations[0], tables.relations[1], amplitudes.stride()}});
+    }
+  }
+
+  /// All primitives, with a slot for each spin state.
+  Amplitudes addAmplitudes(const QuarkHelicities& choice) {
+    const PrimitiveTables& tables = tablesOf(choice);
+    const Amplitudes all = reserveAmplitudes(choice.primitives.size(), length_);
+    for (const int place : tables.independent) {
+      addPrimitive(choice, place, all.at(place));
+    }
+    addRelations(tables, all);
+    return all;
+  }
+
+  /// The same up to a rotation among the slots, which no sum of squares notices. It leaves as many of them as
+  /// there are independent primitives, where that saves more than it costs.
+  Amplitudes addShortAmplitudes(const QuarkHelicities& choice) {
+    const PrimitiveTables& tables = tablesOf(choice);
+    const int rank = static_cast<int>(tables.independent.size());
+    const int length = rank <= fullTile ? static_cast<int>(std::bit_ceil(tables.independent.size()))
+                                        : (rank + fullTile - 1) / fullTile * fullTile;
+    const double perSlot =
+        sizeOf(tables.relations) + sizeOf(tables.colourSum) + 4.0 * std::ssize(choice.primitives);
+    if (length_ < fullTile || (length_ - length) * perSlot <= rank * rank * (2.0 * length_ + 30)) {
+      return addAmplitudes(choice);
+    }
+    const Amplitudes independent = reserveAmplitudes(rank, length_);
+    const Amplitudes all = reserveAmplitudes(choice.primitives.size(), length);
+    std::vector<Indices> moves;
+    for (int i = 0; i < rank; ++i) {
+      addPrimitive(choice, tables.independent[i], independent.at(i));
+      moves.push_back({independent.at(i).offset, all.at(tables.independent[i]).offset});
+    }
+    const std::array<int, 2> entries = assembler_.addIndices(moves);
+    assembler_.add({.operation = Operation::triangulate,
+                    .out = all.start,
+                    .in = {independent.start},
+                    .states = {length_ - 1},
+                    .numbers = {entries[0], entries[1], length}});
+    addRelations(tables, all);
+    return all;
+  }
+
+  /// Over `length` slots of each amplitude, from its slot `first` on.
+  void addSquares(Place out, bool adds, const Amplitudes& amplitudes, int first, int length,
+                  const std::array<int, 2>& entries) {
     assembler_.add({.operation = Operation::sumSquares,
                     .out = out,
-                    .in = {amplitudes},
+                    .in = {amplitudes.start + first},
                     .states = {length - 1},
-                    .numbers = {entries[0], entries[1], stride_},
+                    .numbers = {entries[0], entries[1], amplitudes.stride()},
                     .adds = adds});
   }
 
   Compiled colourSum() {
     const Place total = assembler_.reserve(1);
-    std::map<std::vector<int>, std::array<int, 2>> tables;
+    const int groupSize = basis_.groupSize();
     for (const QuarkHelicities& choice : choices_) {
-      const auto [table, isNew] = tables.try_emplace(choice.primitives);
-      if (isNew) {
-        table->second = assembler_.addColour(basis_.colourSum(choice.primitives, factor_));
+      const Amplitudes all = addShortAmplitudes(choice);
+      for (int first = 0; groupSize > 1 && first < std::ssize(choice.primitives); first += groupSize) {
+        assembler_.add({.operation = Operation::butterflies,
+                        .out = all.at(first),
+                        .states = {all.length - 1},
+                        .numbers = {groupSize, 0, all.stride()}});
       }
-      addSquares(total, &choice != choices_.data(), addAmplitudes(choice, basis_.groupSize()), length_,
-                 table->second);
+      addSquares(total, &choice != choices_.data(), all, 0, all.length, tablesOf(choice).colourSum);
     }
     assembler_.add({.operation = Operation::emit, .in = {total}, .numbers = {1, 0}});
     return {assembler_.finish(), 1, {}};
@@ -162,12 +264,12 @@ private:
     std::vector<int> helicities;
     int firstState = 0;
     for (const QuarkHelicities& choice : choices_) {
-      const Place amplitudes = addAmplitudes(choice, 1);
+      const Amplitudes amplitudes = addAmplitudes(choice);
       int row = firstState;
       for (const std::vector<ColourEntry>& flow : basis_.flowAmplitudes(choice.primitives)) {
         const std::array<int, 2> entries = assembler_.addColour(flow);
         for (int part = 0; part < length_ / run && !flow.empty(); ++part) {
-          addSquares(weights + (row + part % fermionStates), true, amplitudes + part * run, run, entries);
+          addSquares(weights + (row + part % fermionStates), true, amplitudes, part * run, run, entries);
         }
         row += spinStates;
       }
@@ -176,18 +278,21 @@ private:
       }
       firstState += fermionStates;
     }
+    for (std::size_t i = 0, count = helicities.size(); mirrors_ && i < count; ++i) {
+      helicities.push_back(helicities[i] == noHelicity ? noHelicity : -helicities[i]);
+    }
     assembler_.add({.operation = Operation::emit, .in = {weights}, .numbers = {rows, 0}});
     return {assembler_.finish(), rows, helicities};
   }
 
-  /// `state` has a bit for each top, and then the leptons' chirality.
+  /// `state` has a bit for each top that has two states, and then the leptons' chirality.
   std::vector<int> helicitiesOf(const QuarkHelicities& choice, int state) const {
-    constexpr int noHelicity = 9;
     std::vector<int> helicities(legs_.count, noHelicity);
     for (int parton = legs_.gluons; parton < legs_.partonCount(); ++parton) {
       const Leg& leg = legs_.partons[parton];
-      helicities[leg.position] = leg.helicityOf(leg.isTop() ? state & 1 : choice.rightHalves >> parton & 1);
-      state >>= leg.isTop() ? 1 : 0;
+      const bool varies = (spins_.varying >> parton & 1) != 0;
+      helicities[leg.position] = leg.helicityOf(varies ? state & 1 : choice.rightHalves >> parton & 1);
+      state >>= varies ? 1 : 0;
     }
     if (legs_.leptons) {
       for (const Leg& leg : {legs_.leptons->opening, legs_.leptons->closing}) {
@@ -200,10 +305,9 @@ private:
   Compiled amplitudes() {
     int rows = 0;
     for (const QuarkHelicities& choice : choices_) {
-      const Place block = addAmplitudes(choice, 1);
+      const Amplitudes all = addAmplitudes(choice);
       for (int index = 0; index < std::ssize(choice.primitives); ++index, rows += length_) {
-        assembler_.add(
-            {.operation = Operation::emit, .in = {block + index * stride_}, .numbers = {length_, rows}});
+        assembler_.add({.operation = Operation::emit, .in = {all.at(index)}, .numbers = {length_, rows}});
       }
     }
     return {assembler_.finish(), rows, {}};
@@ -216,7 +320,9 @@ private:
   std::vector<QuarkHelicities> choices_;
   double factor_ = 1;
   int length_ = 0;  ///< the slots of one primitive
-  int stride_ = 0;
+  bool relates_ = false;
+  bool mirrors_ = false;  ///< each spin state stands for its mirror image too
+  std::map<std::vector<int>, PrimitiveTables> tables_;
   Assembler assembler_;
   std::optional<Recursion> recursion_;
 };

@@ -43,12 +43,13 @@ Externals::Externals(const StandardModel& model, const Legs& legs, const SpinCho
       momenta_(2 * bosonBit),
       inverseMomenta_(2 * bosonBit) {
   // All at the start, where their square roots and divisions overlap.
+  const Place partons = assembler.reserve(4 * legs.partonCount());
   for (int parton = 0; parton < legs.partonCount(); ++parton) {
-    momenta_[1U << parton] = loadMomentum(legs.partons[parton]);
+    momenta_[1U << parton] = loadMomentum(legs.partons[parton], partons + 4 * parton);
   }
   if (legs.leptons) {
-    const Place opening = loadMomentum(legs.leptons->opening);
-    const Place closing = loadMomentum(legs.leptons->closing);
+    const Place opening = loadMomentum(legs.leptons->opening, assembler.reserve(4));
+    const Place closing = loadMomentum(legs.leptons->closing, assembler.reserve(4));
     momenta_[bosonBit] = assembler.reserve(4);
     assembler.add({.operation = Operation::addMomenta, .out = momenta_[bosonBit], .in = {opening, closing}});
     openingLepton_ = weylSpinors(opening);
@@ -59,8 +60,7 @@ Externals::Externals(const StandardModel& model, const Legs& legs, const SpinCho
   }
 }
 
-Place Externals::loadMomentum(const Leg& leg) {
-  const Place out = assembler_.reserve(4);
+Place Externals::loadMomentum(const Leg& leg, Place out) {
   assembler_.add({.operation = Operation::loadMomentum,
                   .out = out,
                   .numbers = {leg.position},

@@ -44,7 +44,7 @@ class Externals {
 public:
   Externals(const StandardModel& model, const Legs& legs, const SpinChoice& spins, Assembler& assembler);
 
-  /// The momentum K that flows in from those legs.
+  /// The momentum K that flows in from those legs. Those of the single partons follow one another.
   Place momentum(LegSet legs);
   /// K / K^2.
   Place inverseMomentum(LegSet legs);
@@ -54,7 +54,7 @@ public:
   Current boson(int quarkFlavour, int chirality);
 
 private:
-  Place loadMomentum(const Leg& leg);
+  Place loadMomentum(const Leg& leg, Place out);
   Place weylSpinors(Place momentum);
   Place waveFunctions(int parton);
   Place leptonCurrent(int chirality);

@@ -30,10 +30,13 @@ enum class Operation : std::uint8_t {
   fourGluons,           ///< values[0] times the vertex of a, b and c
   vectorProduct,        ///< values[0] a.b, in one slot for each state
   spinorProduct,        ///< values[0] <a b>, with the imaginary parts after the real ones
-  butterflies,          ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
-  sumSquares,           ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
-  clear,                ///< numbers[0] slots
-  emit,                 ///< numbers[0] slots of a become the results from row numbers[1] on
+  invariants,           ///< Indices numbers[0] to [1] are products of momenta in a, and those up to [2] sums
+  relate,               ///< rows numbers[0] to [1] with the factors a, on amplitudes numbers[2] slots apart
+  triangulate,  ///< the amplitudes numbers[0] to [1] of a, in an orthonormal basis of numbers[2] slots
+  butterflies,  ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
+  sumSquares,   ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
+  clear,        ///< numbers[0] slots
+  emit,         ///< numbers[0] slots of a become the results from row numbers[1] on
 };
 
 struct Instruction {
@@ -54,6 +57,17 @@ struct ColourEntry {
   int primitive = 0;
   bool endsRow = false;
 };
+
+/// An entry of a step's table.
+/// - invariants: slot c gets the product or the sum of those at a and b.
+/// - relate: primitive a, with its factor in slot b. The first entry of a row has c further ones.
+/// - triangulate: the amplitude at slot a goes to slot b of the result.
+struct Indices {
+  int a = 0, b = 0, c = 0;
+};
+
+/// Steps on amplitudes take so many slots at a time, if there are as many.
+inline constexpr int fullTile = 8;
 
 /// The masses and widths in propagators, in GeV.
 struct Resonances {

@@ -2,6 +2,7 @@
 
 #include "Core/Amplitude/detail/ColourSums.h"
 #include "Core/Amplitude/detail/ExternalStates.h"
+#include "Core/Amplitude/detail/RelationSteps.h"
 #include "Core/Amplitude/detail/Vertices.h"
 #include "Core/Compute/Items.h"
 
@@ -11,6 +12,7 @@ namespace bt::amplitude {
 struct Interpreter {
   Span<const Instruction> instructions;
   Span<const ColourEntry> colour;
+  Span<const Indices> indices;
   Resonances resonances;
   Span<const double> momenta;  ///< as in PointMomenta
   int stride = 0;
@@ -67,6 +69,12 @@ private:
         return step.adds ? vectorProduct<true>(slots, step) : vectorProduct<false>(slots, step);
       case Operation::spinorProduct:
         return step.adds ? spinorProduct<true>(slots, step) : spinorProduct<false>(slots, step);
+      case Operation::invariants:
+        return invariants(slots, step, indices);
+      case Operation::relate:
+        return relate(slots, step, indices);
+      case Operation::triangulate:
+        return triangulate(slots, step, indices);
       case Operation::butterflies:
         return butterflies(slots, step);
       case Operation::sumSquares:

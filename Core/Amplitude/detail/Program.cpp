@@ -33,6 +33,7 @@ Program::Program(const StandardModel& model, const Legs& legs, const ColourBasis
   const Compiled compiled = compile(model, legs, basis, options);
   instructions_ = compiled.code.instructions;
   colour_ = compiled.code.colour;
+  indices_ = compiled.code.indices;
   helicities_ = compiled.helicities;
   const bool hasW = legs.leptons && legs.leptons->isCharged();
   resonances_ = {model.topMass, model.topWidth, hasW ? model.wMass() : model.zMass,
@@ -49,9 +50,11 @@ void Program::run(Queue& queue, const PointMomenta& momenta, Span<const int> ter
   }
   const Span<const Instruction> instructions = instructions_.on(queue);
   const Span<const ColourEntry> colour = colour_.on(queue);
+  const Span<const Indices> indices = indices_.on(queue);
   const auto interpreterFor = [&](int first, int count) {
     return Interpreter{.instructions = instructions,
                        .colour = colour,
+                       .indices = indices,
                        .resonances = resonances_,
                        .momenta = fromPoint(momenta.values, first),
                        .stride = momenta.stride,

@@ -15,6 +15,7 @@ enum class Results {
 struct ProgramOptions {
   Results results = Results::colourSum;
   bool sampled = false;        ///< bit i of a point's term picks the polarisation of gluon i
+  bool relates = true;         ///< for tests: if false, the recursion makes every primitive
   int longitudinalGluon = -1;  ///< for tests: this gluon has its momentum in place of a polarisation
 };
 
@@ -27,7 +28,8 @@ public:
   int rows() const { return rows_; }
   int slots() const { return slots_; }
   double cost() const { return cost_; }
-  /// For flow weights, the helicities of each spin state: [state * legs + leg].
+  /// For flow weights, the helicities of each spin state: [state * legs + leg]. Where the mirror images have
+  /// the same weights, they have no rows, and follow here as further states.
   const Column<int>& helicities() const { return helicities_; }
 
   /// Fills results[row * momenta.count + point].
@@ -36,6 +38,7 @@ public:
 private:
   Column<Instruction> instructions_;
   Column<ColourEntry> colour_;
+  Column<Indices> indices_;
   Column<int> helicities_;
   Resonances resonances_;
   int rows_ = 0;

@@ -6,12 +6,16 @@ namespace {
 /// For each set of legs, the sum of their weights; the partons break ties. Any weights give the same
 /// amplitude if the boson's is the lowest and none outweighs two others. These were the cheapest overall in a
 /// scan.
-std::vector<unsigned> rankSets(const Legs& legs, const SpinChoice& spins) {
+std::vector<unsigned> rankSets(const Legs& legs, const SpinChoice& spins, LegSet fixed) {
   std::vector<unsigned> ranks(std::size_t{2} * bosonBit);
   ranks[bosonBit] = 3 * bosonBit;
   for (int parton = 0; parton < legs.partonCount(); ++parton) {
     const LegSet own = 1U << parton;
-    const unsigned weight = legs.partons[parton].isGluon() ? 8 : spins.statesOf(own) == 2 ? 9 : 7;
+    const bool isLight = (fixed & own) != 0 && legs.partonCount() >= 6;
+    const unsigned weight = isLight                          ? 7
+                            : legs.partons[parton].isGluon() ? 8
+                            : spins.statesOf(own) == 2       ? 9
+                                                             : 7;
     for (LegSet others = 0; others < own; ++others) {
       ranks[own | others] = ranks[others] + weight * bosonBit + own;
       ranks[own | others | bosonBit] = ranks[own | others] + ranks[bosonBit];
@@ -22,14 +26,14 @@ std::vector<unsigned> rankSets(const Legs& legs, const SpinChoice& spins) {
 
 }  // namespace
 
-Recursion::Recursion(const StandardModel& model, const Legs& legs, const SpinChoice& spins,
+Recursion::Recursion(const StandardModel& model, const Legs& legs, const SpinChoice& spins, LegSet fixed,
                      Assembler& assembler)
     : legs_{legs},
       spins_{spins},
       assembler_{assembler},
       externals_{model, legs, spins, assembler},
       allLegs_{((1U << legs.partonCount()) - 1) | (legs.leptons ? bosonBit : 0)},
-      ranks_{rankSets(legs, spins)} {}
+      ranks_{rankSets(legs, spins, fixed)} {}
 
 bool Recursion::isSmallerSide(LegSet legs) const {
   return ranks_[legs] < ranks_[allLegs_ ^ legs];

@@ -16,10 +16,14 @@ namespace bt::amplitude {
 /// whose smaller side ranks highest. So no current with a propagator has much over half of the legs.
 class Recursion {
 public:
-  Recursion(const StandardModel& model, const Legs& legs, const SpinChoice& spins, Assembler& assembler);
+  /// The `fixed` partons have the same places in all orderings that will be asked for.
+  Recursion(const StandardModel& model, const Legs& legs, const SpinChoice& spins, LegSet fixed,
+            Assembler& assembler);
 
   /// `rightHalves` has the massless quarks of whose spinors that half takes part.
   void addAmplitude(const Primitive& primitive, LegSet rightHalves, Place out);
+  /// The partons' momenta, one after another.
+  Place momenta() { return externals_.momentum(1); }
 
 private:
   /// Neighbours in the cyclic ordering, with or without the boson, which has no place in it.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
+#include "Core/Amplitude/detail/Instruction.h"
 #include "Core/Compute/FourVector.h"
 #include "Core/Compute/Lane.h"
 
@@ -95,6 +97,22 @@ BT_KERNEL void forEachState(Place block, std::ptrdiff_t bits, Visit visit) {
     block = block + Step;
     offset = (offset - scaledBits) & scaledBits;
   } while (offset != 0);
+}
+
+/// Calls visit(place, width) for runs of slots that cover `length`: 1, 2, 4 or a multiple of `fullTile`.
+template <class Place, class Visit>
+BT_KERNEL void forEachTile(Place start, int length, Visit visit) {
+  if (length >= fullTile) {
+    for (int first = 0; first < length; first += fullTile) {
+      visit(start + first, std::integral_constant<int, fullTile>{});
+    }
+  } else if (length == 4) {
+    visit(start, std::integral_constant<int, 4>{});
+  } else if (length == 2) {
+    visit(start, std::integral_constant<int, 2>{});
+  } else {
+    visit(start, std::integral_constant<int, 1>{});
+  }
 }
 
 }  // namespace bt::amplitude

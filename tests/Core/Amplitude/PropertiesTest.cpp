@@ -66,6 +66,57 @@ TEST_F(MatrixElementProperties, EveryPrimitiveObeysTheWardIdentity) {
   }
 }
 
+/// The same point, with the last leg softer and nearer to the first beam. The beams make up for it.
+Point withSoftCollinearLeg(Point point, double softness, double angle) {
+  ThreeVector<double>& last = point.back().p;
+  const ThreeVector<double> changed =
+      softness * ThreeVector<double>{angle * last.x, angle * last.y, length(last)};
+  Momentum& recoiler = point[point.size() - 2];
+  recoiler = onShell(recoiler.p + last - changed, sqrt(max(round(dot(recoiler, recoiler)), 0.0)));
+  point.back() = onShell(changed, 0.0);
+  const double half = std::accumulate(point.begin() + 2, point.end(), Momentum{}).e / 2;
+  point[0] = {half, {0, 0, half}};
+  point[1] = {half, {0, 0, -half}};
+  return point;
+}
+
+// The last points have poles that are some 1e4 to 1e5 times stronger than the others, which the relations
+// must cancel or create. The recursion's own rounding errors grow as much.
+TEST_F(MatrixElementProperties, RelatedPrimitivesGiveWhatTheRecursionDoes) {
+  using amplitude::Results;
+  for (const Ids& ids : {Ids(4, 21), Ids(6, 21), Ids(7, 21), Ids{2, 21, 2, 21, 21}, Ids{21, 21, 6, -6, 21},
+                         Ids{21, 21, 6, -6, 21, 21, 21}, Ids{2, 21, 6, -6, 2, 21, 21},
+                         Ids{2, 2, 2, 2, 21, 21}, Ids{2, -2, 2, -2, 1, -1, 21, 21}}) {
+    Points points = pointsFor(ids, 4);
+    points[2] = withSoftCollinearLeg(points[2], 1e-4, 1);
+    points[3] = withSoftCollinearLeg(points[3], 0.1, 1e-2);
+    const amplitude::Legs legs{ids};
+    const amplitude::ColourBasis basis{legs};
+    const auto run = [&](const amplitude::ProgramOptions& options) {
+      const amplitude::Program program{{}, legs, basis, options};
+      Queue queue{device};
+      Buffer<double> results = queue.allocate<double>(std::ssize(points) * program.rows());
+      program.run(queue, Uploaded{queue, points}.momenta(), {}, results);
+      return std::pair{queue.download(results.span()), program.cost()};
+    };
+    const auto [sums, cost] = run({});
+    const auto [plainSums, plainCost] = run({.relates = false});
+    EXPECT_LT(cost, plainCost) << nameOf(ids);
+    const std::vector<double> flows = run({.results = Results::flowWeights}).first;
+    const std::vector<double> plainFlows = run({.results = Results::flowWeights, .relates = false}).first;
+    for (std::size_t point = 0; point < points.size(); ++point) {
+      const double tolerance = point < 2 ? 1e-11 : 1e-9;
+      EXPECT_NEAR(sums[point] / plainSums[point], 1, tolerance) << nameOf(ids) << point;
+      double difference = 0, total = 0;
+      for (std::size_t row = point; row < flows.size(); row += points.size()) {
+        difference += std::abs(flows[row] - plainFlows[row]);
+        total += plainFlows[row];
+      }
+      EXPECT_LT(difference, tolerance * total) << nameOf(ids) << point;
+    }
+  }
+}
+
 TEST_F(MatrixElementProperties, NoFrameIsSpecial) {
   for (const Ids& ids : assortedSubprocesses()) {
     const Point point = pointsFor(ids, 1)[0];
@@ -339,6 +390,13 @@ TEST_F(MatrixElementProperties, HelicitiesFollowTheCouplings) {
   const double sine2 = 1 - square(point[2].p.z) / dot(point[2].p, point[2].p);
   EXPECT_NEAR(fraction(tops, point, {}, [](const std::vector<int>& h) { return h[2] == h[3]; }),
               (1 - beta2) * sine2 / (2 - beta2 * sine2), 0.002);
+
+  // QCD conserves parity, and a massless line keeps its helicity.
+  for (const int leg : {0, 2, 3}) {
+    EXPECT_NEAR(fraction(tops, point, {}, [leg](const std::vector<int>& h) { return h[leg] > 0; }), 0.5,
+                0.002);
+  }
+  EXPECT_EQ(fraction(tops, point, {}, [](const std::vector<int>& h) { return h[0] == h[1]; }), 0);
 
   // A neutrino pair tells the left-handed quarks from the right-handed by its angle.
   const Ids neutrinos{1, -1, 12, -12};
