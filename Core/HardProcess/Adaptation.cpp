@@ -11,10 +11,12 @@
 namespace bt {
 namespace {
 
-/// Consecutive trials, on the host. Those that are not finite have become 0.
+/// Consecutive trials, on the host. Rates that are not finite have become 0.
 struct Trials {
-  std::vector<int> choices;
-  std::vector<double> coordinates, weights, rates;
+  std::vector<int> choices;        ///< for the integration, only the row of the groups
+  std::vector<float> coordinates;  ///< for the training only
+  std::vector<double> weights;     ///< for the integration only
+  std::vector<double> rates;
 };
 
 /// Evaluates numbered trials on any threads, and shows them to one caller in order.
@@ -32,7 +34,7 @@ public:
       for (Trials& piece : runStream(density, static_cast<int>(std::min(count, atOnce)), forTraining)) {
         for (std::size_t i = 0; i < piece.rates.size(); ++i) {
           if (!isFinite(piece.rates[i])) {
-            piece.rates[i] = piece.weights[i] = 0;
+            piece.rates[i] = 0;
             ++notFinite_;
           }
         }
@@ -51,13 +53,19 @@ private:
     std::vector<Trials> pieces((count + size - 1) / size);
     queue_->forEachPiece(static_cast<int>(pieces.size()), [&](Queue& queue, int piece) {
       const int points = std::min(size, count - piece * size);
-      auto hypercube = queue.allocate<double>(std::int64_t{rows} * points);
+      auto hypercube = queue.allocate<float>(std::int64_t{rows} * points);
       queue.launch(points,
                    detail::DrawTrials{streams, {}, first, piece * size, count, points, rows, hypercube});
       const Evaluation made = integrand_->evaluate(queue, density, hypercube);
-      pieces[piece] = {queue.download(made.points.choices.span()),
-                       forTraining ? queue.download(made.points.coordinates.span()) : std::vector<double>{},
-                       queue.download(made.weights.span()), queue.download(made.rates.span())};
+      const Span<const int> choices = made.points.choices;
+      Trials& trials = pieces[piece];
+      trials.choices = queue.download(forTraining ? choices : choices.first(points));
+      trials.rates = queue.download(made.rates.span());
+      if (forTraining) {
+        trials.coordinates = queue.download(made.points.coordinates.span());
+      } else {
+        trials.weights = queue.download(made.weights.span());
+      }
     });
     return pieces;
   }

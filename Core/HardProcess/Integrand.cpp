@@ -42,13 +42,14 @@ double Integrand::cost() const {
 }
 
 int Integrand::pointsPerCall(Backend backend) const {
-  // On the host: enough to fill the lanes of most groups, and no more, for the cache's sake.
+  // On the host: enough to fill the lanes of most groups, and no more, for the cache's sake. An odd multiple
+  // of 64 keeps the rows of a table out of each other's cache sets.
   const bool onDevice = backend == Backend::cuda || backend == Backend::emulated;
-  return onDevice ? 1 << 18 : std::clamp(64 * model_->groups(), 512, 8192);
+  return onDevice ? 1 << 18 : 64 * (std::clamp(model_->groups(), 8, 128) | 1);
 }
 
 Evaluation Integrand::evaluate(Queue& queue, const DensityTables& density,
-                               Span<const double> hypercube) const {
+                               Span<const float> hypercube) const {
   const detail::ProcessModel& model = *model_;
   const int count = hypercube.size() / dimension();
   Evaluation made{

@@ -48,7 +48,7 @@ public:
   int pointsPerCall(Backend backend) const;
 
   /// `hypercube` has dimension() rows, with a column for each point.
-  Evaluation evaluate(Queue& queue, const DensityTables& density, Span<const double> hypercube) const;
+  Evaluation evaluate(Queue& queue, const DensityTables& density, Span<const float> hypercube) const;
 
   /// Internal.
   const detail::ProcessModel& model() const { return *model_; }

@@ -75,7 +75,7 @@ PartonGenerator::Accepted PartonGenerator::findAccepted(Queue& queue, const Rand
       const auto startOf = [&](int index) { return static_cast<int>(std::int64_t{count} * index / pieces); };
       const int start = startOf(piece);
       const int points = startOf(piece + 1) - start;
-      auto uniforms = own.allocate<double>(std::int64_t{dimension + 1} * points);
+      auto uniforms = own.allocate<float>(std::int64_t{dimension + 1} * points);
       own.launch(points, detail::DrawTrials{found.streams, open, found.trials, start, perStream, points,
                                             dimension + 1, uniforms});
       const Evaluation made = integrand_.evaluate(own, density_, uniforms.span().first(dimension * points));
@@ -99,7 +99,7 @@ void PartonGenerator::writeEvents(Queue& queue, const Accepted& accepted, Parton
   const detail::ProcessModel& model = integrand_.model();
   const int events = accepted.trials.size();
   const int dimension = integrand_.dimension();
-  auto hypercube = queue.allocate<double>(std::int64_t{dimension} * events);
+  auto hypercube = queue.allocate<float>(std::int64_t{dimension} * events);
   queue.launch(events,
                detail::DrawTrials{accepted.streams, {}, accepted.trials, 0, 1, events, dimension, hypercube});
   const PhaseSpacePoints points = model.space.map(queue, density_, hypercube);

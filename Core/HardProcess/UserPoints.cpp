@@ -58,7 +58,7 @@ std::vector<PointSums> evaluatePiece(Queue& queue, const Integrand& integrand, c
   const bool reachable = all.onDevice || queue.device().isHost();
   const int rows = integrand.dimension();
   const Staged uniforms{queue, reachable, all.uniforms, first, count, rows};
-  auto hypercube = queue.allocate<double>(std::int64_t{rows} * count);
+  auto hypercube = queue.allocate<float>(std::int64_t{rows} * count);
   auto faults = queue.zeros<int>(2);
   queue.launch(count,
                detail::TakeUserPoints{count, rows, uniforms.span(), hypercube, faults.span().first(1)});

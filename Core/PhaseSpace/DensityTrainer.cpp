@@ -58,7 +58,7 @@ DensityTrainer::DensityTrainer(const PhaseSpace& space, SamplingDensity start)
   }
 }
 
-void DensityTrainer::add(std::span<const int> choices, std::span<const double> coordinates,
+void DensityTrainer::add(std::span<const int> choices, std::span<const float> coordinates,
                          std::span<const double> weights) {
   using detail::Shape;
   const std::size_t points = weights.size();

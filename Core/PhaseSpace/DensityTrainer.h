@@ -16,8 +16,7 @@ public:
 
   /// Takes points that were drawn from density(), with the tables of PhaseSpacePoints and each one's whole
   /// weight.
-  void add(std::span<const int> choices, std::span<const double> coordinates,
-           std::span<const double> weights);
+  void add(std::span<const int> choices, std::span<const float> coordinates, std::span<const double> weights);
 
   /// Ends an iteration.
   void update();

@@ -5,6 +5,7 @@
 
 #include "Core/Base/Error.h"
 #include "Core/Compute/Primitives.h"
+#include "Core/PhaseSpace/detail/DrawKernel.h"
 #include "Core/PhaseSpace/detail/MapKernel.h"
 #include "Core/PhaseSpace/detail/WeighKernel.h"
 
@@ -62,10 +63,10 @@ double largestRapidityDifference(const Shape& shape) {
     lightest =
         min(lightest, i < shape.firstTop() ? lowestPairMass : max(massOf(shape, i), lowestPtOf(shape, i)));
   }
-  return clamp(2 * log(shape.state.sqrtS / lightest), detail::RapidityMap::core, negligibleBeyond);
+  return clamp(2 * log(shape.state.sqrtS / lightest), 1.0 * detail::RapidityMap::core, negligibleBeyond);
 }
 
-void addChannel(Shape& shape, std::vector<int> objects, int recoiler, std::vector<Packed<double>>& slots) {
+void addChannel(Shape& shape, std::vector<int> objects, int recoiler, std::vector<Packed<float>>& slots) {
   for (int i = 0; i < shape.objects; ++i) {
     if (i != recoiler && std::ranges::count(objects, i) == 0) {
       objects.push_back(i);
@@ -73,20 +74,24 @@ void addChannel(Shape& shape, std::vector<int> objects, int recoiler, std::vecto
   }
   objects.push_back(recoiler);
   for (const int object : objects) {
-    const double offset = massOf(shape, object) / 2;
+    const auto addSlot = [&](double lowest, double offset) {
+      slots.push_back(
+          {static_cast<float>(object), static_cast<float>(lowest), static_cast<float>(offset), 0});
+    };
+    const double halfMass = massOf(shape, object) / 2;
     if (shape.state.hadronBeams) {
       const double balancing = shape.objects == 2 ? lowestPtOf(shape, 1 - object) : 0;
-      slots.push_back({1.0 * object, max(lowestPtOf(shape, object), balancing), offset, 0});
+      addSlot(max(lowestPtOf(shape, object), balancing), halfMass);
     } else {
-      slots.push_back({1.0 * object, 0, max(offset, max(shape.cuts.jetPt, shape.state.sqrtS / 200)), 0});
+      addSlot(0, max(halfMass, max(shape.cuts.jetPt, shape.state.sqrtS / 200)));
     }
   }
   ++shape.channels;
 }
 
 /// Any two objects may be the hardest. The earlier one recoils, since it has fewer cuts to fail.
-std::vector<Packed<double>> makeChannels(Shape& shape) {
-  std::vector<Packed<double>> slots;
+std::vector<Packed<float>> makeChannels(Shape& shape) {
+  std::vector<Packed<float>> slots;
   if (shape.objects == 1) {
     addChannel(shape, {}, 0, slots);
   }
@@ -144,10 +149,16 @@ PhaseSpace::PhaseSpace(const FinalState& state, const PartonCuts& cuts) {
   if (state.hasBoson) {
     shape_.resonance = resonanceOf(state, cuts);
   }
-  shape_.rapidity.pole = 1 - detail::RapidityMap::core / largestRapidityDifference(shape_);
+  shape_.rapidity.pole =
+      static_cast<float>(1 - detail::RapidityMap::core / largestRapidityDifference(shape_));
   for (int i = 0; i < shape_.objects && state.hadronBeams; ++i) {
-    shape_.emissionReach = max(shape_.emissionReach, massOf(shape_, i) + lowestPtOf(shape_, i));
+    shape_.emissionReach =
+        max(shape_.emissionReach, static_cast<float>(massOf(shape_, i) + lowestPtOf(shape_, i)));
   }
+  shape_.pair = detail::LogMap<float>::between(static_cast<float>(cuts.jetDeltaR), Shape::widestPair, 0.05F);
+  shape_.jetSpread = exp(2 * cuts.jetRapidity);
+  shape_.topSpread = exp(2 * cuts.topRapidity);
+  shape_.leptonSpread = exp(2 * cuts.leptonRapidity);
   slots_ = makeChannels(shape_);
   measure_ = measureOf(shape_);
 }
@@ -176,7 +187,7 @@ void PhaseSpace::check(const SamplingDensity& density, const std::vector<int>& t
 }
 
 PhaseSpacePoints PhaseSpace::map(Queue& queue, const DensityTables& density,
-                                 Span<const double> hypercube) const {
+                                 Span<const float> hypercube) const {
   const auto choicesOf = [&](const DensityTables::ChoiceTable& table) {
     return detail::Choices{table.width, table.below.on(queue), table.share.on(queue)};
   };
@@ -190,11 +201,18 @@ PhaseSpacePoints PhaseSpace::map(Queue& queue, const DensityTables& density,
 
   PhaseSpacePoints points;
   points.choices = queue.allocate<int>(cells(Shape::choices, count));
-  points.coordinates = queue.allocate<double>(cells(shape_.coordinates(), count));
-  auto mapped = queue.allocate<double>(cells(detail::MappedRows::count(shape_), count));
+  points.coordinates = queue.allocate<float>(cells(shape_.coordinates(), count));
+  auto shared = queue.allocate<float>(count);
+  queue.launch(count, detail::DrawCoordinates{shape_, spans, count, hypercube, points.choices,
+                                              points.coordinates, shared});
+
+  auto positions = queue.allocate<Packed<float>>(cells(shape_.objects, count));
+  auto outgoing = queue.allocate<Packed<double>>(cells(legs() - 1, count));
+  const detail::PointRecords records{positions, outgoing};
   auto keys = queue.allocate<int>(count);
-  queue.launch(count, detail::MapPoints{shape_, slots_.on(queue), spans, count, groups, hypercube,
-                                        points.choices, points.coordinates, mapped, keys});
+  queue.launch(count, detail::MapPoints{shape_, slots_.on(queue), count, groups,
+                                        hypercube.slice(hypercube.size() - count, count), points.choices,
+                                        points.coordinates, shared, records, keys});
 
   auto offsets = queue.allocate<int>(groups + 2);
   auto places = queue.allocate<int>(count);
@@ -208,9 +226,14 @@ PhaseSpacePoints PhaseSpace::map(Queue& queue, const DensityTables& density,
   points.fractions = queue.allocate<double>(cells(2, kept));
   points.terms = queue.allocate<int>(kept);
   points.weights = queue.allocate<double>(kept);
-  queue.launch(kept, detail::WeighPoints{shape_, slots_.on(queue), spans, measure_, count, kept, points.order,
-                                         points.choices, mapped, points.momenta, points.fractions,
-                                         points.weights, points.terms});
+  auto sortedGroups = queue.allocate<int>(kept);
+  auto sortedPositions =
+      queue.allocate<float>(cells(detail::PositionRows::of(shape_.objects, detail::PositionRows::pt), kept));
+  queue.launch(kept, detail::CollectPoints{shape_, measure_, count, kept, points.order, points.choices,
+                                           records, points.momenta, points.fractions, points.weights,
+                                           sortedGroups, points.terms, sortedPositions});
+  queue.launch(kept, detail::WeighPoints{shape_, slots_.on(queue), spans, sortedGroups, sortedPositions,
+                                         points.weights});
   return points;
 }
 

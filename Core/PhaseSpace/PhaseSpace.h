@@ -14,7 +14,7 @@ namespace bt {
 struct PhaseSpacePoints {
   /// What each point of the hypercube drew, for DensityTrainer.
   Buffer<int> choices;
-  Buffer<double> coordinates;
+  Buffer<float> coordinates;
 
   /// The rest is of the points that pass the cuts, sorted by group.
   int kept = 0;
@@ -24,6 +24,7 @@ struct PhaseSpacePoints {
   Buffer<double> fractions;  ///< x1 and x2
   Buffer<int> terms;
   /// dx1 dx2 dPhi over the sampling density, that of the group and the term included. Lepton beams have dPhi.
+  /// Densities are worked out in float, so a weight has a relative error of about 1e-6.
   Buffer<double> weights;
 };
 
@@ -37,13 +38,13 @@ private:
 
   struct ChoiceTable {
     int width = 1;
-    Column<double> below, share;
+    Column<float> below, share;
   };
   static ChoiceTable tabulate(const std::vector<const SamplingDensity::Shares*>& rows);
 
   int groupCount_;
   ChoiceTable groups_, channels_, terms_;
-  Column<Packed<double>> grids_;
+  Column<Packed<float>> grids_;
 };
 
 /// Maps the unit hypercube to a group of subprocesses, a term of its helicity sum, and momenta.
@@ -62,11 +63,11 @@ public:
   void check(const SamplingDensity& density, const std::vector<int>& terms) const;
 
   /// `hypercube` has dimension() rows.
-  PhaseSpacePoints map(Queue& queue, const DensityTables& density, Span<const double> hypercube) const;
+  PhaseSpacePoints map(Queue& queue, const DensityTables& density, Span<const float> hypercube) const;
 
 private:
   detail::Shape shape_;
-  Column<Packed<double>> slots_;
+  Column<Packed<float>> slots_;
   double measure_;
 };
 

@@ -39,7 +39,8 @@ struct ChooseMembers {
   BT_KERNEL void operator()(int point) const {
     const int event = order[point];
     const int group = rowOf(groupOffsets, point);
-    const Quad<double> random = streams.uniforms<1>(event, trials[event], TrialStreams::labelBlock);
+    const Quad<double> random =
+        streams.lineageOf<1>(event, trials[event]).uniforms<double>(streams.key, TrialStreams::labelBlock);
     uniforms[groupOffsets[group] + point] = random.b;
     uniforms[groupOffsets[group + 1] + point] = random.c;
 

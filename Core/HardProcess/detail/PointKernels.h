@@ -13,7 +13,7 @@ struct TakeUserPoints {
 
   int points, rows;
   Span<const double> uniforms;
-  Span<double> hypercube;
+  Span<float> hypercube;
   Span<int> outside;
 
   template <int N>
@@ -24,7 +24,7 @@ struct TakeUserPoints {
       const Doubles<N> value = gather(uniforms, first + row);
       const auto inside = value >= 0.0 && value <= 1.0;
       faults = select(inside, faults, Doubles<N>{1});
-      items.store(hypercube, select(inside, value, Doubles<N>{0.5}), row * points);
+      items.store(hypercube, convert<float>(select(inside, value, Doubles<N>{0.5})), row * points);
     }
     items.count(outside[0], faults > 0.0);
   }

@@ -6,32 +6,39 @@
 
 namespace bt::detail {
 
-/// A histogram of positive numbers, with 32 bins for each power of two.
+/// A histogram of positive numbers, with 32 bins for each power of two between the least and the greatest.
 class RateSpectrum {
 public:
   void add(double rate) {
-    Bin& bin = bins_[std::bit_cast<std::uint64_t>(rate) >> droppedBits];
+    const std::int64_t key = keyOf(rate);
+    if (bins_.empty() || key < firstKey_) {
+      bins_.insert(bins_.begin(), bins_.empty() ? 1 : firstKey_ - key, {});
+      firstKey_ = key;
+    } else if (key - firstKey_ >= std::ssize(bins_)) {
+      bins_.resize(key - firstKey_ + 1);
+    }
+    Bin& bin = bins_[key - firstKey_];
     bin.sum += rate;
     ++bin.count;
     total_ += rate;
   }
 
-  /// The lowest edge above which lies no more than that share of the sum.
+  /// The lowest edge above which lies no more than that share of the sum. There must be a number.
   double quantileFromTop(double share) const {
-    std::uint64_t edge = bins_.size();
+    std::int64_t edge = std::ssize(bins_);
     double above = bins_.back().sum;
     while (edge > 1 && above <= share * total_) {
       --edge;
       above += bins_[edge - 1].sum;
     }
-    return std::bit_cast<double>(edge << droppedBits);
+    return std::bit_cast<double>((firstKey_ + edge) << droppedBits);
   }
 
   /// The sum of min(1, rate / edge).
   double accepted(double edge) const {
-    const std::uint64_t firstAbove = std::bit_cast<std::uint64_t>(edge) >> droppedBits;
+    const std::int64_t firstAbove = keyOf(edge) - firstKey_;
     double sum = 0;
-    for (std::uint64_t bin = 0; bin < bins_.size(); ++bin) {
+    for (std::int64_t bin = 0; bin < std::ssize(bins_); ++bin) {
       sum += bin < firstAbove ? bins_[bin].sum / edge : bins_[bin].count;
     }
     return sum;
@@ -44,7 +51,10 @@ private:
     double sum = 0, count = 0;
   };
 
-  std::vector<Bin> bins_ = std::vector<Bin>(std::size_t{1} << (63 - droppedBits));
+  static std::int64_t keyOf(double rate) { return std::bit_cast<std::int64_t>(rate) >> droppedBits; }
+
+  std::vector<Bin> bins_;
+  std::int64_t firstKey_ = 0;
   double total_ = 0;
 };
 

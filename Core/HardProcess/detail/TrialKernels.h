@@ -11,24 +11,23 @@ struct TrialStreams {
   Span<const std::uint32_t> low, high;  ///< the halves of each stream's number
 
   template <int N>
-  BT_KERNEL Quad<Doubles<N>> uniforms(Ints<N> stream, Ints<N> trial, int block) const {
-    const Lineage<N> lineage{gather(low, stream), gather(high, stream), bitCast<std::uint32_t>(trial)};
-    return lineage.template uniforms<double>(key, static_cast<std::uint32_t>(block));
+  BT_KERNEL Lineage<N> lineageOf(Ints<N> stream, Ints<N> trial) const {
+    return {gather(low, stream), gather(high, stream), bitCast<std::uint32_t>(trial)};
   }
 
   /// The blocks before it hold the point of the hypercube, and the number that accepts it.
-  static constexpr int labelBlock = 1 << 16;
+  static constexpr std::uint32_t labelBlock = 1U << 16;
 };
 
 /// Fills a hypercube. Item i is the trial `start + i` in a list with `perStream` for each open stream.
 struct DrawTrials {
-  static constexpr KernelInfo info{"hard_process", "DrawTrials", Lanes::doubles, 2048};
+  static constexpr KernelInfo info{"hard_process", "DrawTrials", Lanes::floats, 4096, 2};
 
   TrialStreams streams;
   Span<const int> open;   ///< which streams; empty for all, in order
   Span<const int> first;  ///< for each stream, the number of its first trial in the list
   int start, perStream, points, rows;
-  Span<double> uniforms;
+  Span<float> uniforms;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
@@ -36,11 +35,16 @@ struct DrawTrials {
     const Ints<N> slot = convert<int>(floor((convert<double>(place) + 0.5) * (1.0 / perStream)));
     const Ints<N> stream = open.empty() ? slot : gather(open, slot);
     const Ints<N> trial = gather(first, stream) + (place - slot * perStream);
+    const Lineage<N> lineage = streams.lineageOf<N>(stream, trial);
     for (int row = 0; row < rows; row += 4) {
-      const Quad<Doubles<N>> block = streams.uniforms<N>(stream, trial, row / 4);
-      const Doubles<N> values[] = {block.a, block.b, block.c, block.d};
-      for (int i = 0; i < 4 && row + i < rows; ++i) {
-        items.store(uniforms, values[i], (row + i) * points);
+      const Quad<Floats<N>> block =
+          lineage.template uniforms<float>(streams.key, static_cast<std::uint32_t>(row / 4));
+      const Floats<N> values[] = {block.a, block.b, block.c, block.d};
+      BT_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        if (row + i < rows) {
+          items.store(uniforms, values[i], (row + i) * points);
+        }
       }
     }
   }
@@ -51,13 +55,14 @@ struct JudgeTrials {
   static constexpr KernelInfo info{"hard_process", "JudgeTrials", Lanes::doubles};
 
   double maximum;
-  Span<const double> rates, uniforms;
+  Span<const double> rates;
+  Span<const float> uniforms;
   Span<double> verdicts;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     const Doubles<N> rate = items.load(rates);
-    items.store(verdicts, select(rate <= maximum * items.load(uniforms), 0.0, rate));
+    items.store(verdicts, select(rate <= maximum * convert<double>(items.load(uniforms)), 0.0, rate));
   }
 };
 

@@ -7,10 +7,10 @@
 
 namespace bt::detail {
 
-template <int N>
-BT_KERNEL Ints<N> wholePart(Doubles<N> value) {
-  return convert<int>(value);
-}
+template <class Real>
+struct GridPoint {
+  Real point, density;
+};
 
 /// Densities on the unit interval.
 struct Grids {
@@ -20,57 +20,58 @@ struct Grids {
   /// integral up to it, the density at its start, and the density's rise across it.
   static constexpr int firstQuarter = 1, firstInterval = 5, recordsPerGrid = firstInterval + intervals;
 
-  Span<const Packed<double>> records;
+  Span<const Packed<float>> records;
 
   /// The point below which the grid has the probability `uniform`.
   template <int N>
-  BT_KERNEL Doubles<N> draw(Ints<N> grid, Doubles<N> uniform) const {
-    using Real = Doubles<N>;
+  BT_KERNEL GridPoint<Floats<N>> draw(Ints<N> grid, Floats<N> uniform) const {
+    using Real = Floats<N>;
     const auto passed = [&](const Quad<Real>& limits) {
-      return oneIf<Real>(uniform >= limits.b) + oneIf<Real>(uniform >= limits.c) +
-             oneIf<Real>(uniform >= limits.d);
+      return oneIf<Ints<N>>(uniform >= limits.b) + oneIf<Ints<N>>(uniform >= limits.c) +
+             oneIf<Ints<N>>(uniform >= limits.d);
     };
     const Ints<N> first = grid * recordsPerGrid;
-    const Real quarter = passed(gatherPacked(records, first));
-    const Real interval =
-        fma(quarter, Real{4}, passed(gatherPacked(records, first + firstQuarter + wholePart<N>(quarter))));
-    const Quad<Real> line = gatherPacked(records, first + firstInterval + wholePart<N>(interval));
-    const Real twiceArea = (uniform - line.a) * (2.0 * intervals);
-    const Real density = sqrt(max(fma(twiceArea, line.c, line.b * line.b), Real{0}));
-    return (interval + min(twiceArea / (line.b + density), Real{1})) * (1.0 / intervals);
+    const Ints<N> quarter = passed(gatherQuad(records, first, 0));
+    const Ints<N> interval = (quarter << 2) + passed(gatherQuad(records, first + firstQuarter + quarter, 0));
+    const Quad<Real> line = gatherQuad(records, first + firstInterval + interval, 0);
+    const Real twiceArea = (uniform - line.a) * (2.0F * intervals);
+    const Real root = sqrt(max(fma(twiceArea, line.c, line.b * line.b), Real{0}));
+    const Real across = min(twiceArea / (line.b + root), Real{1});
+    return {(convert<float>(interval) + across) * (1.0F / intervals), fma(across, line.c, line.b)};
   }
 
   /// Points outside the unit interval count as its ends.
   template <int N>
-  BT_KERNEL Doubles<N> density(Ints<N> grid, Doubles<N> point) const {
-    using Real = Doubles<N>;
-    const Real place = clamp(point, 0.0, 1.0) * (1.0 * intervals);
-    const Real interval = min(floor(place), Real{intervals - 1.0});
-    const Quad<Real> line =
-        gatherPacked(records, grid * recordsPerGrid + firstInterval + wholePart<N>(interval));
-    return fma(place - interval, line.c, line.b);
+  BT_KERNEL Floats<N> density(Ints<N> firstRecord, Floats<N> point) const {
+    using Real = Floats<N>;
+    const Real place = clamp(point * (1.0F * intervals), 0.0F, intervals - 0x1p-20F);
+    const Ints<N> interval = convert<int>(place);
+    const Quad<Real> line = gatherQuad(records, firstRecord + firstInterval + interval, 0);
+    return fma(place - convert<float>(interval), line.c, line.b);
   }
 };
 
 /// Rows of discrete distributions, each padded to the same power of two.
 struct Choices {
+  /// Probabilities are multiples of the step between our uniform floats, so that they are exact.
+  static constexpr int steps = 1 << 23;
+
   int width = 1;
-  Span<const double> below;  ///< the probability of all earlier choices in the row; 2 for padding
-  Span<const double> share;
+  Span<const float> below;  ///< the probability of all earlier choices in the row; 2 for padding
+  Span<const float> share;
 
   template <int N>
-  BT_KERNEL Ints<N> draw(Ints<N> row, Doubles<N> uniform) const {
+  BT_KERNEL Ints<N> draw(Ints<N> row, Floats<N> uniform) const {
     const Ints<N> first = row * width;
-    Ints<N> choice{0};
+    Ints<N> place = first;
     for (int step = width / 2; step > 0; step /= 2) {
-      const auto passed = uniform >= gather(below, first + choice + step);
-      choice = select(maskFor<Ints<N>>(passed), choice + step, choice);
+      place = select(uniform >= gather(below, place + step), place + step, place);
     }
-    return choice;
+    return place - first;
   }
 
   template <int N>
-  BT_KERNEL Doubles<N> probability(Ints<N> row, Ints<N> choice) const {
+  BT_KERNEL Floats<N> probability(Ints<N> row, Ints<N> choice) const {
     return gather(share, row * width + choice);
   }
 };

@@ -1,238 +1,177 @@
 #pragma once
 
 #include "Core/Compute/Items.h"
-#include "Core/PhaseSpace/detail/Grids.h"
-#include "Core/PhaseSpace/detail/Objects.h"
+#include "Core/PhaseSpace/detail/Cuts.h"
 
 namespace bt::detail {
 
-/// From the unit hypercube to momenta, and through the cuts. All tables have one column for each point.
+/// From the results of DrawCoordinates to momenta, and through the cuts.
 struct MapPoints {
-  static constexpr KernelInfo info{"phase_space", "MapPoints", Lanes::doubles, 1024};
+  static constexpr KernelInfo info{"phase_space", "MapPoints", Lanes::floats, 1024, 2};
 
   Shape shape;
   SlotTable slots;
-  DensitySpans density;
   int points, groups;
-  Span<const double> hypercube;
-  Span<int> choices;
-  Span<double> coordinates;
-  Span<double> mapped;  ///< the momenta, then MappedRows
-  Span<int> keys;       ///< the group, or `groups` for a point that is cut
-
-  template <int N>
-  struct Point {
-    Items<N> items;
-    Ints<N> group, channel;
-    Doubles<N> jacobian;  ///< the part that all channels share
-    Object<Doubles<N>> objects[Shape::mostObjects];
-  };
+  Span<const float> turns;  ///< the azimuth of the whole event, if it has one
+  Span<const int> choices;
+  Span<const float> coordinates, shared;
+  PointRecords records;
+  Span<int> keys;  ///< the group, or `groups` for a point that is cut
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
-    Point<N> point{items, 0, 0, 1.0, {}};
-    choose(point);
-    placeObjects(point);
-    weighObjects(point);
-    auto passes = shape.state.hadronBeams ? boostAtRandom(point) : boostToRest(point);
-    passes = passes && objectsPass(shape, point.objects);
+    const RecordLanes<N> own{shape, records, items.index()};
+    Real jacobian = convert<double>(1.0F / items.load(shared));
+    Real bosonMass2{0};
     if (shape.state.hasBoson) {
-      const Real cosine = fma(drawDecay(point, Shape::decayCosine), Real{2}, Real{-1});
-      const ThreeVector<Real> axis = direction(cosine, drawDecay(point, Shape::decayAzimuth));
-      const FourVector<Real> leptons[] = {point.objects[0].daughter(axis), point.objects[0].daughter(-axis)};
-      passes = passes && leptonsPass(shape, point.objects, leptons);
-      storeLeg(items, 2, leptons[0]);
-      storeLeg(items, 3, leptons[1]);
+      const auto image = shape.resonance.at(decayCoordinate(items, Shape::decayMass));
+      bosonMass2 = image.mass2;
+      jacobian *= image.jacobian;
     }
-    for (int i = 0; i < shape.objects; ++i) {
-      const Object<Real>& object = point.objects[i];
-      if (i >= shape.firstTop()) {
-        storeLeg(items, shape.legOf(i), object.momentum());
-      }
-      store(items, MappedRows::of(shape, i, MappedRows::pt), object.pt);
-      store(items, MappedRows::of(shape, i, MappedRows::rapidity), object.rapidity);
-      store(items, MappedRows::of(shape, i, MappedRows::azimuth), object.azimuth);
+
+    Floats<N> boostCoordinate{0.5F};
+    if (shape.state.hadronBeams) {
+      boostCoordinate = coordinate(items, Shape::boost);
     }
-    store(items, MappedRows::of(shape, MappedRows::jacobian), point.jacobian);
-    passes = passes && point.jacobian > 0.0 && isFinite(point.jacobian);
-    items.store(keys, select(maskFor<Ints<N>>(passes), point.group, Ints<N>{groups}));
+    ConeSum<Real> total = placeObjects(items, own, bosonMass2, boostCoordinate);
+    Real fraction{1};
+    if (shape.state.hadronBeams) {
+      // The rapidity of the whole event comes last, from the range that its mass allows.
+      const Real range = log(square(shape.state.sqrtS) / (total.plus * total.minus));
+      fraction = exp((convert<double>(boostCoordinate) - 1.0) * range);
+      jacobian *= range;
+    } else {
+      const ScaledObjects<Real> scaled = scaleToEnergy(shape, own);
+      total = scaled.total;
+      jacobian *= scaled.jacobian;
+    }
+    const Real growth = fraction * shape.state.sqrtS / total.plus;
+    own.setPartonSystem({growth, fraction, 0.5 * total.minus / growth, jacobian});
+
+    CutCheck<N> cuts{shape, own, growth};
+    cuts.require(jacobian > 0.0 && isFinite(jacobian));
+    cuts.addPartons();
+    if (shape.state.hasBoson) {
+      decayBoson(items, own, bosonMass2, cuts);
+    }
+    items.store(keys,
+                select(cuts.passes(), items.load(choices, Shape::groupChoice * points), Ints<N>{groups}));
   }
 
 private:
+  static constexpr float turn = 2 * pi<float>;
+
   template <int N>
-  BT_KERNEL void store(Items<N> items, int row, Doubles<N> value) const {
-    items.store(mapped, value, row * points);
+  BT_KERNEL Floats<N> coordinate(Items<N> items, int variable) const {
+    return items.load(coordinates, (variable - shape.firstVariable()) * points);
   }
 
   template <int N>
-  BT_KERNEL void storeLeg(Items<N> items, int leg, const FourVector<Doubles<N>>& momentum) const {
-    store(items, 4 * leg, momentum.e);
-    store(items, 4 * leg + 1, momentum.p.x);
-    store(items, 4 * leg + 2, momentum.p.y);
-    store(items, 4 * leg + 3, momentum.p.z);
+  BT_KERNEL Doubles<N> decayCoordinate(Items<N> items, int variable) const {
+    return convert<double>(items.load(coordinates, (shape.channelVariables() + variable) * points));
   }
 
+  /// Fills the channel's slots in turn.
   template <int N>
-  BT_KERNEL Doubles<N> uniform(const Point<N>& point, int dimension) const {
-    return clamp(point.items.load(hypercube, dimension * points), 0.0, 1.0);
-  }
-
-  template <int N>
-  BT_KERNEL void choose(Point<N>& point) const {
-    point.group = density.groups.draw<N>(0, uniform(point, Shape::groupChoice));
-    point.channel = density.channels.draw<N>(point.group, uniform(point, Shape::channelChoice));
-    const Ints<N> term = density.terms.draw<N>(point.group, uniform(point, Shape::termChoice));
-    point.jacobian = 1.0 / (density.groups.probability<N>(0, point.group) *
-                            density.terms.probability<N>(point.group, term));
-    point.items.store(choices, point.group, Shape::groupChoice * points);
-    point.items.store(choices, point.channel, Shape::channelChoice * points);
-    point.items.store(choices, term, Shape::termChoice * points);
-  }
-
-  template <int N>
-  BT_KERNEL Doubles<N> drawCoordinate(const Point<N>& point, Ints<N> grid, int coordinate) const {
-    const Doubles<N> value = density.grids.draw<N>(grid, uniform(point, Shape::choices + coordinate));
-    point.items.store(coordinates, value, coordinate * points);
-    return value;
-  }
-
-  template <int N>
-  BT_KERNEL Doubles<N> draw(const Point<N>& point, int variable) const {
-    const int coordinate = variable - shape.firstVariable();
-    const Ints<N> grid = point.group * shape.grids() + point.channel * shape.channelVariables() + coordinate;
-    return drawCoordinate(point, grid, coordinate);
-  }
-
-  template <int N>
-  BT_KERNEL Doubles<N> drawDecay(Point<N>& point, int variable) const {
-    const int coordinate = shape.channelVariables() + variable;
-    const Ints<N> grid = point.group * shape.grids() + shape.grid(0, coordinate);
-    const Doubles<N> value = drawCoordinate(point, grid, coordinate);
-    point.jacobian = point.jacobian / density.grids.density<N>(grid, value);
-    return value;
-  }
-
-  /// Gives each object its pT and azimuth, and its rapidity relative to the anchor.
-  template <int N>
-  BT_KERNEL void placeObjects(Point<N>& point) const {
+  BT_KERNEL ConeSum<Doubles<N>> placeObjects(Items<N> items, const RecordLanes<N>& own, Doubles<N> bosonMass2,
+                                             Floats<N> boostCoordinate) const {
     using Real = Doubles<N>;
-    constexpr double turn = 2 * pi<double>;
-    if (shape.objects == 1) {
-      point.objects[0].cosine = 1.0;
-      return;
+    using Float = Floats<N>;
+    const Ints<N> channel = items.load(choices, Shape::channelChoice * points);
+    const int recoiler = shape.objects - 1;
+    ConeSum<Real> total;
+    Real restX{0}, restY{0};
+    ObjectPosition<Float> anchor{0.0F, 0.0F, 0.0F, boostCoordinate};
+    Float recoilRapidity{0};
+    if (recoiler > 0) {
+      recoilRapidity = shape.rapidity.at(coordinate(items, Shape::recoilRapidity));
     }
-    Real px{0}, py{0};
-    const auto slotOf = [&](int slot) { return gatherPacked(slots, point.channel * shape.objects + slot); };
-    const auto assign = [&](Real index, Real pt, Real rapidity, Real azimuth, const SinCos<Real>& angle) {
-      px = fma(-pt, angle.cos, px);
-      py = fma(-pt, angle.sin, py);
-      for (int i = 0; i < shape.objects; ++i) {
-        Object<Real>& object = point.objects[i];
-        const auto here = index == 1.0 * i;
-        object.pt = select(here, pt, object.pt);
-        object.rapidity = select(here, rapidity, object.rapidity);
-        object.azimuth = select(here, azimuth, object.azimuth);
-        object.cosine = select(here, angle.cos, object.cosine);
-        object.sine = select(here, angle.sin, object.sine);
+    for (int place = 0; place <= recoiler; ++place) {
+      const Quad<Float> slot = gatherQuad(slots, channel * shape.objects + place, 0);
+      ObjectPosition<Float> at = anchor;
+      Real px = restX, py = restY;
+      if (place == recoiler) {
+        const Float x = convert<float>(px), y = convert<float>(py);
+        at = {sqrt(fma(x, x, y * y)), recoilRapidity, atan2(y, x), boostCoordinate};
+      } else {
+        if (place == 0) {
+          anchor.pt = shape.state.hadronBeams
+                          ? shape.anchorMap(slot.b, slot.c).at(coordinate(items, Shape::anchorPt))
+                          : Float{shape.nominalPt()};
+          anchor.azimuth = turn * clamp(items.load(turns), 0.0F, 1.0F);
+          at = anchor;
+        } else {
+          at = emissionAt(items, channel, place, slot, anchor, recoilRapidity);
+        }
+        const SinCos<Float> angle = sinCos(at.azimuth);
+        px = convert<double>(at.pt * angle.cos);
+        py = convert<double>(at.pt * angle.sin);
+        restX -= px;
+        restY -= py;
       }
-    };
-
-    const Quad<Real> anchor = slotOf(0);
-    const Real anchorPt = shape.state.hadronBeams
-                              ? shape.anchorMap(anchor.b, anchor.c).at(draw(point, Shape::anchorPt))
-                              : Real{shape.nominalPt()};
-    const Real anchorAzimuth = turn * uniform(point, shape.dimension() - 1);
-    assign(anchor.a, anchorPt, 0.0, anchorAzimuth, sinCos(anchorAzimuth));
-    const Real recoilRapidity = shape.rapidity.at(draw(point, Shape::recoilRapidity));
-
-    for (int slot = 1; slot < shape.objects - 1; ++slot) {
-      const Quad<Real> emission = slotOf(slot);
-      const int first = Shape::variableOf(slot);
-      const Real pt =
-          shape.emissionMap(anchorPt, emission.b, emission.c).at(draw(point, first + Shape::emissionPt));
-      const Real distance = draw(point, first + Shape::emissionRapidity);
-      Real rapidity = fma(recoilRapidity, Real{0.5}, shape.rapidity.at(distance));
-      Real azimuth = turn * draw(point, first + Shape::emissionAzimuth);
-      if (slot == 1 && shape.channels > shape.plainChannels) {
-        const LogMap<double> pair = shape.pairMap();
-        const Real radius = fma(Real{pair.start}, exp(distance * pair.range), Real{-pair.offset});
-        const SinCos<Real> bearing = sinCos(azimuth);
-        const auto isCollinear = maskFor<Real>(point.channel >= shape.plainChannels);
-        rapidity = select(isCollinear, radius * bearing.cos, rapidity);
-        azimuth = select(isCollinear, radius * bearing.sin, azimuth);
+      const Real object = convert<double>(slot.a);
+      const Real mass2 =
+          select(object < 1.0 * shape.firstTop(), bosonMass2,
+                 select(object < 1.0 * shape.firstJet(), Real{square(shape.state.topMass)}, Real{0}));
+      const Real transverse = sqrt(fma(px, px, fma(py, py, mass2)));
+      ConeMomentum<Real> momentum{px, py, transverse, transverse};
+      if (place > 0) {
+        const Real growth = convert<double>(exp(at.rapidity));
+        momentum.plus = transverse * growth;
+        momentum.minus = transverse / growth;
       }
-      azimuth += anchorAzimuth;
-      assign(emission.a, pt, rapidity, azimuth, sinCos(azimuth));
+      total.add(momentum);
+      own.setPosition(convert<int>(slot.a), at);
+      own.setLeg(convert<int>(slot.a) + shape.legOf(0), momentum);
     }
-
-    const Real pt = sqrt(fma(px, px, py * py));
-    assign(slotOf(shape.objects - 1).a, pt, recoilRapidity, atan2(py, px), {.sin = py / pt, .cos = px / pt});
+    return total;
   }
 
   template <int N>
-  BT_KERNEL void weighObjects(Point<N>& point) const {
-    for (int i = 0; i < shape.objects; ++i) {
-      point.objects[i].mass2 = i < shape.firstJet() ? square(shape.state.topMass) : 0.0;
-      point.objects[i].growth = exp(point.objects[i].rapidity);
+  BT_KERNEL ObjectPosition<Floats<N>> emissionAt(Items<N> items, Ints<N> channel, int place,
+                                                 const Quad<Floats<N>>& slot,
+                                                 const ObjectPosition<Floats<N>>& anchor,
+                                                 Floats<N> recoilRapidity) const {
+    using Float = Floats<N>;
+    const int first = Shape::variableOf(place);
+    const Float pt =
+        shape.emissionMap(anchor.pt, slot.b, slot.c).at(coordinate(items, first + Shape::emissionPt));
+    const Float distance = coordinate(items, first + Shape::emissionRapidity);
+    Float rapidity = fma(recoilRapidity, Float{0.5F}, shape.rapidity.at(distance));
+    Float azimuth = turn * coordinate(items, first + Shape::emissionAzimuth);
+    if (place == 1 && shape.channels > shape.plainChannels) {
+      const Float radius = shape.pairMap<Float>().at(distance);
+      const SinCos<Float> bearing = sinCos(azimuth);
+      const auto isCollinear = channel >= shape.plainChannels;
+      rapidity = select(isCollinear, radius * bearing.cos, rapidity);
+      azimuth = select(isCollinear, radius * bearing.sin, azimuth);
     }
-    if (shape.state.hasBoson) {
-      const auto image = shape.resonance.at(drawDecay(point, Shape::decayMass));
-      point.objects[0].mass2 = image.mass2;
-      point.jacobian *= image.jacobian;
-    }
+    return {max(pt, Float{0}), rapidity, azimuth + anchor.azimuth, anchor.boostCoordinate};
   }
 
   template <int N>
-  BT_KERNEL LightCone<Doubles<N>> total(const Point<N>& point) const {
-    LightCone<Doubles<N>> sum;
-    for (int i = 0; i < shape.objects; ++i) {
-      sum.add(point.objects[i].transverseMass(), point.objects[i].growth);
-    }
-    return sum;
-  }
-
-  /// Boosts the objects so that the first beam gives that share of its momentum.
-  template <int N>
-  BT_KERNEL void boostTo(Point<N>& point, const LightCone<Doubles<N>>& sum, Doubles<N> fraction) const {
+  BT_KERNEL void decayBoson(Items<N> items, const RecordLanes<N>& own, Doubles<N> mass2,
+                            CutCheck<N>& cuts) const {
     using Real = Doubles<N>;
-    const double sqrtS = shape.state.sqrtS;
-    const Real growth = fraction * sqrtS / sum.plus;
-    const Real rapidity = log(growth);
-    for (int i = 0; i < shape.objects; ++i) {
-      point.objects[i].growth *= growth;
-      point.objects[i].rapidity += rapidity;
+    const CollinsSoperFrame<Real> frame{own.leg(shape.legOf(0)), mass2};
+    ThreeVector<Real> axis = direction(fma(decayCoordinate(items, Shape::decayCosine), Real{2}, Real{-1}),
+                                       decayCoordinate(items, Shape::decayAzimuth));
+    Real missingX{0}, missingY{0};
+    for (int i = 0; i < 2; ++i, axis = -axis) {
+      const ConeMomentum<Real> lepton = frame.daughter(axis);
+      own.setLeg(2 + i, lepton);
+      if (i == 0 ? shape.state.charged[0] : shape.state.charged[1]) {
+        cuts.addChargedLepton(lepton);
+      } else {
+        missingX += lepton.px;
+        missingY += lepton.py;
+      }
     }
-    const Real forward = fraction * (sqrtS / 2);
-    const Real backward = 0.5 * sum.minus / growth;
-    storeLeg(point.items, 0, {forward, {0.0, 0.0, forward}});
-    storeLeg(point.items, 1, {backward, {0.0, 0.0, -backward}});
-    store(point.items, MappedRows::of(shape, MappedRows::firstFraction), fraction);
-    store(point.items, MappedRows::of(shape, MappedRows::secondFraction),
-          min(backward * (2 / sqrtS), Real{1}));
-  }
-
-  /// The rapidity of the whole event comes last, from the range that its mass allows.
-  template <int N>
-  BT_KERNEL MaskOf<Doubles<N>> boostAtRandom(Point<N>& point) const {
-    using Real = Doubles<N>;
-    const LightCone<Real> sum = total(point);
-    const Real range = log(square(shape.state.sqrtS) / (sum.plus * sum.minus));
-    const Real coordinate = draw(point, Shape::boost);
-    store(point.items, MappedRows::of(shape, MappedRows::boostCoordinate), coordinate);
-    boostTo(point, sum, exp((coordinate - 1.0) * range));
-    point.jacobian *= range;
-    return range > 0.0;
-  }
-
-  template <int N>
-  BT_KERNEL MaskOf<Doubles<N>> boostToRest(Point<N>& point) const {
-    const double s = square(shape.state.sqrtS);
-    const Doubles<N> slope = scaleToEnergy(point.objects, shape.objects, shape.state.tops > 0, s);
-    store(point.items, MappedRows::of(shape, MappedRows::boostCoordinate), Doubles<N>{0.5});
-    boostTo(point, total(point), Doubles<N>{1});
-    point.jacobian *= s / slope;
-    return slope > 0.0;
+    cuts.require(mass2 > 0.0);
+    if (!shape.state.charged[0] || !shape.state.charged[1]) {
+      cuts.require(fma(missingX, missingX, missingY * missingY) >= square(shape.cuts.missingPt));
+    }
   }
 };
 

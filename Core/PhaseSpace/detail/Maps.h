@@ -1,6 +1,7 @@
 #pragma once
 
 // One-dimensional maps from the unit interval. `slope` is that of the inverse: the density of flat numbers.
+// All but the last work on floats.
 
 #include "Core/Compute/Math.h"
 
@@ -11,18 +12,20 @@ struct Preimage {
   Real point, slope;
 };
 
-/// Flat in log(value + offset), from `low` to `high`.
+/// Flat in log(value + offset).
 template <class Real>
 struct LogMap {
   Real offset, start, range;
 
-  BT_KERNEL LogMap(Real low, Real high, Real shift)
-      : offset{shift}, start{low + shift}, range{log((high + shift) / start)} {}
+  BT_KERNEL static LogMap between(Real low, Real high, Real offset) {
+    return {offset, low + offset, log((high + offset) / (low + offset))};
+  }
 
   BT_KERNEL Real at(Real point) const { return fma(start, exp(point * range), -offset); }
   BT_KERNEL Preimage<Real> invert(Real value) const {
     const Real shifted = value + offset;
-    return {log(shifted / start) / range, 1.0 / (shifted * range)};
+    const Real slope = 1.0F / (shifted * range);
+    return {log(shifted / start) * (slope * shifted), slope};
   }
 };
 
@@ -32,20 +35,22 @@ struct RootMap {
   Real offset, start, range;
 
   BT_KERNEL RootMap(Real low, Real high, Real shift)
-      : offset{shift}, start{1.0 / sqrt(low + shift)}, range{start - 1.0 / sqrt(high + shift)} {}
+      : offset{shift}, start{1.0F / sqrt(low + shift)}, range{start - 1.0F / sqrt(high + shift)} {}
 
-  BT_KERNEL Real at(Real point) const { return 1.0 / square(fma(-point, range, start)) - offset; }
+  BT_KERNEL Real at(Real point) const {
+    return max(1.0F / square(fma(-point, range, start)) - offset, Real{0});
+  }
   BT_KERNEL Preimage<Real> invert(Real value) const {
-    const Real root = 1.0 / sqrt(value + offset);
-    const Real perRange = 1.0 / range;
-    return {(start - root) * perRange, 0.5 * perRange * root * root * root};
+    const Real root = 1.0F / sqrt(value + offset);
+    const Real perRange = 1.0F / range;
+    return {(start - root) * perRange, 0.5F * perRange * root * root * root};
   }
 };
 
 /// A difference of rapidities, with half of the points within about `core` of 0.
 struct RapidityMap {
-  static constexpr double core = 4;
-  double pole = 0;  ///< 1 - core / largest difference
+  static constexpr float core = 4;
+  float pole = 0;  ///< 1 - core / largest difference
 
   template <class Real>
   BT_KERNEL Real at(Real point) const {
@@ -54,8 +59,8 @@ struct RapidityMap {
   }
   template <class Real>
   BT_KERNEL Preimage<Real> invert(Real difference) const {
-    const Real inverse = 1.0 / fma(abs(difference), Real{pole}, Real{core});
-    return {fma(difference * inverse, Real{0.5}, Real{0.5}), (0.5 * core) * inverse * inverse};
+    const Real inverse = 1.0F / fma(abs(difference), Real{pole}, Real{core});
+    return {fma(difference * inverse, Real{0.5F}, Real{0.5F}), (0.5F * core) * inverse * inverse};
   }
 };
 

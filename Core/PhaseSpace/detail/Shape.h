@@ -27,6 +27,8 @@ struct Shape {
   int channels = 0, plainChannels = 0;
   RapidityMap rapidity;
   ResonanceMap resonance;
+  LogMap<float> pair{};                                   ///< delta R in a collinear channel
+  double jetSpread = 0, topSpread = 0, leptonSpread = 0;  ///< exp(2 y) at the cuts on the rapidity
 
   BT_KERNEL int firstTop() const { return state.hasBoson ? 1 : 0; }
   BT_KERNEL int firstJet() const { return firstTop() + state.tops; }
@@ -52,34 +54,25 @@ struct Shape {
   BT_KERNEL int dimension() const { return choices + coordinates() + (objects > 1 ? 1 : 0); }
 
   /// With lepton beams the objects are placed around an anchor with this pT, and then scaled.
-  BT_KERNEL double nominalPt() const { return state.sqrtS / 4; }
+  BT_KERNEL float nominalPt() const { return static_cast<float>(state.sqrtS / 4); }
 
   /// The spectrum of an emission reaches past the anchor's pT, and past the mass scale of the process.
-  double emissionReach = 0;
+  float emissionReach = 0;
   template <class Real>
   BT_KERNEL LogMap<Real> emissionMap(Real hardPt, Real lowest, Real offset) const {
-    return {lowest, fma(hardPt, Real{2}, Real{emissionReach}), offset};
+    return LogMap<Real>::between(lowest, fma(hardPt, Real{2}, Real{emissionReach}), offset);
   }
   template <class Real>
   BT_KERNEL RootMap<Real> anchorMap(Real lowest, Real offset) const {
-    return {lowest, Real{state.sqrtS / 2}, offset};
+    return {lowest, Real{static_cast<float>(state.sqrtS / 2)}, offset};
   }
-  BT_KERNEL LogMap<double> pairMap() const { return {cuts.jetDeltaR, widestPair, 0.05}; }
+  template <class Real>
+  BT_KERNEL LogMap<Real> pairMap() const {
+    return {pair.offset, pair.start, pair.range};
+  }
 };
 
 /// For each channel and slot: the object, and the lowest value and the offset of its pT map.
-using SlotTable = Span<const Packed<double>>;
-
-/// The rows of the table that passes from MapPoints to WeighPoints, after those of the momenta.
-struct MappedRows {
-  enum Row { firstFraction, secondFraction, boostCoordinate, jacobian, firstObject };
-  enum ObjectRow { pt, rapidity, azimuth, perObject };
-
-  BT_KERNEL static int of(const Shape& shape, int row) { return 4 * shape.legs() + row; }
-  BT_KERNEL static int of(const Shape& shape, int object, ObjectRow row) {
-    return of(shape, firstObject + perObject * object + row);
-  }
-  BT_KERNEL static int count(const Shape& shape) { return of(shape, shape.objects, pt); }
-};
+using SlotTable = Span<const Packed<float>>;
 
 }  // namespace bt::detail

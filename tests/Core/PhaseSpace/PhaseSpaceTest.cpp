@@ -21,14 +21,15 @@ double uniform(std::mt19937_64& random) {
 
 struct Sample {
   std::vector<int> choices;
-  std::vector<double> coordinates, weights;
+  std::vector<float> coordinates;
+  std::vector<double> weights;
   std::vector<Event> events;  ///< empty if cut
 };
 
 Sample draw(const PhaseSpace& space, const SamplingDensity& density, int count, std::mt19937_64& random) {
   Queue queue{Device{{.backend = "cpu"}}};
-  std::vector<double> hypercube(static_cast<std::size_t>(count) * space.dimension());
-  std::ranges::generate(hypercube, [&] { return uniform(random); });
+  std::vector<float> hypercube(static_cast<std::size_t>(count) * space.dimension());
+  std::ranges::generate(hypercube, [&] { return static_cast<float>(uniform(random)); });
   const auto onDevice = queue.upload(hypercube);
   const PhaseSpacePoints points = space.map(queue, DensityTables{density}, onDevice);
   Sample sample{queue.download(points.choices.span()), queue.download(points.coordinates.span()),
@@ -238,11 +239,11 @@ TEST(PhaseSpace, PointsAreOnShellBalanceAndPassTheCuts) {
 
 TEST(PhaseSpace, CornersOfTheHypercubeAreCutOrFinite) {
   std::mt19937_64 random{3};
-  constexpr double specials[] = {0, 0.5, 1, -3, 7, NAN};
+  constexpr float specials[] = {0, 0.5F, 1, -3, 7, NAN};
   Queue queue{Device{{.backend = "cpu"}}};
   for (const Case& test : cases()) {
     const PhaseSpace space{test.state, test.cuts};
-    std::vector<double> hypercube(std::size_t{2000} * space.dimension());
+    std::vector<float> hypercube(std::size_t{2000} * space.dimension());
     std::ranges::generate(hypercube, [&] { return specials[random() % std::size(specials)]; });
     const auto onDevice = queue.upload(hypercube);
     const PhaseSpacePoints points = space.map(queue, DensityTables{space.flatDensity({1, 3, 2})}, onDevice);
