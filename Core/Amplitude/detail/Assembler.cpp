@@ -1,5 +1,6 @@
 #include "Core/Amplitude/detail/Assembler.h"
 
+#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -15,7 +16,7 @@ double costOf(const Step& step) {
   const double entries = step.numbers[1] - step.numbers[0];
   switch (step.operation) {
     case Operation::vectorProduct:
-    case Operation::divideBySquare:
+    case Operation::scaleVectors:
       return dispatch + 5 * states;
     case Operation::spinorProduct:
       return dispatch + 8 * states;
@@ -28,6 +29,9 @@ double costOf(const Step& step) {
       return dispatch + 24 * states;
     case Operation::topPropagator:
       return dispatch + 32 * states;
+    case Operation::addMomenta:
+    case Operation::coupling:
+      return dispatch;
     case Operation::invariants:
       return dispatch + 8 * entries + 3 * (step.numbers[2] - step.numbers[1]);
     case Operation::triangulate:
@@ -62,7 +66,18 @@ std::array<int, 2> append(std::vector<Entry>& table, const std::vector<Entry>& e
 
 Place Assembler::reserve(int slots) {
   blockSizes_.push_back(slots);
+  depths_.push_back(0);
   return {static_cast<int>(blockSizes_.size()) - 1, 0};
+}
+
+void Assembler::addEarly(const Step& step) {
+  int depth = 0;
+  for (const Place& input : step.in) {
+    depth = input.exists() ? std::max(depth, depths_[input.block]) : depth;
+  }
+  depths_[step.out.block] = std::max(depths_[step.out.block], depth + 1);
+  earlySteps_.resize(std::max<std::size_t>(earlySteps_.size(), depth + 1));
+  earlySteps_[depth].push_back(step);
 }
 
 std::array<int, 2> Assembler::addColour(const std::vector<ColourEntry>& entries) {
@@ -74,19 +89,26 @@ std::array<int, 2> Assembler::addIndices(const std::vector<Indices>& entries) {
 }
 
 Code Assembler::finish() const {
+  std::vector<Step> steps;
+  for (const std::vector<Step>& early : earlySteps_) {
+    const auto first = steps.insert(steps.end(), early.begin(), early.end());
+    std::ranges::stable_sort(first, steps.end(), {}, &Step::operation);
+  }
+  steps.insert(steps.end(), steps_.begin(), steps_.end());
+
   std::vector<int> usesLeft(blockSizes_.size());
-  for (const Step& step : steps_) {
+  for (const Step& step : steps) {
     forEachBlock(step, [&](int block) { ++usesLeft[block]; });
   }
 
   Code code{.instructions = {}, .colour = colour_, .indices = indices_};
-  code.instructions.reserve(steps_.size());
+  code.instructions.reserve(steps.size());
   std::vector<int> addresses(blockSizes_.size(), -1);
   std::map<int, std::vector<int>> freeBySize;  // the last one freed is the likeliest to be in the cache
   const auto addressOf = [&](const Place& place) {
     return place.exists() ? addresses[place.block] + place.offset : 0;
   };
-  for (const Step& step : steps_) {
+  for (const Step& step : steps) {
     forEachBlock(step, [&](int block) {
       if (addresses[block] >= 0) {
         return;

@@ -40,6 +40,9 @@ class Assembler {
 public:
   Place reserve(int slots);
   void add(const Step& step) { steps_.push_back(step); }
+  /// For a step that needs only the momenta and others of its kind. These come first, each as soon as its
+  /// inputs are there, so that their square roots and divisions overlap and no vertex waits for one.
+  void addEarly(const Step& step);
   /// Appends to the colour table, and returns the range that the entries take there.
   std::array<int, 2> addColour(const std::vector<ColourEntry>& entries);
   /// The same for the table of indices.
@@ -49,6 +52,8 @@ public:
 
 private:
   std::vector<int> blockSizes_;
+  std::vector<int> depths_;                    ///< of each block: how many early steps lead to it
+  std::vector<std::vector<Step>> earlySteps_;  ///< by depth
   std::vector<Step> steps_;
   std::vector<ColourEntry> colour_;
   std::vector<Indices> indices_;

@@ -138,9 +138,9 @@ Current CurrentSum::propagated(bool isTop) {
   Current current = amputated();
   const int lastState = spins_.statesOf(legs_) - 1;
   if (!isSpinor_) {
-    assembler_.add({.operation = Operation::divideBySquare,
+    assembler_.add({.operation = Operation::scaleVectors,
                     .out = parts_[0],
-                    .in = {parts_[0], externals_.momentum(legs_)},
+                    .in = {parts_[0], externals_.pole(legs_)},
                     .states = {written_[1] ? 2 * lastState + 1 : lastState}});
   } else if (isTop) {
     for (const int half : {leftHanded, rightHanded}) {
@@ -148,10 +148,13 @@ Current CurrentSum::propagated(bool isTop) {
         assembler_.add({.operation = Operation::clear, .out = parts_[half], .numbers = {size()}});
       }
     }
+    const StandardModel& model = externals_.model();
     assembler_.add({.operation = Operation::topPropagator,
                     .out = parts_[leftHanded],
-                    .in = {parts_[rightHanded], externals_.momentum(legs_)},
-                    .states = {lastState}});
+                    .in = {parts_[rightHanded], externals_.momentum(legs_),
+                           externals_.pole(legs_, model.topMass, model.topWidth)},
+                    .states = {lastState},
+                    .values = {model.topMass, model.topWidth}});
     current.parts = parts_;
   } else {
     // -Kslash / K^2, in place on the one half that there is, which becomes the other.

@@ -42,7 +42,6 @@ Externals::Externals(const StandardModel& model, const Legs& legs, const SpinCho
       assembler_{assembler},
       momenta_(2 * bosonBit),
       inverseMomenta_(2 * bosonBit) {
-  // All at the start, where their square roots and divisions overlap.
   const Place partons = assembler.reserve(4 * legs.partonCount());
   for (int parton = 0; parton < legs.partonCount(); ++parton) {
     momenta_[1U << parton] = loadMomentum(legs.partons[parton], partons + 4 * parton);
@@ -51,7 +50,8 @@ Externals::Externals(const StandardModel& model, const Legs& legs, const SpinCho
     const Place opening = loadMomentum(legs.leptons->opening, assembler.reserve(4));
     const Place closing = loadMomentum(legs.leptons->closing, assembler.reserve(4));
     momenta_[bosonBit] = assembler.reserve(4);
-    assembler.add({.operation = Operation::addMomenta, .out = momenta_[bosonBit], .in = {opening, closing}});
+    assembler.addEarly(
+        {.operation = Operation::addMomenta, .out = momenta_[bosonBit], .in = {opening, closing}});
     openingLepton_ = weylSpinors(opening);
     closingLepton_ = weylSpinors(closing);
   }
@@ -61,10 +61,10 @@ Externals::Externals(const StandardModel& model, const Legs& legs, const SpinCho
 }
 
 Place Externals::loadMomentum(const Leg& leg, Place out) {
-  assembler_.add({.operation = Operation::loadMomentum,
-                  .out = out,
-                  .numbers = {leg.position},
-                  .values = {leg.isIncoming() ? 1.0 : -1.0}});
+  assembler_.addEarly({.operation = Operation::loadMomentum,
+                       .out = out,
+                       .numbers = {leg.position},
+                       .values = {leg.isIncoming() ? 1.0 : -1.0}});
   return out;
 }
 
@@ -76,7 +76,7 @@ Place Externals::momentum(LegSet legs) {
     }
     const Place others = momentum(legs ^ last);
     momenta_[legs] = assembler_.reserve(4);
-    assembler_.add(
+    assembler_.addEarly(
         {.operation = Operation::addMomenta, .out = momenta_[legs], .in = {others, momenta_[last]}});
   }
   return momenta_[legs];
@@ -85,16 +85,28 @@ Place Externals::momentum(LegSet legs) {
 Place Externals::inverseMomentum(LegSet legs) {
   Place& inverse = inverseMomenta_[legs];
   if (!inverse.exists()) {
-    const Place sum = momentum(legs);
     inverse = assembler_.reserve(4);
-    assembler_.add({.operation = Operation::divideBySquare, .out = inverse, .in = {sum, sum}});
+    assembler_.addEarly(
+        {.operation = Operation::scaleVectors, .out = inverse, .in = {momentum(legs), pole(legs)}});
   }
   return inverse;
 }
 
+Place Externals::pole(LegSet legs, double mass, double width) {
+  Place& known = poles_[{legs, mass}];
+  if (!known.exists()) {
+    known = assembler_.reserve(2);
+    assembler_.addEarly({.operation = Operation::pole,
+                         .out = known,
+                         .in = {momentum(legs)},
+                         .values = {mass * mass, mass * width}});
+  }
+  return known;
+}
+
 Place Externals::weylSpinors(Place momentum) {
   const Place out = assembler_.reserve(8);
-  assembler_.add({.operation = Operation::weylSpinors, .out = out, .in = {momentum}});
+  assembler_.addEarly({.operation = Operation::weylSpinors, .out = out, .in = {momentum}});
   return out;
 }
 
@@ -107,18 +119,18 @@ Place Externals::waveFunctions(int parton) {
   if (leg.isGluon()) {
     const int states = spins_.statesOf(1U << parton);
     const Place out = assembler_.reserve(4 * states);
-    assembler_.add({.operation = states == 2 ? Operation::polarisations : Operation::sampledPolarisation,
-                    .out = out,
-                    .in = {own},
-                    .numbers = {parton}});
+    assembler_.addEarly({.operation = states == 2 ? Operation::polarisations : Operation::sampledPolarisation,
+                         .out = out,
+                         .in = {own},
+                         .numbers = {parton}});
     return out;
   }
   if (leg.isTop()) {
     const Place out = assembler_.reserve(16);
-    assembler_.add({.operation = Operation::diracSpinors,
-                    .out = out,
-                    .in = {own},
-                    .values = {model_.topMass, leg.isIncoming() ? 1.0 : -1.0}});
+    assembler_.addEarly({.operation = Operation::diracSpinors,
+                         .out = out,
+                         .in = {own},
+                         .values = {model_.topMass, leg.isIncoming() ? 1.0 : -1.0}});
     return out;
   }
   return weylSpinors(own);
@@ -144,7 +156,7 @@ Place Externals::leptonCurrent(int chirality) {
     current = assembler_.reserve(8);
     const Place leftHalf = chirality == leftHanded ? closingLepton_ : openingLepton_;
     const Place rightHalf = (chirality == leftHanded ? openingLepton_ : closingLepton_) + 4;
-    assembler_.add(
+    assembler_.addEarly(
         {.operation = Operation::source, .out = current, .in = {leftHalf, rightHalf}, .values = {1}});
   }
   return current;
@@ -161,9 +173,13 @@ Place Externals::coupling(int quarkFlavour, int quarkChirality, int leptonChiral
     heavy = charge2 / (sin2 * (1 - sin2)) * neutralCharge(quarkFlavour, quarkChirality, sin2) *
             neutralCharge(leptonFlavour, leptonChirality, sin2);
   }
+  const Place heavyPole = legs_.leptons->isCharged() ? pole(bosonBit, model_.wMass(), model_.wWidth)
+                                                     : pole(bosonBit, model_.zMass, model_.zWidth);
   const Place out = assembler_.reserve(2);
-  assembler_.add(
-      {.operation = Operation::coupling, .out = out, .in = {momenta_[bosonBit]}, .values = {photon, heavy}});
+  assembler_.addEarly({.operation = Operation::coupling,
+                       .out = out,
+                       .in = {photon != 0 ? pole(bosonBit) : Place{}, heavyPole},
+                       .values = {photon, heavy}});
   return out;
 }
 
@@ -182,13 +198,13 @@ Current Externals::boson(int quarkFlavour, int chirality) {
     Place factor = coupling(quarkFlavour, chirality, leptonChirality);
     if (spins_.foldsParity) {
       const Place mirrored = coupling(quarkFlavour, 1 - chirality, 1 - leptonChirality);
-      assembler_.add({.operation = Operation::foldCouplings, .out = factor, .in = {factor, mirrored}});
+      assembler_.addEarly({.operation = Operation::foldCouplings, .out = factor, .in = {factor, mirrored}});
     }
     const Place leptons = leptonCurrent(leptonChirality);
-    assembler_.add({.operation = Operation::applyCoupling,
-                    .out = out + 4 * leptonChirality,
-                    .in = {leptons, factor},
-                    .numbers = {4 * states}});
+    assembler_.addEarly({.operation = Operation::applyCoupling,
+                         .out = out + 4 * leptonChirality,
+                         .in = {leptons, factor},
+                         .numbers = {4 * states}});
   }
   return current = {.legs = bosonBit, .parts = {out, out + 4 * states}};
 }

@@ -44,10 +44,13 @@ class Externals {
 public:
   Externals(const StandardModel& model, const Legs& legs, const SpinChoice& spins, Assembler& assembler);
 
+  const StandardModel& model() const { return model_; }
   /// The momentum K that flows in from those legs. Those of the single partons follow one another.
   Place momentum(LegSet legs);
   /// K / K^2.
   Place inverseMomentum(LegSet legs);
+  /// 1 / (K^2 - M^2 + i M Gamma).
+  Place pole(LegSet legs, double mass = 0, double width = 0);
   /// A massless quark has only the given half.
   Current parton(int index, int half);
   /// The lepton current with the propagators and the couplings to a quark line, if there are any.
@@ -65,6 +68,7 @@ private:
   const SpinChoice& spins_;
   Assembler& assembler_;
   std::vector<Place> momenta_, inverseMomenta_;
+  std::map<std::pair<LegSet, double>, Place> poles_;  ///< by the mass
   std::array<Place, mostPartons> waveFunctions_{};
   Place openingLepton_, closingLepton_;  ///< their spinors
   std::array<Place, 2> leptonCurrents_{};

@@ -18,25 +18,27 @@ enum class Operation : std::uint8_t {
   sampledPolarisation,  ///< the one that bit numbers[0] of the point's term picks
   weylSpinors,          ///< the left-handed and the right-handed spinor for K = a
   diracSpinors,         ///< both helicities' left halves, then the right; values: mass, sign of energy
-  coupling,             ///< values[0] / K^2 + values[1] / (K^2 - M^2 + i M Gamma) for K = a
+  pole,                 ///< 1 / (K^2 - values[0] + i values[1]) for K = a, as a complex number
+  coupling,             ///< values[0] a + values[1] b, for the poles of the photon and of the heavy boson
   foldCouplings,        ///< sqrt(|a|^2 + |b|^2), as a complex number
   applyCoupling,        ///< the complex vector a times b, with the imaginary part numbers[0] slots on
-  divideBySquare,       ///< the vectors a over b^2
-  topPropagator,        ///< in place on the left halves, and the right halves a, for K = b
-  slash,                ///< the real vectors a on the spinors b; values: signs of time and space
-  complexSlash,         ///< the same, with the imaginary parts of the vectors in c
-  source,               ///< values[0] times the complex vector of the left spinors a and the right spinors b
-  threeGluons,          ///< values[0] times the vertex of a and b, whose momenta are the next two inputs
-  fourGluons,           ///< values[0] times the vertex of a, b and c
-  vectorProduct,        ///< values[0] a.b, in one slot for each state
-  spinorProduct,        ///< values[0] <a b>, with the imaginary parts after the real ones
-  invariants,           ///< Indices numbers[0] to [1] are products of momenta in a, and those up to [2] sums
-  relate,               ///< rows numbers[0] to [1] with the factors a, on amplitudes numbers[2] slots apart
-  triangulate,  ///< the amplitudes numbers[0] to [1] of a, in an orthonormal basis of numbers[2] slots
-  butterflies,  ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
-  sumSquares,   ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
-  clear,        ///< numbers[0] slots
-  emit,         ///< numbers[0] slots of a become the results from row numbers[1] on
+  scaleVectors,         ///< the vectors a times the real number b
+  topPropagator,  ///< in place on the left halves and the right halves a; K = b, its pole c; values: mass,
+                  ///< width
+  slash,          ///< the real vectors a on the spinors b; values: signs of time and space
+  complexSlash,   ///< the same, with the imaginary parts of the vectors in c
+  source,         ///< values[0] times the complex vector of the left spinors a and the right spinors b
+  threeGluons,    ///< values[0] times the vertex of a and b, whose momenta are the next two inputs
+  fourGluons,     ///< values[0] times the vertex of a, b and c
+  vectorProduct,  ///< values[0] a.b, in one slot for each state
+  spinorProduct,  ///< values[0] <a b>, with the imaginary parts after the real ones
+  invariants,     ///< Indices numbers[0] to [1] are products of momenta in a, and those up to [2] sums
+  relate,         ///< rows numbers[0] to [1] with the factors a, on amplitudes numbers[2] slots apart
+  triangulate,    ///< the amplitudes numbers[0] to [1] of a, in an orthonormal basis of numbers[2] slots
+  butterflies,    ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
+  sumSquares,     ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
+  clear,          ///< numbers[0] slots
+  emit,           ///< numbers[0] slots of a become the results from row numbers[1] on
 };
 
 struct Instruction {
@@ -68,11 +70,5 @@ struct Indices {
 
 /// Steps on amplitudes take so many slots at a time, if there are as many.
 inline constexpr int fullTile = 8;
-
-/// The masses and widths in propagators, in GeV.
-struct Resonances {
-  double topMass = 0, topWidth = 0;
-  double bosonMass = 0, bosonWidth = 0;
-};
 
 }  // namespace bt::amplitude

@@ -2,8 +2,8 @@
 
 #include "Core/Amplitude/detail/ColourSums.h"
 #include "Core/Amplitude/detail/ExternalStates.h"
+#include "Core/Amplitude/detail/Propagators.h"
 #include "Core/Amplitude/detail/RelationSteps.h"
-#include "Core/Amplitude/detail/Vertices.h"
 #include "Core/Compute/Items.h"
 
 namespace bt::amplitude {
@@ -13,7 +13,6 @@ struct Interpreter {
   Span<const Instruction> instructions;
   Span<const ColourEntry> colour;
   Span<const Indices> indices;
-  Resonances resonances;
   Span<const double> momenta;  ///< as in PointMomenta
   int stride = 0;
   int count = 0;
@@ -45,16 +44,18 @@ private:
       case Operation::diracSpinors:
         return setDiracSpinors(slots + step.out, (slots + step.in[0]).vector(), step.values[0],
                                step.values[1]);
+      case Operation::pole:
+        return pole(slots, step);
       case Operation::coupling:
-        return coupling(slots, step, resonances);
+        return coupling(slots, step);
       case Operation::foldCouplings:
         return foldCouplings(slots, step);
       case Operation::applyCoupling:
         return applyCoupling(slots, step);
-      case Operation::divideBySquare:
-        return divideBySquare(slots, step);
+      case Operation::scaleVectors:
+        return scaleVectors(slots, step);
       case Operation::topPropagator:
-        return topPropagator(slots, step, resonances);
+        return topPropagator(slots, step);
       case Operation::slash:
         return step.adds ? slash<true>(slots, step) : slash<false>(slots, step);
       case Operation::complexSlash:

@@ -35,9 +35,6 @@ Program::Program(const StandardModel& model, const Legs& legs, const ColourBasis
   colour_ = compiled.code.colour;
   indices_ = compiled.code.indices;
   helicities_ = compiled.helicities;
-  const bool hasW = legs.leptons && legs.leptons->isCharged();
-  resonances_ = {model.topMass, model.topWidth, hasW ? model.wMass() : model.zMass,
-                 hasW ? model.wWidth : model.zWidth};
   rows_ = compiled.rows;
   slots_ = compiled.code.slots;
   cost_ = compiled.code.cost;
@@ -55,7 +52,6 @@ void Program::run(Queue& queue, const PointMomenta& momenta, Span<const int> ter
     return Interpreter{.instructions = instructions,
                        .colour = colour,
                        .indices = indices,
-                       .resonances = resonances_,
                        .momenta = fromPoint(momenta.values, first),
                        .stride = momenta.stride,
                        .count = count,

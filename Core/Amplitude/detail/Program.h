@@ -40,7 +40,6 @@ private:
   Column<ColourEntry> colour_;
   Column<Indices> indices_;
   Column<int> helicities_;
-  Resonances resonances_;
   int rows_ = 0;
   int slots_ = 0;
   double cost_ = 0;

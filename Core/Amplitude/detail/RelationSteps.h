@@ -13,7 +13,7 @@ BT_KERNEL void invariants(Place slots, const Instruction& step, Span<const Indic
   const Place out = slots + step.out;
   for (int i = step.numbers[0]; i < step.numbers[1]; ++i) {
     const Indices entry = table[i];
-    out.set(entry.c, dot((momenta + entry.a).vector(), (momenta + entry.b).vector()));
+    out.set(entry.c, contract((momenta + entry.a).vector(), (momenta + entry.b).vector()));
   }
   for (int i = step.numbers[1]; i < step.numbers[2]; ++i) {
     const Indices entry = table[i];
@@ -95,7 +95,7 @@ BT_KERNEL void triangulate(Place slots, const Instruction& step, Span<const Indi
       for (int first = 0; first < length; first += fullTile) {
         BT_UNROLL
         for (int slot = 0; slot < fullTile; ++slot) {
-          (other + first).set(slot, fma(-share, (axis + first)[slot], (other + first)[slot]));
+          (other + first).set(slot, fnma(share, (axis + first)[slot], (other + first)[slot]));
         }
       }
     }

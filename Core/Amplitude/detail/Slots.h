@@ -5,7 +5,7 @@
 
 #include "Core/Amplitude/detail/Instruction.h"
 #include "Core/Compute/FourVector.h"
-#include "Core/Compute/Lane.h"
+#include "Core/Compute/Fused.h"
 
 namespace bt::amplitude {
 
@@ -14,7 +14,11 @@ struct Complex {
   Real re, im;
 
   BT_KERNEL friend Complex operator*(const Complex& a, const Complex& b) {
-    return {fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re)};
+    return {fnma(a.im, b.im, a.re * b.re), fma(a.re, b.im, a.im * b.re)};
+  }
+  /// sum + a b.
+  BT_KERNEL friend Complex addProduct(const Complex& sum, const Complex& a, const Complex& b) {
+    return {fma(a.re, b.re, fnma(a.im, b.im, sum.re)), fma(a.re, b.im, fma(a.im, b.re, sum.im))};
   }
   BT_KERNEL friend Complex operator*(Real factor, const Complex& a) { return {factor * a.re, factor * a.im}; }
 };
@@ -27,6 +31,18 @@ struct WeylSpinor {
     return {factor * a.up, factor * a.down};
   }
 };
+
+/// As dot, in two short chains and without a change of sign.
+template <class Real>
+BT_KERNEL Real contract(const FourVector<Real>& a, const FourVector<Real>& b) {
+  return fnma(a.p.x, b.p.x, a.e * b.e) - fma(a.p.y, b.p.y, a.p.z * b.p.z);
+}
+
+/// sum + a.b.
+template <class Real>
+BT_KERNEL Real contract(const FourVector<Real>& a, const FourVector<Real>& b, Real sum) {
+  return fma(a.e, b.e, fnma(a.p.x, b.p.x, fnma(a.p.y, b.p.y, fnma(a.p.z, b.p.z, sum))));
+}
 
 /// A distance in scratch memory that needs no scaling, which inner loops have no time for.
 struct Offset {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Compute/Fused.h"
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Ldl.h"
 #include "Core/Compute/Random.h"
@@ -62,7 +63,7 @@ BT_KERNEL Real evaluate(Function function, Real x, Real y) {
     case Function::asinh:
       return asinh(x);
     case Function::arithmetic:
-      return fma(x, y, -x) + sqrt(abs(x)) / y - x * y;
+      return fma(x, y, -x) + sqrt(abs(x)) / y - x * fnma(x, y, y);
     case Function::min:
       return min(x, y);
     case Function::max:
