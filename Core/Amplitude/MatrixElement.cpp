@@ -93,6 +93,18 @@ void MatrixElement::sampled(Queue& queue, const PointMomenta& momenta, Span<cons
   details_->program(Results::colourSum, true).run(queue, momenta, terms, squared);
 }
 
+void MatrixElement::evaluate(Queue& queue, std::span<const Call> calls) {
+  std::vector<Program::Call> runs;
+  runs.reserve(calls.size());
+  for (const Call& call : calls) {
+    if (call.momenta.count > 0) {
+      const Program& program = call.element->details_->program(Results::colourSum, !call.terms.empty());
+      runs.push_back({&program, call.momenta, call.terms, call.squared});
+    }
+  }
+  Program::run(queue, runs);
+}
+
 void MatrixElement::label(Queue& queue, const PointMomenta& momenta, Span<const int> terms,
                           Span<const double> uniforms, const LegLabels& labels) const {
   if (momenta.count == 0) {

@@ -44,6 +44,16 @@ public:
   /// Summed over colours, for each point's own term. The terms add up to `summed`.
   void sampled(Queue& queue, const PointMomenta& momenta, Span<const int> terms, Span<double> squared) const;
 
+  /// A call of `sampled`, or of `summed` if there are no terms.
+  struct Call {
+    const MatrixElement* element = nullptr;
+    PointMomenta momenta;
+    Span<const int> terms;
+    Span<double> squared;
+  };
+  /// On a device they share one launch, so that subprocesses with few points do not leave it idle.
+  static void evaluate(Queue& queue, std::span<const Call> calls);
+
   /// Draws a leading-colour flow for each point, in proportion to its squared amplitude in the point's term,
   /// or in the sum if `terms` is empty. `uniforms` has two numbers for each point: [point], [count + point].
   void label(Queue& queue, const PointMomenta& momenta, Span<const int> terms, Span<const double> uniforms,

@@ -60,28 +60,19 @@ Evaluation Integrand::evaluate(Queue& queue, const DensityTables& density,
     return made;
   }
   const detail::ScaleTerms terms = model.scaleTerms(queue, points);
-  const Span<const Packed<int>> initialStates = model.initialStates.on(queue);
+  std::vector<MatrixElement::Call> calls;
+  calls.reserve(model.groups());
   for (int group = 0; group < model.groups(); ++group) {
     const PointMomenta momenta = model.momentaOf(points, group);
-    if (momenta.count == 0) {
-      continue;
-    }
-    const MatrixElement& amplitude = model.amplitudes[group];
-    const int first = points.groupOffsets[group];
-    const Span<double> squared = made.squared.span().slice(first, momenta.count);
-    if (model.samples(group)) {
-      amplitude.sampled(queue, momenta, model.termsOf(points, group), squared);
-    } else {
-      amplitude.summed(queue, momenta, squared);
-    }
-    const int firstState = model.initialOffsets[group];
-    queue.launch(
-        momenta.count,
-        detail::FinishWeights{first, points.kept, amplitude.strongOrder(), square(model.config.sqrtS),
-                              initialStates.slice(firstState, model.initialOffsets[group + 1] - firstState),
-                              points.order, points.fractions, terms.densities, terms.alphaS, terms.bias,
-                              made.squared, points.weights, made.weights, made.rates});
+    calls.push_back({&model.amplitudes[group], momenta, model.termsOf(points, group),
+                     made.squared.span().slice(points.groupOffsets[group], momenta.count)});
   }
+  MatrixElement::evaluate(queue, calls);
+  queue.launch(points.kept, detail::FinishWeights{model.strongOrder(), square(model.config.sqrtS),
+                                                  model.initialOffsets.on(queue),
+                                                  model.initialStates.on(queue), points.groups, points.order,
+                                                  points.fractions, terms.densities, terms.alphaS, terms.bias,
+                                                  made.squared, points.weights, made.weights, made.rates});
   return made;
 }
 

@@ -44,11 +44,7 @@ PartonGenerator::PartonGenerator(Integrand integrand, AdaptedState state, Parton
     : integrand_{std::move(integrand)},
       state_{std::move(state)},
       config_{std::move(config)},
-      density_{checkedDensity(integrand_, state_)} {
-  const std::vector<MatrixElement>& amplitudes = integrand_.model().amplitudes;
-  std::ranges::transform(amplitudes, strongOrders_.reset(std::ssize(amplitudes)).begin(),
-                         &MatrixElement::strongOrder);
-}
+      density_{checkedDensity(integrand_, state_)} {}
 
 PartonGenerator::Accepted PartonGenerator::findAccepted(Queue& queue, const RandomKey<>& key,
                                                         std::span<const std::uint64_t> numbers) const {
@@ -153,9 +149,9 @@ void PartonGenerator::writeEvents(Queue& queue, const Accepted& accepted, Parton
     const Variation& variation = config_.variations[index];
     const detail::ScaleTerms other = model.variedTerms(queue, points, variation.renormalisationFactor,
                                                        variation.factorisationFactor, variation.pdf.get());
-    queue.launch(events, detail::WriteVariation{index, variations, points.order, chosen, groupOffsets,
-                                                strongOrders_.on(queue), members, weights, luminosities,
-                                                terms.alphaS, other.densities, other.alphaS, varied});
+    queue.launch(events, detail::WriteVariation{index, variations, model.strongOrder(), points.order, chosen,
+                                                members, weights, luminosities, terms.alphaS, other.densities,
+                                                other.alphaS, varied});
   }
   writeConstants(events, rows.count(), made);
 }

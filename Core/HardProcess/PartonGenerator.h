@@ -63,7 +63,6 @@ private:
   AdaptedState state_;
   PartonEventConfig config_;
   DensityTables density_;
-  Column<int> strongOrders_;
 };
 
 }  // namespace bt

@@ -86,6 +86,10 @@ void addChannel(Shape& shape, std::vector<int> objects, int recoiler, std::vecto
       addSlot(0, max(halfMass, max(shape.cuts.jetPt, shape.state.sqrtS / 200)));
     }
   }
+  Packed<float>& anchor = slots[slots.size() - objects.size()];
+  const auto map =
+      detail::RootMap<float>::between(anchor.b, static_cast<float>(shape.state.sqrtS / 2), anchor.c);
+  anchor = {anchor.a, map.offset, map.start, map.range};
   ++shape.channels;
 }
 
@@ -226,13 +230,13 @@ PhaseSpacePoints PhaseSpace::map(Queue& queue, const DensityTables& density,
   points.fractions = queue.allocate<double>(cells(2, kept));
   points.terms = queue.allocate<int>(kept);
   points.weights = queue.allocate<double>(kept);
-  auto sortedGroups = queue.allocate<int>(kept);
+  points.groups = queue.allocate<int>(kept);
   auto sortedPositions =
       queue.allocate<float>(cells(detail::PositionRows::of(shape_.objects, detail::PositionRows::pt), kept));
   queue.launch(kept, detail::CollectPoints{shape_, measure_, count, kept, points.order, points.choices,
                                            records, points.momenta, points.fractions, points.weights,
-                                           sortedGroups, points.terms, sortedPositions});
-  queue.launch(kept, detail::WeighPoints{shape_, slots_.on(queue), spans, sortedGroups, sortedPositions,
+                                           points.groups, points.terms, sortedPositions});
+  queue.launch(kept, detail::WeighPoints{shape_, slots_.on(queue), spans, points.groups, sortedPositions,
                                          points.weights});
   return points;
 }

@@ -22,7 +22,7 @@ struct PhaseSpacePoints {
   Buffer<int> order;         ///< each one's place in the hypercube; only the first `kept` count
   Buffer<double> momenta;    ///< E, px, py and pz of each leg
   Buffer<double> fractions;  ///< x1 and x2
-  Buffer<int> terms;
+  Buffer<int> groups, terms;
   /// dx1 dx2 dPhi over the sampling density, that of the group and the term included. Lepton beams have dPhi.
   /// Densities are worked out in float, so a weight has a relative error of about 1e-6.
   Buffer<double> weights;

@@ -21,19 +21,33 @@ struct RunOnCore {
   }
 };
 
-/// Each item is a thread that takes every `threads`-th point. The threads of a warp interleave their slots.
+/// Several programs in one launch. Each has a range of places, which starts with a warp so that no warp
+/// diverges. Each item is a thread that takes every `threads`-th place. The threads of a warp interleave
+/// their slots, so that every access to them is coalesced.
 struct RunOnDevice {
   static constexpr KernelInfo info{"amplitude", "RunOnDevice", Lanes::one};
   static constexpr int warp = 32;
-  Interpreter interpreter;
-  Span<double> scratch;  ///< `slots` doubles for each thread of whole warps
+
+  struct Part {
+    Interpreter interpreter;
+    int first = 0, end = 0;
+  };
+
+  Span<const Part> parts;
+  Span<double> scratch;  ///< `slots` doubles for each thread
   int slots = 0;
-  int threads = 0;
+  int threads = 0;  ///< whole warps
 
   BT_KERNEL void operator()(int thread) const {
     const Slots<1, warp> own{&scratch[thread / warp * warp * slots + thread % warp]};
-    for (int point = thread; point < interpreter.count; point += threads) {
-      interpreter.run(Items<1>{point, 1}, own);
+    int place = thread;
+    for (int index = 0; index < parts.size(); ++index) {
+      const Part& part = parts[index];
+      for (; place < part.end; place += threads) {
+        if (place - part.first < part.interpreter.count) {
+          part.interpreter.run(Items<1>{place - part.first, 1}, own);
+        }
+      }
     }
   }
 };

@@ -13,19 +13,6 @@ constexpr double pieceCost = 4e7;
 /// The most doubles of scratch memory on a device, unless one warp needs more.
 constexpr int deviceScratch = 1 << 26;
 
-void runOnCore(Queue& queue, const Interpreter& interpreter, int slots) {
-  Buffer<double> scratch = queue.allocate<double>(slots * RunOnCore::widestVector);
-  queue.launch(1, RunOnCore{interpreter, scratch});
-}
-
-void runOnDevice(Queue& queue, const Interpreter& interpreter, int slots) {
-  constexpr int warp = RunOnDevice::warp;
-  const int warps = std::clamp(deviceScratch / warp / slots, 1, (interpreter.count + warp - 1) / warp);
-  Buffer<double> scratch = queue.allocate<double>(std::int64_t{warps} * warp * slots);
-  const int threads = std::min(warps * warp, interpreter.count);
-  queue.launch(threads, RunOnDevice{interpreter, scratch, slots, threads});
-}
-
 }  // namespace
 
 Program::Program(const StandardModel& model, const Legs& legs, const ColourBasis& basis,
@@ -40,37 +27,69 @@ Program::Program(const StandardModel& model, const Legs& legs, const ColourBasis
   cost_ = compiled.code.cost;
 }
 
-void Program::run(Queue& queue, const PointMomenta& momenta, Span<const int> terms,
-                  Span<double> results) const {
-  if (momenta.count == 0) {
-    return;
-  }
-  const Span<const Instruction> instructions = instructions_.on(queue);
-  const Span<const ColourEntry> colour = colour_.on(queue);
-  const Span<const Indices> indices = indices_.on(queue);
-  const auto interpreterFor = [&](int first, int count) {
-    return Interpreter{.instructions = instructions,
-                       .colour = colour,
-                       .indices = indices,
-                       .momenta = fromPoint(momenta.values, first),
-                       .stride = momenta.stride,
-                       .count = count,
-                       .terms = fromPoint(terms, first),
-                       .results = fromPoint(results, first),
-                       .resultStride = momenta.count};
-  };
+Interpreter Program::interpreterFor(Queue& queue, const Call& call, int first, int count) const {
+  return {.instructions = instructions_.on(queue),
+          .colour = colour_.on(queue),
+          .indices = indices_.on(queue),
+          .momenta = fromPoint(call.momenta.values, first),
+          .stride = call.momenta.stride,
+          .count = count,
+          .terms = fromPoint(call.terms, first),
+          .results = fromPoint(call.results, first),
+          .resultStride = call.momenta.count};
+}
+
+void Program::runOnHost(Queue& queue, const Call& call) const {
+  const int points = call.momenta.count;
   const int pieceSize =
       (static_cast<int>(pieceCost / cost_) / RunOnCore::widestVector + 1) * RunOnCore::widestVector;
-  if (!queue.device().isHost()) {
-    runOnDevice(queue, interpreterFor(0, momenta.count), slots_);
-  } else if (momenta.count <= pieceSize) {
-    runOnCore(queue, interpreterFor(0, momenta.count), slots_);
-  } else {
-    queue.forEachPiece((momenta.count - 1) / pieceSize + 1, [&](Queue& own, int piece) {
-      const int first = piece * pieceSize;
-      runOnCore(own, interpreterFor(first, std::min(pieceSize, momenta.count - first)), slots_);
-    });
+  const auto runPiece = [&](Queue& own, int piece) {
+    const int first = piece * pieceSize;
+    Buffer<double> scratch = own.allocate<double>(slots_ * RunOnCore::widestVector);
+    own.launch(1, RunOnCore{interpreterFor(own, call, first, std::min(pieceSize, points - first)), scratch});
+  };
+  if (points > pieceSize) {
+    queue.forEachPiece((points - 1) / pieceSize + 1, runPiece);
+  } else if (points > 0) {
+    runPiece(queue, 0);
   }
+}
+
+void Program::runOnDevice(Queue& queue, std::span<const Call> calls) {
+  constexpr int warp = RunOnDevice::warp;
+  std::vector<RunOnDevice::Part> parts;
+  int places = 0;
+  int slots = 0;
+  for (const Call& call : calls) {
+    if (const int points = call.momenta.count; points > 0) {
+      const int end = places + (points + warp - 1) / warp * warp;
+      parts.push_back({call.program->interpreterFor(queue, call, 0, points), places, end});
+      places = end;
+      slots = std::max(slots, call.program->slots_);
+    }
+  }
+  if (places > 0) {
+    const int threads = warp * std::clamp(deviceScratch / warp / slots, 1, places / warp);
+    const Buffer<RunOnDevice::Part> table = queue.upload(parts);
+    Buffer<double> scratch = queue.allocate<double>(std::int64_t{threads} * slots);
+    queue.launch(threads, RunOnDevice{table, scratch, slots, threads});
+  }
+}
+
+void Program::run(Queue& queue, std::span<const Call> calls) {
+  if (!queue.device().isHost()) {
+    runOnDevice(queue, calls);
+    return;
+  }
+  for (const Call& call : calls) {
+    call.program->runOnHost(queue, call);
+  }
+}
+
+void Program::run(Queue& queue, const PointMomenta& momenta, Span<const int> terms,
+                  Span<double> results) const {
+  const Call call{this, momenta, terms, results};
+  run(queue, {&call, 1});
 }
 
 }  // namespace bt::amplitude

@@ -6,6 +6,8 @@
 
 namespace bt::amplitude {
 
+struct Interpreter;
+
 enum class Results {
   colourSum,    ///< one row: the squared matrix element
   flowWeights,  ///< a row for each leading flow and, within that, for each of the fermions' spin states
@@ -35,7 +37,21 @@ public:
   /// Fills results[row * momenta.count + point].
   void run(Queue& queue, const PointMomenta& momenta, Span<const int> terms, Span<double> results) const;
 
+  struct Call {
+    const Program* program = nullptr;
+    PointMomenta momenta;
+    Span<const int> terms;
+    Span<double> results;
+  };
+  /// The same for several programs, which on a device share one launch.
+  static void run(Queue& queue, std::span<const Call> calls);
+
 private:
+  /// For `count` of the call's points.
+  Interpreter interpreterFor(Queue& queue, const Call& call, int first, int count) const;
+  void runOnHost(Queue& queue, const Call& call) const;
+  static void runOnDevice(Queue& queue, std::span<const Call> calls);
+
   Column<Instruction> instructions_;
   Column<ColourEntry> colour_;
   Column<Indices> indices_;

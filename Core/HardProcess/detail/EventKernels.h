@@ -166,8 +166,8 @@ struct WriteEventInfo {
 struct WriteVariation {
   static constexpr KernelInfo info{"hard_process", "WriteVariation", Lanes::one};
 
-  int index, variations;
-  Span<const int> order, chosen, groupOffsets, strongOrders;
+  int index, variations, strongOrder;
+  Span<const int> order, chosen;
   Span<const Packed<int>> members;
   Span<const double> weights, luminosities, couplings, variedDensities, variedCouplings;
   Span<double> varied;
@@ -175,7 +175,7 @@ struct WriteVariation {
   BT_KERNEL void operator()(int point) const {
     double ratio =
         luminosityOf(members[chosen[point]], variedDensities, chosen.size(), point) / luminosities[point];
-    for (int power = strongOrders[rowOf(groupOffsets, point)]; power > 0; --power) {
+    for (int power = 0; power < strongOrder; ++power) {
       ratio *= variedCouplings[point] / couplings[point];
     }
     varied[order[point] * variations + index] = weights[order[point]] * ratio;

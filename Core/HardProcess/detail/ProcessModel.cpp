@@ -13,7 +13,7 @@ namespace bt::detail {
 namespace {
 
 /// In the units of MatrixElement's costs: what a point takes apart from its matrix element.
-constexpr double costPerChannel = 1000, costOfMapping = 6000;
+constexpr double costPerChannel = 500, costOfMapping = 4000;
 
 std::vector<double> couplingTable(const IntegrandConfig& config) {
   const RunningCoupling coupling{{.alphaS = config.alphaS}};
@@ -95,7 +95,7 @@ void ProcessModel::chooseHelicityModes() {
 
 void ProcessModel::tabulateMembers() {
   std::vector<Packed<int>> states, records;
-  std::vector<int> offsets{0}, ids;
+  std::vector<int> stateOffsets{0}, offsets{0}, ids;
   for (const SubprocessGroup& group : process.groups) {
     std::map<std::pair<int, int>, int> counts;
     for (const Subprocess& member : group.members) {
@@ -110,9 +110,10 @@ void ProcessModel::tabulateMembers() {
     for (const auto& [rows, count] : counts) {
       states.push_back({rows.first, rows.second, count, 0});
     }
-    initialOffsets.push_back(static_cast<int>(states.size()));
+    stateOffsets.push_back(static_cast<int>(states.size()));
     offsets.push_back(static_cast<int>(records.size()));
   }
+  initialOffsets = stateOffsets;
   initialStates = states;
   memberOffsets = offsets;
   members = records;

@@ -28,7 +28,7 @@ struct ProcessModel {
   Column<double> runningCoupling;  ///< for lepton beams; see RunCoupling
 
   /// Each group's distinct initial states: the two rows of the densities, and how many members have them.
-  std::vector<int> initialOffsets{0};
+  Column<int> initialOffsets;
   Column<Packed<int>> initialStates;
   /// Each group's members: the two rows, and the MemberFlags.
   Column<int> memberOffsets;
@@ -39,6 +39,8 @@ struct ProcessModel {
 
   const FinalState& state() const { return space.shape().state; }
   bool samples(int group) const { return terms[group] > 1; }
+  /// All groups have as many partons.
+  int strongOrder() const { return amplitudes.front().strongOrder(); }
   int groups() const { return static_cast<int>(amplitudes.size()); }
 
   ScaleTerms scaleTerms(Queue& queue, const PhaseSpacePoints& points) const;

@@ -83,41 +83,49 @@ struct RunCoupling {
   }
 };
 
-/// Multiplies flux, densities, coupling, matrix element and phase space, for the points of one group.
+/// Multiplies flux, densities, coupling, matrix element and phase space.
 struct FinishWeights {
   static constexpr KernelInfo info{"hard_process", "FinishWeights", Lanes::doubles};
 
-  int first, points;  ///< the group's first point, and the points of all groups
   int strongOrder;
   double s;
+  Span<const int> initialOffsets;
   Span<const Packed<int>> initialStates;
-  Span<const int> order;
+  Span<const int> groups, order;  ///< the groups rise
   Span<const double> fractions, densities, alphaS, biases, squared, volumes;
   Span<double> weights, rates;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
+    const int points = groups.size();
+    const Ints<N> own = items.load(groups);
     Real luminosity{0}, size{0};
-    for (int i = 0; i < initialStates.size(); ++i) {
-      const Packed<int>& state = initialStates[i];
-      Real term{1.0 * state.c};
-      if (!densities.empty()) {
-        term *= items.load(densities, 2 * state.a * points + first) *
-                items.load(densities, (2 * state.b + 1) * points + first);
+    for (int group = laneAt(own, 0); group <= laneAt(own, N - 1); ++group) {
+      Real sum{0}, sizes{0};
+      for (int i = initialOffsets[group]; i < initialOffsets[group + 1]; ++i) {
+        const Packed<int>& state = initialStates[i];
+        Real term{1.0 * state.c};
+        if (!densities.empty()) {
+          term *=
+              items.load(densities, 2 * state.a * points) * items.load(densities, (2 * state.b + 1) * points);
+        }
+        sum += term;
+        sizes += abs(term);
       }
-      luminosity += term;
-      size += abs(term);
+      const auto isOwn = convert<double>(own) == 1.0 * group;
+      luminosity = select(isOwn, sum, luminosity);
+      size = select(isOwn, sizes, size);
     }
-    const Real tau = items.load(fractions, first) * items.load(fractions, points + first);
-    Real rest = picobarns / (2 * s) * items.load(squared, first) * items.load(volumes, first) / square(tau);
-    const Real coupling = 4 * pi<double> * items.load(alphaS, first);
+    const Real tau = items.load(fractions) * items.load(fractions, points);
+    Real rest = picobarns / (2 * s) * items.load(squared) * items.load(volumes) / square(tau);
+    const Real coupling = 4 * pi<double> * items.load(alphaS);
     for (int power = 0; power < strongOrder; ++power) {
       rest *= coupling;
     }
-    const Real rate = size * rest * items.load(biases, first);
+    const Real rate = size * rest * items.load(biases);
     const Real invalid = rate - rate;  // 0, or NaN for an infinity too
-    const Ints<N> place = items.load(order, first);
+    const Ints<N> place = items.load(order);
     items.scatter(weights, place, luminosity * rest + invalid);
     items.scatter(rates, place, rate + invalid);
   }

@@ -142,6 +142,8 @@ BT_KERNEL Real belowFirstScale(Real edge, Real oneStepUp, Real scaleRatio) {
 /// which is the scheme of the MSTW code. Lanes inside the grid keep their values.
 template <RealLane Real>
 BT_KERNEL void continueBeyond(const DensityView& grid, Real x, Real q2, Densities<Real>& xf) {
+  // The loop over rows takes a copy, so that on a GPU points inside the grid never touch local memory.
+  Densities<Real> own = xf;
   const auto smallX = x < grid.x.first;
   const auto lowScale = q2 < grid.q2.first;
   const auto highScale = q2 > grid.q2.last;
@@ -157,7 +159,7 @@ BT_KERNEL void continueBeyond(const DensityView& grid, Real x, Real q2, Densitie
   const Real xSteps = log(x / grid.x.first) / log(grid.secondX / grid.x.first);
   const Real q2Steps = log(q2 / grid.q2.last) / log(grid.secondLastQ2 / grid.q2.last);
   for (int row = 0; row < partonRows; ++row) {
-    Real value = xf.rows[row];
+    Real value = own.rows[row];
     Real atInnerX = inner[0].rows[row];
     Real atInnerQ2 = inner[1].rows[row];
     if (any(highScale)) {
@@ -171,8 +173,9 @@ BT_KERNEL void continueBeyond(const DensityView& grid, Real x, Real q2, Densitie
     if (any(lowScale)) {
       value = select(lowScale, belowFirstScale(value, atInnerQ2, q2 / grid.q2.first), value);
     }
-    xf.rows[row] = value;
+    own.rows[row] = value;
   }
+  xf = own;
 }
 
 /// Where densities are other than 0 by definition.

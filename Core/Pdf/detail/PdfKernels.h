@@ -15,7 +15,7 @@ BT_KERNEL void storeRows(Items<N> items, const Densities<Doubles<N>>& values, Sp
 }
 
 struct FindDensities {
-  static constexpr KernelInfo info{"pdf", "FindDensities", Lanes::doubles, 2048};
+  static constexpr KernelInfo info{"pdf", "FindDensities", Lanes::doubles, 2048, 2};
   DensityView grid;
   Span<const double> x, q2;
   Span<double> xf;
@@ -27,7 +27,7 @@ struct FindDensities {
 };
 
 struct FindDensitiesAtScale {
-  static constexpr KernelInfo info{"pdf", "FindDensitiesAtScale", Lanes::doubles};
+  static constexpr KernelInfo info{"pdf", "FindDensitiesAtScale", Lanes::doubles, 8192, 2};
   ScaleView scale;
   Span<const double> x;
   Span<double> xf;

@@ -8,7 +8,7 @@ namespace bt::detail {
 
 /// From the unit hypercube to choices and coordinates. All tables have one column for each point.
 struct DrawCoordinates {
-  static constexpr KernelInfo info{"phase_space", "DrawCoordinates", Lanes::floats, 2048, 2};
+  static constexpr KernelInfo info{"phase_space", "DrawCoordinates", Lanes::floats, 2048, 4};
 
   Shape shape;
   DensitySpans density;

@@ -97,7 +97,7 @@ private:
       } else {
         if (place == 0) {
           anchor.pt = shape.state.hadronBeams
-                          ? shape.anchorMap(slot.b, slot.c).at(coordinate(items, Shape::anchorPt))
+                          ? RootMap<Float>{slot.b, slot.c, slot.d}.at(coordinate(items, Shape::anchorPt))
                           : Float{shape.nominalPt()};
           anchor.azimuth = turn * clamp(items.load(turns), 0.0F, 1.0F);
           at = anchor;

@@ -34,8 +34,10 @@ template <class Real>
 struct RootMap {
   Real offset, start, range;
 
-  BT_KERNEL RootMap(Real low, Real high, Real shift)
-      : offset{shift}, start{1.0F / sqrt(low + shift)}, range{start - 1.0F / sqrt(high + shift)} {}
+  BT_KERNEL static RootMap between(Real low, Real high, Real offset) {
+    const Real start = 1.0F / sqrt(low + offset);
+    return {offset, start, start - 1.0F / sqrt(high + offset)};
+  }
 
   BT_KERNEL Real at(Real point) const {
     return max(1.0F / square(fma(-point, range, start)) - offset, Real{0});

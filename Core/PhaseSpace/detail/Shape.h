@@ -63,16 +63,13 @@ struct Shape {
     return LogMap<Real>::between(lowest, fma(hardPt, Real{2}, Real{emissionReach}), offset);
   }
   template <class Real>
-  BT_KERNEL RootMap<Real> anchorMap(Real lowest, Real offset) const {
-    return {lowest, Real{static_cast<float>(state.sqrtS / 2)}, offset};
-  }
-  template <class Real>
   BT_KERNEL LogMap<Real> pairMap() const {
     return {pair.offset, pair.start, pair.range};
   }
 };
 
-/// For each channel and slot: the object, and the lowest value and the offset of its pT map.
+/// For each channel and slot: the object, and the lowest value and the offset of its pT map. An anchor has
+/// the object and then its whole RootMap.
 using SlotTable = Span<const Packed<float>>;
 
 }  // namespace bt::detail

@@ -63,7 +63,7 @@ private:
     Real anchorPt = read(0, PositionRows::pt);
     Real scale{1};  // from the pT that the point has to those that this channel would have drawn
     if (shape.state.hadronBeams) {
-      include(Shape::anchorPt, shape.anchorMap<Real>(slot[0].b, slot[0].c).invert(anchorPt));
+      include(Shape::anchorPt, RootMap<Real>{slot[0].b, slot[0].c, slot[0].d}.invert(anchorPt));
       product *= anchorPt;
     } else {
       scale = shape.nominalPt() / anchorPt;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <numeric>
 #include <random>
@@ -246,6 +247,32 @@ TEST_F(MatrixElementProperties, BackendsAndBatchesGiveTheSameBits) {
       EXPECT_TRUE(everything({other}) == expected) << nameOf(ids) << labelOf(other);
     }
     EXPECT_EQ(squared(element, {points[6]})[0], std::get<0>(expected)[6]);
+  }
+}
+
+TEST_F(MatrixElementProperties, SeveralSubprocessesShareALaunch) {
+  const std::vector<std::pair<Ids, int>> cases{
+      {{2, 21, 6, -6, 2}, 33}, {Ids(6, 21), 1}, {{2, 1, 2, 1}, 0}, {{2, -2, -11, 11, 21}, 64}};
+  Queue queue{Device{{.backend = "emulated"}}};
+  std::deque<MatrixElement> elements;
+  std::deque<Uploaded> uploads;
+  std::vector<Buffer<double>> results;
+  std::vector<MatrixElement::Call> calls;
+  std::vector<std::vector<double>> expected;
+  for (const auto& [ids, count] : cases) {
+    const MatrixElement& element = elements.emplace_back(StandardModel{}, ids);
+    const Points points = pointsFor(ids, count);
+    results.push_back(queue.allocate<double>(count));
+    calls.push_back({&element,
+                     count > 0 ? uploads.emplace_back(queue, points).momenta() : PointMomenta{},
+                     {},
+                     results.back()});
+    expected.push_back(count > 0 ? squared(element, points) : std::vector<double>{});
+  }
+  MatrixElement::evaluate(queue, calls);
+  EXPECT_EQ(queue.statistics().launches, 1);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    EXPECT_EQ(queue.download(results[i].span()), expected[i]) << i;
   }
 }
 
