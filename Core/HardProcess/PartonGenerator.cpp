@@ -19,7 +19,9 @@ const SamplingDensity& checkedDensity(const Integrand& integrand, const AdaptedS
 /// Trials for each open event in one round. Those after an accepted one are wasted, and so are idle lanes.
 int trialsPerRound(int open, int pointsPerCall, double acceptance) {
   constexpr double mostInRound = 1 << 22;
-  const double trials = clamp(1.0 * pointsPerCall / open, 0.1 / acceptance, 1 / acceptance);
+  // A small part of a call takes hardly less time than a round without work. It saves the many last rounds.
+  const double spare = min(pointsPerCall / 16.0 / open, 8 / acceptance);
+  const double trials = max(clamp(1.0 * pointsPerCall / open, 0.1 / acceptance, 1 / acceptance), spare);
   return std::max(1, static_cast<int>(min(trials, mostInRound / open)));
 }
 

@@ -30,10 +30,11 @@ struct RunOnDevice {
 
   struct Part {
     Interpreter interpreter;
-    int first = 0, end = 0;
+    int start = 0, end = 0;
   };
 
-  Span<const Part> parts;
+  Part first;  ///< so that a single one needs no copy to the device
+  Span<const Part> others;
   Span<double> scratch;  ///< `slots` doubles for each thread
   int slots = 0;
   int threads = 0;  ///< whole warps
@@ -41,11 +42,11 @@ struct RunOnDevice {
   BT_KERNEL void operator()(int thread) const {
     const Slots<1, warp> own{&scratch[thread / warp * warp * slots + thread % warp]};
     int place = thread;
-    for (int index = 0; index < parts.size(); ++index) {
-      const Part& part = parts[index];
+    for (int index = 0; index <= others.size(); ++index) {
+      const Part& part = index == 0 ? first : others[index - 1];
       for (; place < part.end; place += threads) {
-        if (place - part.first < part.interpreter.count) {
-          part.interpreter.run(Items<1>{place - part.first, 1}, own);
+        if (place - part.start < part.interpreter.count) {
+          part.interpreter.run(Items<1>{place - part.start, 1}, own);
         }
       }
     }

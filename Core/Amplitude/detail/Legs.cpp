@@ -5,17 +5,13 @@
 #include <string>
 
 #include "Core/Base/Error.h"
+#include "Core/Species/PdgCode.h"
 
 namespace bt::amplitude {
 namespace {
 
-bool isQuark(int pdgId) {
-  return pdgId != 0 && pdgId >= -6 && pdgId <= 6;
-}
-
-bool isLepton(int pdgId) {
-  return (pdgId >= 11 && pdgId <= 16) || (pdgId >= -16 && pdgId <= -11);
-}
+using pdg::isLepton;
+using pdg::isQuark;
 
 [[noreturn]] void refuse(std::span<const int> pdgIds, const std::string& cause) {
   std::string name;

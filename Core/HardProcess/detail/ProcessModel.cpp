@@ -1,6 +1,7 @@
 #include "Core/HardProcess/detail/ProcessModel.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "Core/Base/Error.h"
@@ -77,11 +78,12 @@ ProcessModel::ProcessModel(const IntegrandConfig& settings, std::shared_ptr<cons
 }
 
 void ProcessModel::chooseHelicityModes() {
-  // Sampled helicities need about so many times the trials for an unweighted event.
-  constexpr double penalty = 2.5;
   const double overhead = costOfMapping + costPerChannel * space.shape().channels;
   double sum = 0, squares = 0;
   for (const MatrixElement& amplitude : amplitudes) {
+    // Sampled helicities need about so many times the trials for an unweighted event.
+    const int gluons = std::countr_zero(static_cast<unsigned>(amplitude.helicityTerms()));
+    const double penalty = max(0.55 * gluons, 2.0);
     const bool samples = config.helicities == HelicityMode::sampled ||
                          (config.helicities == HelicityMode::automatic &&
                           overhead + amplitude.summedCost() > penalty * (overhead + amplitude.sampledCost()));

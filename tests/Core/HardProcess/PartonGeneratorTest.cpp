@@ -306,6 +306,21 @@ TEST(PartonGenerator, AdaptationAndEventsDependOnNeitherBackendNorBatch) {
   }
 }
 
+TEST(PartonGenerator, ABatchOnADeviceTakesAFewRoundsWhateverTheGroups) {
+  const PartonGenerator generator = generatorOf({.process = "p p > e+ e- j j"});
+  const int groups = static_cast<int>(generator.integrand().terms().size());
+  const Device device{{.backend = "emulated"}};
+  QueueStatistics statistics;
+  for (int batch = 0; batch < 2; ++batch) {  // the first also copies the tables
+    Queue queue{device};
+    generator.generate(queue, moduleKey(1, "hard"), eventRange(0, 200));
+    statistics = queue.statistics();
+  }
+  // Three rounds and the accepted trials, and the labels of each group.
+  EXPECT_LE(statistics.launches, 4 * 20 + 2 * groups);
+  EXPECT_LE(statistics.copies, 4 * 4);
+}
+
 TEST(PartonGenerator, RefusesCutsThatNoTrialPasses) {
   const auto narrow = [] {
     generatorOf({.process = "p p > j j j", .cuts = {.jetRapidity = 0.1, .jetDeltaR = 3}});

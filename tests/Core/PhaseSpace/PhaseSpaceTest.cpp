@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <functional>
 #include <random>
 
 #include "../Generator/Events.h"
@@ -26,10 +27,11 @@ struct Sample {
   std::vector<Event> events;  ///< empty if cut
 };
 
-Sample draw(const PhaseSpace& space, const SamplingDensity& density, int count, std::mt19937_64& random) {
+Sample drawWith(const PhaseSpace& space, const SamplingDensity& density, int count,
+                const std::function<double()>& next) {
   Queue queue{Device{{.backend = "cpu"}}};
   std::vector<float> hypercube(static_cast<std::size_t>(count) * space.dimension());
-  std::ranges::generate(hypercube, [&] { return static_cast<float>(uniform(random)); });
+  std::ranges::generate(hypercube, [&] { return static_cast<float>(next()); });
   const auto onDevice = queue.upload(hypercube);
   const PhaseSpacePoints points = space.map(queue, DensityTables{density}, onDevice);
   Sample sample{queue.download(points.choices.span()), queue.download(points.coordinates.span()),
@@ -43,6 +45,10 @@ Sample draw(const PhaseSpace& space, const SamplingDensity& density, int count, 
     }
   }
   return sample;
+}
+
+Sample draw(const PhaseSpace& space, const SamplingDensity& density, int count, std::mt19937_64& random) {
+  return drawWith(space, density, count, [&] { return uniform(random); });
 }
 
 double ptOf(const Momentum& k) {
@@ -234,6 +240,40 @@ TEST(PhaseSpace, PointsAreOnShellBalanceAndPassTheCuts) {
       ASSERT_TRUE(test.passes(event)) << test.name;
     }
     EXPECT_GT(kept, 100) << test.name;
+  }
+}
+
+// The exact ends of each coordinate put points on the cuts, which floats could round to either side.
+TEST(PhaseSpace, PointsAtTheEdgesOfTheMapsPassTheCuts) {
+  const Case test{"j j j", {.sqrtS = 13000, .jets = 3}, {.jetPt = 30.1, .jetDeltaR = 0.37}};
+  const PhaseSpace space{test.state, test.cuts};
+  std::mt19937_64 random{4};
+  const auto nearZero = [&] { return uniform(random) * (random() % 4 == 0 ? 1e-5 : 1); };
+  int atDeltaR = 0, atPt = 0;
+  for (const Event& event : drawWith(space, space.flatDensity({1}), 20000, nearZero).events) {
+    if (!event.empty()) {
+      ASSERT_TRUE(test.passes(event));
+      atDeltaR += deltaR(event[3], event[4]) < test.cuts.jetDeltaR + 1e-5 ? 1 : 0;
+      atPt += ptOf(event[4]) < test.cuts.jetPt + 1e-4 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(atDeltaR, 10);
+  EXPECT_GT(atPt, 10);
+}
+
+// With two partons and nothing to cut, the flat density's weight has a closed form.
+TEST(PhaseSpace, WeightsAreGoodToFloatPrecision) {
+  const PhaseSpace space{{.sqrtS = 300, .hadronBeams = false, .jets = 2}, {.jetPt = 0, .jetRapidity = 100}};
+  const double core = detail::RapidityMap::core, pole = space.shape().rapidity.pole;
+  std::mt19937_64 random{5};
+  const Sample sample = draw(space, space.flatDensity({1}), 1000, random);
+  for (std::size_t i = 0; i < sample.events.size(); ++i) {
+    const Momentum& jet = sample.events[i].at(2);
+    // dPhi = d cos(theta) / (16 pi), and the map draws twice the rapidity.
+    const double difference = 2 * abs(std::asinh(jet.p.z / ptOf(jet)));
+    const double density = 0.5 * core / square(core + pole * difference);
+    const double expected = square(ptOf(jet) / jet.e) / (32 * pi<double> * density);
+    ASSERT_NEAR(sample.weights[i] / expected, 1, 2e-6);
   }
 }
 
