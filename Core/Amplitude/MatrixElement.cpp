@@ -39,9 +39,9 @@ struct MatrixElement::Details {
   Details(const StandardModel& inputs, std::span<const int> pdgIds)
       : model{inputs}, legs{pdgIds}, basis{legs}, flowTags{tagsOf(legs, basis.leadingFlows())} {}
 
-  /// Each is made on first use, since a job needs two of the four.
+  /// Each is made on first use, since a job needs half of them at most.
   const Program& program(Results results, bool sampled) const {
-    Lazy& lazy = programs[(results == Results::colourSum ? 0 : 2) + (sampled ? 1 : 0)];
+    Lazy& lazy = programs[2 * static_cast<int>(results) + (sampled ? 1 : 0)];
     std::call_once(lazy.made, [&] {
       lazy.program.emplace(model, legs, basis, ProgramOptions{results, sampled});
     });
@@ -57,7 +57,7 @@ struct MatrixElement::Details {
   Legs legs;
   ColourBasis basis;
   Column<int> flowTags;
-  mutable std::array<Lazy, 4> programs;
+  mutable std::array<Lazy, 6> programs;
 };
 
 MatrixElement::MatrixElement(const StandardModel& model, std::span<const int> pdgIds) {
@@ -85,24 +85,32 @@ double MatrixElement::sampledCost() const {
 }
 
 void MatrixElement::summed(Queue& queue, const PointMomenta& momenta, Span<double> squared) const {
-  details_->program(Results::colourSum, false).run(queue, momenta, {}, squared);
+  sampled(queue, momenta, {}, squared);
 }
 
 void MatrixElement::sampled(Queue& queue, const PointMomenta& momenta, Span<const int> terms,
                             Span<double> squared) const {
-  details_->program(Results::colourSum, true).run(queue, momenta, terms, squared);
+  const Call call{this, momenta, terms, squared};
+  evaluate(queue, {&call, 1});
 }
 
 void MatrixElement::evaluate(Queue& queue, std::span<const Call> calls) {
-  std::vector<Program::Call> runs;
+  std::vector<Program::Call> runs, repairs;
   runs.reserve(calls.size());
   for (const Call& call : calls) {
     if (call.momenta.count > 0) {
-      const Program& program = call.element->details_->program(Results::colourSum, !call.terms.empty());
-      runs.push_back({&program, call.momenta, call.terms, call.squared});
+      const auto runOf = [&](Results results) {
+        return Program::Call{&call.element->details_->program(results, !call.terms.empty()), call.momenta,
+                             call.terms, call.squared};
+      };
+      runs.push_back(runOf(Results::colourSum));
+      if (runs.back().program->mayNeedRepair()) {
+        repairs.push_back(runOf(Results::repair));
+      }
     }
   }
   Program::run(queue, runs);
+  Program::run(queue, repairs);
 }
 
 void MatrixElement::label(Queue& queue, const PointMomenta& momenta, Span<const int> terms,

@@ -51,7 +51,8 @@ public:
     Span<const int> terms;
     Span<double> squared;
   };
-  /// On a device they share one launch, so that subprocesses with few points do not leave it idle.
+  /// On a device they share their launches, two at most, so that subprocesses with few points do not leave it
+  /// idle.
   static void evaluate(Queue& queue, std::span<const Call> calls);
 
   /// Draws a leading-colour flow for each point, in proportion to its squared amplitude in the point's term,

@@ -34,6 +34,8 @@ double costOf(const Step& step) {
       return dispatch;
     case Operation::invariants:
       return dispatch + 8 * entries + 3 * (step.numbers[2] - step.numbers[1]);
+    case Operation::checkRelations:
+      return dispatch + 3 * entries + (length + 4) * step.states[1];
     case Operation::triangulate:
       return dispatch + entries * entries * (2 * length + dispatch);
     case Operation::butterflies:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "Core/Amplitude/detail/GluonRelations.h"
 #include "Core/Amplitude/detail/Recursion.h"
@@ -97,7 +98,8 @@ public:
     spins_.varying &= options.longitudinalGluon >= 0 ? ~(1U << options.longitudinalGluon) : ~0U;
     factor_ = legs.averaging / (1 << legs.strongOrder());
     const bool isPlainQcd = !legs.leptons && (tops == 0 || model.topWidth == 0);
-    relates_ = isPlainQcd && options.relates && options.results != Results::amplitudes;
+    relates_ = isPlainQcd && options.relates &&
+               (options.results == Results::colourSum || options.results == Results::flowWeights);
 
     // With real polarisations, flipping all fermions' helicities conjugates an amplitude, but for widths and
     // chiral couplings. So one fermion keeps one helicity. On a single massless line the couplings are a
@@ -129,6 +131,7 @@ public:
   Compiled compile() {
     switch (options_.results) {
       case Results::colourSum:
+      case Results::repair:
         return colourSum();
       case Results::flowWeights:
         return flowWeights();
@@ -144,7 +147,7 @@ private:
     if (!isNew) {
       return tables;
     }
-    if (options_.results == Results::colourSum) {
+    if (options_.results == Results::colourSum || options_.results == Results::repair) {
       tables.colourSum = assembler_.addColour(basis_.colourSum(choice.primitives, factor_));
     }
     if (!relates_ || legs_.gluons == 0) {
@@ -238,19 +241,36 @@ private:
 
   Compiled colourSum() {
     const Place total = assembler_.reserve(1);
+    const Place excess = assembler_.reserve(1);
     const int groupSize = basis_.groupSize();
+    bool checked = false;
     for (const QuarkHelicities& choice : choices_) {
       const Amplitudes all = addShortAmplitudes(choice);
-      for (int first = 0; groupSize > 1 && first < std::ssize(choice.primitives); first += groupSize) {
+      const PrimitiveTables& tables = tablesOf(choice);
+      const int count = static_cast<int>(choice.primitives.size());
+      // With four partons a relation has a single term, and nothing cancels.
+      if (sizeOf(tables.relations) > 0 && legs_.partonCount() > 4) {
+        assembler_.add({.operation = Operation::checkRelations,
+                        .out = excess,
+                        .in = {tables.factors, all.start, assembler_.reserve(count)},
+                        .states = {all.length - 1, count},
+                        .numbers = {tables.relations[0], tables.relations[1], all.stride()},
+                        .adds = std::exchange(checked, true)});
+      }
+      for (int first = 0; groupSize > 1 && first < count; first += groupSize) {
         assembler_.add({.operation = Operation::butterflies,
                         .out = all.at(first),
                         .states = {all.length - 1},
                         .numbers = {groupSize, 0, all.stride()}});
       }
-      addSquares(total, &choice != choices_.data(), all, 0, all.length, tablesOf(choice).colourSum);
+      addSquares(total, &choice != choices_.data(), all, 0, all.length, tables.colourSum);
     }
-    assembler_.add({.operation = Operation::emit, .in = {total}, .numbers = {1, 0}});
-    return {assembler_.finish(), 1, {}};
+    if (checked) {
+      assembler_.add({.operation = Operation::distrust, .out = total, .in = {excess}});
+    }
+    const Operation last = options_.results == Results::repair ? Operation::repair : Operation::emit;
+    assembler_.add({.operation = last, .in = {total}, .numbers = {1, 0}});
+    return {assembler_.finish(), 1, {}, checked};
   }
 
   /// The gluons have the low bits of an amplitude's state, so each state of the fermions is a run of slots.

@@ -11,6 +11,7 @@ struct Compiled {
   Code code;
   int rows = 0;
   std::vector<int> helicities;  ///< as in Program
+  bool mayNeedRepair = false;
 };
 
 /// Lays out the sums over helicities and colours around the recursion.

@@ -23,22 +23,26 @@ enum class Operation : std::uint8_t {
   foldCouplings,        ///< sqrt(|a|^2 + |b|^2), as a complex number
   applyCoupling,        ///< the complex vector a times b, with the imaginary part numbers[0] slots on
   scaleVectors,         ///< the vectors a times the real number b
-  topPropagator,  ///< in place on the left halves and the right halves a; K = b, its pole c; values: mass,
-                  ///< width
-  slash,          ///< the real vectors a on the spinors b; values: signs of time and space
-  complexSlash,   ///< the same, with the imaginary parts of the vectors in c
-  source,         ///< values[0] times the complex vector of the left spinors a and the right spinors b
-  threeGluons,    ///< values[0] times the vertex of a and b, whose momenta are the next two inputs
-  fourGluons,     ///< values[0] times the vertex of a, b and c
-  vectorProduct,  ///< values[0] a.b, in one slot for each state
-  spinorProduct,  ///< values[0] <a b>, with the imaginary parts after the real ones
-  invariants,     ///< Indices numbers[0] to [1] are products of momenta in a, and those up to [2] sums
-  relate,         ///< rows numbers[0] to [1] with the factors a, on amplitudes numbers[2] slots apart
-  triangulate,    ///< the amplitudes numbers[0] to [1] of a, in an orthonormal basis of numbers[2] slots
-  butterflies,    ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
-  sumSquares,     ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
-  clear,          ///< numbers[0] slots
-  emit,           ///< numbers[0] slots of a become the results from row numbers[1] on
+  topPropagator,   ///< in place on the left halves and the right halves a; K = b, its pole c; values: mass,
+                   ///< width
+  slash,           ///< the real vectors a on the spinors b; values: signs of time and space
+  complexSlash,    ///< the same, with the imaginary parts of the vectors in c
+  source,          ///< values[0] times the complex vector of the left spinors a and the right spinors b
+  threeGluons,     ///< values[0] times the vertex of a and b, whose momenta are the next two inputs
+  fourGluons,      ///< values[0] times the vertex of a, b and c
+  vectorProduct,   ///< values[0] a.b, in one slot for each state
+  spinorProduct,   ///< values[0] <a b>, with the imaginary parts after the real ones
+  invariants,      ///< Indices numbers[0] to [1] are products of momenta in a, and those up to [2] sums
+  relate,          ///< rows numbers[0] to [1] with the factors a, on amplitudes numbers[2] slots apart
+  triangulate,     ///< the amplitudes numbers[0] to [1] of a, in an orthonormal basis of numbers[2] slots
+  checkRelations,  ///< like relate, on the amplitudes b, of which there are states[1]; c is room for as many
+                   ///< slots
+  distrust,        ///< in place: -1, unless checkRelations has left a at 0 or less
+  butterflies,     ///< sums and differences, in place, of numbers[0] amplitudes numbers[2] slots apart
+  sumSquares,      ///< of colour entries numbers[0] to [1], on amplitudes numbers[2] slots apart
+  clear,           ///< numbers[0] slots
+  emit,            ///< numbers[0] slots of a become the results from row numbers[1] on
+  repair,          ///< a becomes the result, where that is negative
 };
 
 struct Instruction {

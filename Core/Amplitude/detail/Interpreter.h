@@ -19,9 +19,13 @@ struct Interpreter {
   Span<const int> terms;
   Span<double> results;  ///< [row * resultStride + point]
   int resultStride = 0;
+  bool repairs = false;  ///< only points with a negative result need the program
 
   template <int N, int Stride>
   BT_KERNEL void run(Items<N> points, Slots<N, Stride> slots) const {
+    if (repairs && !any(points.load(results) < 0.0)) {
+      return;
+    }
     const Instruction* const end = instructions.data() + instructions.size();
     for (const Instruction* step = instructions.data(); step != end; ++step) {
       execute(*step, points, slots);
@@ -76,6 +80,13 @@ private:
         return relate(slots, step, indices);
       case Operation::triangulate:
         return triangulate(slots, step, indices);
+      case Operation::checkRelations:
+        return checkRelations(slots, step, indices);
+      case Operation::distrust:
+        return slots.set(step.out, select(slots[step.in[0]] <= 0.0, slots[step.out], -1.0));
+      case Operation::repair:
+        return points.store(results,
+                            select(points.load(results) < 0.0, slots[step.in[0]], points.load(results)));
       case Operation::butterflies:
         return butterflies(slots, step);
       case Operation::sumSquares:

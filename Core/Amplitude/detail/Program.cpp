@@ -25,6 +25,8 @@ Program::Program(const StandardModel& model, const Legs& legs, const ColourBasis
   rows_ = compiled.rows;
   slots_ = compiled.code.slots;
   cost_ = compiled.code.cost;
+  repairs_ = options.results == Results::repair;
+  mayNeedRepair_ = compiled.mayNeedRepair;
 }
 
 Interpreter Program::interpreterFor(Queue& queue, const Call& call, int first, int count) const {
@@ -36,7 +38,8 @@ Interpreter Program::interpreterFor(Queue& queue, const Call& call, int first, i
           .count = count,
           .terms = fromPoint(call.terms, first),
           .results = fromPoint(call.results, first),
-          .resultStride = call.momenta.count};
+          .resultStride = call.momenta.count,
+          .repairs = repairs_};
 }
 
 void Program::runOnHost(Queue& queue, const Call& call) const {

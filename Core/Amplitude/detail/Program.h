@@ -9,7 +9,8 @@ namespace bt::amplitude {
 struct Interpreter;
 
 enum class Results {
-  colourSum,    ///< one row: the squared matrix element
+  colourSum,    ///< one row: the squared matrix element, or -1 where it needs a repair
+  repair,       ///< replaces that -1 by the squared matrix element, with every primitive from the recursion
   flowWeights,  ///< a row for each leading flow and, within that, for each of the fermions' spin states
   amplitudes,   ///< for tests: the slots of each primitive, for each choice of massless quarks' helicities
 };
@@ -30,6 +31,7 @@ public:
   int rows() const { return rows_; }
   int slots() const { return slots_; }
   double cost() const { return cost_; }
+  bool mayNeedRepair() const { return mayNeedRepair_; }
   /// For flow weights, the helicities of each spin state: [state * legs + leg]. Where the mirror images have
   /// the same weights, they have no rows, and follow here as further states.
   const Column<int>& helicities() const { return helicities_; }
@@ -59,6 +61,7 @@ private:
   int rows_ = 0;
   int slots_ = 0;
   double cost_ = 0;
+  bool repairs_ = false, mayNeedRepair_ = false;
 };
 
 /// The rows of an array with the point as its fastest index, from that point on. Empty stays empty.

@@ -55,6 +55,41 @@ BT_KERNEL void relate(Place slots, const Instruction& step, Span<const Indices> 
   });
 }
 
+/// Rounding errors grow where the terms of a relation cancel, as between partons far apart in rapidity. This
+/// follows their variance through the rows, and adds to `out` by how much it exceeds the limit.
+template <class Place>
+BT_KERNEL void checkRelations(Place slots, const Instruction& step, Span<const Indices> table) {
+  using Real = typename Place::Real;
+  constexpr double largestGrowth = 3e4;
+  const Place factors = slots + step.in[0];
+  const Place variances = slots + step.in[2];
+  Real signal{0};
+  for (int primitive = 0; primitive < step.states[1]; ++primitive) {
+    Real size2{0};
+    forEachTile(slots + step.in[1] + primitive * step.numbers[2], step.states[0] + 1,
+                [&](Place some, auto width) {
+                  BT_UNROLL
+                  for (int i = 0; i < decltype(width)::value; ++i) {
+                    size2 = fma(some[i], some[i], size2);
+                  }
+                });
+    variances.set(primitive, size2);
+    signal += size2;
+  }
+  Real excess = step.adds ? slots[step.out] : Real{0};
+  for (int entry = step.numbers[0]; entry < step.numbers[1];) {
+    const Indices head = table[entry++];
+    Real sum{0};
+    for (const int last = entry + head.c; entry < last; ++entry) {
+      sum = fma(square(factors[table[entry].b]), variances[table[entry].a], sum);
+    }
+    const Real variance = sum * (1.0 / square(factors[head.b]));
+    variances.set(head.a, variance);
+    excess += variance;
+  }
+  slots.set(step.out, fnma(signal, Real{largestGrowth * largestGrowth}, excess));
+}
+
 /// The scalar product of two amplitudes, as real vectors whose length is a multiple of `fullTile`.
 template <class Place>
 BT_KERNEL typename Place::Real overlapOf(Place a, Place b, int length) {

@@ -100,7 +100,9 @@ TEST_F(MatrixElementProperties, RelatedPrimitivesGiveWhatTheRecursionDoes) {
       program.run(queue, Uploaded{queue, points}.momenta(), {}, results);
       return std::pair{queue.download(results.span()), program.cost()};
     };
-    const auto [sums, cost] = run({});
+    const auto [unrepaired, cost] = run({});
+    EXPECT_GT(min(unrepaired[0], unrepaired[1]), 0) << nameOf(ids);
+    const std::vector<double> sums = squared(MatrixElement{{}, ids}, points);
     const auto [plainSums, plainCost] = run({.relates = false});
     EXPECT_LT(cost, plainCost) << nameOf(ids);
     const std::vector<double> flows = run({.results = Results::flowWeights}).first;
@@ -115,6 +117,44 @@ TEST_F(MatrixElementProperties, RelatedPrimitivesGiveWhatTheRecursionDoes) {
       }
       EXPECT_LT(difference, tolerance * total) << nameOf(ids) << point;
     }
+  }
+}
+
+// Four gluons of 1 GeV, in every order along twelve units of rapidity. Between them lie ordinary points.
+TEST_F(MatrixElementProperties, PointsWhereTheRelationsCancelAreRepaired) {
+  const Ids ids(6, 21);
+  Points points;
+  const Point ordinary = pointsFor(ids, 1)[0];
+  std::array rapidities{-6.0, -2.0, 2.0, 6.0};
+  do {
+    Point point(2);
+    for (const ThreeVector<double>& across :
+         {ThreeVector{0.6, 0.8, 0.0}, {-1.0, 0.0, 0.0}, {1.0, 0.0, 0.0}, {-0.6, -0.8, 0.0}}) {
+      point.push_back(onShell<double>({across.x, across.y, std::sinh(rapidities[point.size() - 2])}, 0.0));
+    }
+    const double half = std::accumulate(point.begin() + 2, point.end(), Momentum{}).e / 2;
+    point[0] = {half, {0, 0, half}};
+    point[1] = {half, {0, 0, -half}};
+    points.insert(points.end(), {point, ordinary});
+  } while (std::ranges::next_permutation(rapidities).found);
+
+  const amplitude::Legs legs{ids};
+  const auto run = [&](bool relates) {
+    Queue queue{device};
+    Buffer<double> results = queue.allocate<double>(std::ssize(points));
+    const amplitude::Program program{{}, legs, amplitude::ColourBasis{legs}, {.relates = relates}};
+    program.run(queue, Uploaded{queue, points}.momenta(), {}, results);
+    return queue.download(results.span());
+  };
+  std::vector<double> expected = run(true);
+  EXPECT_GT(std::ranges::count(expected, -1.0), 0);
+  const std::vector<double> plain = run(false);
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    expected[point] = expected[point] < 0 ? plain[point] : expected[point];
+    EXPECT_NEAR(expected[point] / plain[point], 1, 1e-8) << point;
+  }
+  for (const Device& other : everyDevice()) {
+    EXPECT_EQ(Evaluator{other}.squared(MatrixElement{{}, ids}, points), expected) << labelOf(other);
   }
 }
 
@@ -250,7 +290,7 @@ TEST_F(MatrixElementProperties, BackendsAndBatchesGiveTheSameBits) {
   }
 }
 
-TEST_F(MatrixElementProperties, SeveralSubprocessesShareALaunch) {
+TEST_F(MatrixElementProperties, SeveralSubprocessesShareTheirLaunches) {
   const std::vector<std::pair<Ids, int>> cases{
       {{2, 21, 6, -6, 2}, 33}, {Ids(6, 21), 1}, {{2, 1, 2, 1}, 0}, {{2, -2, -11, 11, 21}, 64}};
   Queue queue{Device{{.backend = "emulated"}}};
@@ -270,7 +310,7 @@ TEST_F(MatrixElementProperties, SeveralSubprocessesShareALaunch) {
     expected.push_back(count > 0 ? squared(element, points) : std::vector<double>{});
   }
   MatrixElement::evaluate(queue, calls);
-  EXPECT_EQ(queue.statistics().launches, 1);
+  EXPECT_EQ(queue.statistics().launches, 2);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     EXPECT_EQ(queue.download(results[i].span()), expected[i]) << i;
   }
