@@ -37,17 +37,18 @@ struct RunOnDevice {
   Span<const Part> others;
   Span<double> scratch;  ///< `slots` doubles for each thread
   int slots = 0;
+  int places = 0;
   int threads = 0;  ///< whole warps
 
   BT_KERNEL void operator()(int thread) const {
     const Slots<1, warp> own{&scratch[thread / warp * warp * slots + thread % warp]};
-    int place = thread;
-    for (int index = 0; index <= others.size(); ++index) {
-      const Part& part = index == 0 ? first : others[index - 1];
-      for (; place < part.end; place += threads) {
-        if (place - part.start < part.interpreter.count) {
-          part.interpreter.run(Items<1>{place - part.start, 1}, own);
-        }
+    for (int place = thread; place < places; place += threads) {
+      const Part* part = &first;
+      for (int next = 0; place >= part->end; ++next) {
+        part = &others[next];
+      }
+      if (place - part->start < part->interpreter.count) {
+        part->interpreter.run(Items<1>{place - part->start, 1}, own);
       }
     }
   }

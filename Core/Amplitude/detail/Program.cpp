@@ -75,7 +75,7 @@ void Program::runOnDevice(Queue& queue, std::span<const Call> calls) {
     const int threads = warp * std::clamp(deviceScratch / warp / slots, 1, places / warp);
     const Buffer<RunOnDevice::Part> others = queue.upload(std::span{parts}.subspan(1));
     Buffer<double> scratch = queue.allocate<double>(std::int64_t{threads} * slots);
-    queue.launch(threads, RunOnDevice{parts[0], others, scratch, slots, threads});
+    queue.launch(threads, RunOnDevice{parts[0], others, scratch, slots, places, threads});
   }
 }
 
