@@ -19,7 +19,9 @@ const SamplingDensity& checkedDensity(const Integrand& integrand, const AdaptedS
 /// Trials for each open event in one round. Those after an accepted one are wasted, and so are idle lanes.
 int trialsPerRound(int open, int pointsPerCall, double acceptance) {
   constexpr double mostInRound = 1 << 22;
-  const double trials = clamp(1.0 * pointsPerCall / open, 0.1 / acceptance, 1 / acceptance);
+  // A small part of a call takes hardly less time than a round without work. It saves the many last rounds.
+  const double spare = min(pointsPerCall / 16.0 / open, 8 / acceptance);
+  const double trials = max(clamp(1.0 * pointsPerCall / open, 0.1 / acceptance, 1 / acceptance), spare);
   return std::max(1, static_cast<int>(min(trials, mostInRound / open)));
 }
 
@@ -44,11 +46,7 @@ PartonGenerator::PartonGenerator(Integrand integrand, AdaptedState state, Parton
     : integrand_{std::move(integrand)},
       state_{std::move(state)},
       config_{std::move(config)},
-      density_{checkedDensity(integrand_, state_)} {
-  const std::vector<MatrixElement>& amplitudes = integrand_.model().amplitudes;
-  std::ranges::transform(amplitudes, strongOrders_.reset(std::ssize(amplitudes)).begin(),
-                         &MatrixElement::strongOrder);
-}
+      density_{checkedDensity(integrand_, state_)} {}
 
 PartonGenerator::Accepted PartonGenerator::findAccepted(Queue& queue, const RandomKey<>& key,
                                                         std::span<const std::uint64_t> numbers) const {
@@ -75,7 +73,7 @@ PartonGenerator::Accepted PartonGenerator::findAccepted(Queue& queue, const Rand
       const auto startOf = [&](int index) { return static_cast<int>(std::int64_t{count} * index / pieces); };
       const int start = startOf(piece);
       const int points = startOf(piece + 1) - start;
-      auto uniforms = own.allocate<double>(std::int64_t{dimension + 1} * points);
+      auto uniforms = own.allocate<float>(std::int64_t{dimension + 1} * points);
       own.launch(points, detail::DrawTrials{found.streams, open, found.trials, start, perStream, points,
                                             dimension + 1, uniforms});
       const Evaluation made = integrand_.evaluate(own, density_, uniforms.span().first(dimension * points));
@@ -99,7 +97,7 @@ void PartonGenerator::writeEvents(Queue& queue, const Accepted& accepted, Parton
   const detail::ProcessModel& model = integrand_.model();
   const int events = accepted.trials.size();
   const int dimension = integrand_.dimension();
-  auto hypercube = queue.allocate<double>(std::int64_t{dimension} * events);
+  auto hypercube = queue.allocate<float>(std::int64_t{dimension} * events);
   queue.launch(events,
                detail::DrawTrials{accepted.streams, {}, accepted.trials, 0, 1, events, dimension, hypercube});
   const PhaseSpacePoints points = model.space.map(queue, density_, hypercube);
@@ -153,9 +151,9 @@ void PartonGenerator::writeEvents(Queue& queue, const Accepted& accepted, Parton
     const Variation& variation = config_.variations[index];
     const detail::ScaleTerms other = model.variedTerms(queue, points, variation.renormalisationFactor,
                                                        variation.factorisationFactor, variation.pdf.get());
-    queue.launch(events, detail::WriteVariation{index, variations, points.order, chosen, groupOffsets,
-                                                strongOrders_.on(queue), members, weights, luminosities,
-                                                terms.alphaS, other.densities, other.alphaS, varied});
+    queue.launch(events, detail::WriteVariation{index, variations, model.strongOrder(), points.order, chosen,
+                                                members, weights, luminosities, terms.alphaS, other.densities,
+                                                other.alphaS, varied});
   }
   writeConstants(events, rows.count(), made);
 }

@@ -21,19 +21,35 @@ struct RunOnCore {
   }
 };
 
-/// Each item is a thread that takes every `threads`-th point. The threads of a warp interleave their slots.
+/// Several programs in one launch. Each has a range of places, which starts with a warp so that no warp
+/// diverges. Each item is a thread that takes every `threads`-th place. The threads of a warp interleave
+/// their slots, so that every access to them is coalesced.
 struct RunOnDevice {
   static constexpr KernelInfo info{"amplitude", "RunOnDevice", Lanes::one};
   static constexpr int warp = 32;
-  Interpreter interpreter;
-  Span<double> scratch;  ///< `slots` doubles for each thread of whole warps
+
+  struct Part {
+    Interpreter interpreter;
+    int start = 0, end = 0;
+  };
+
+  Part first;  ///< so that a single one needs no copy to the device
+  Span<const Part> others;
+  Span<double> scratch;  ///< `slots` doubles for each thread
   int slots = 0;
-  int threads = 0;
+  int places = 0;
+  int threads = 0;  ///< whole warps
 
   BT_KERNEL void operator()(int thread) const {
     const Slots<1, warp> own{&scratch[thread / warp * warp * slots + thread % warp]};
-    for (int point = thread; point < interpreter.count; point += threads) {
-      interpreter.run(Items<1>{point, 1}, own);
+    for (int place = thread; place < places; place += threads) {
+      const Part* part = &first;
+      for (int next = 0; place >= part->end; ++next) {
+        part = &others[next];
+      }
+      if (place - part->start < part->interpreter.count) {
+        part->interpreter.run(Items<1>{place - part->start, 1}, own);
+      }
     }
   }
 };
@@ -47,14 +63,17 @@ struct DrawLabels {
   int spinStates = 0;
   int legs = 0;
   Span<const int> flowTags;    ///< [(flow * legs + leg) * 2]: colour, then anticolour
-  Span<const int> helicities;  ///< [state * legs + leg]
+  Span<const int> helicities;  ///< as in Program
   Span<const double> forFlow, forSpins;
   Span<int> colour, anticolour, helicity;
   int stride = 0;
 
   BT_KERNEL void operator()(int point) const {
     const int flow = draw(point, 0, flows * spinStates, forFlow[point]) / spinStates;
-    const int state = draw(point, flow * spinStates, spinStates, forSpins[point]);
+    const int images = helicities.size() / (spinStates * legs);
+    const double place = forSpins[point] * images;
+    const int image = place < 1 ? 0 : images - 1;
+    const int state = image * spinStates + draw(point, flow * spinStates, spinStates, place - image);
     for (int leg = 0; leg < legs; ++leg) {
       colour[leg * stride + point] = flowTags[(flow * legs + leg) * 2];
       anticolour[leg * stride + point] = flowTags[(flow * legs + leg) * 2 + 1];

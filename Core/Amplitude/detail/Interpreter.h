@@ -2,7 +2,8 @@
 
 #include "Core/Amplitude/detail/ColourSums.h"
 #include "Core/Amplitude/detail/ExternalStates.h"
-#include "Core/Amplitude/detail/Vertices.h"
+#include "Core/Amplitude/detail/Propagators.h"
+#include "Core/Amplitude/detail/RelationSteps.h"
 #include "Core/Compute/Items.h"
 
 namespace bt::amplitude {
@@ -11,16 +12,20 @@ namespace bt::amplitude {
 struct Interpreter {
   Span<const Instruction> instructions;
   Span<const ColourEntry> colour;
-  Resonances resonances;
+  Span<const Indices> indices;
   Span<const double> momenta;  ///< as in PointMomenta
   int stride = 0;
   int count = 0;
   Span<const int> terms;
   Span<double> results;  ///< [row * resultStride + point]
   int resultStride = 0;
+  bool repairs = false;  ///< only points with a negative result need the program
 
   template <int N, int Stride>
   BT_KERNEL void run(Items<N> points, Slots<N, Stride> slots) const {
+    if (repairs && !any(points.load(results) < 0.0)) {
+      return;
+    }
     const Instruction* const end = instructions.data() + instructions.size();
     for (const Instruction* step = instructions.data(); step != end; ++step) {
       execute(*step, points, slots);
@@ -43,16 +48,18 @@ private:
       case Operation::diracSpinors:
         return setDiracSpinors(slots + step.out, (slots + step.in[0]).vector(), step.values[0],
                                step.values[1]);
+      case Operation::pole:
+        return pole(slots, step);
       case Operation::coupling:
-        return coupling(slots, step, resonances);
+        return coupling(slots, step);
       case Operation::foldCouplings:
         return foldCouplings(slots, step);
       case Operation::applyCoupling:
         return applyCoupling(slots, step);
-      case Operation::divideBySquare:
-        return divideBySquare(slots, step);
+      case Operation::scaleVectors:
+        return scaleVectors(slots, step);
       case Operation::topPropagator:
-        return topPropagator(slots, step, resonances);
+        return topPropagator(slots, step);
       case Operation::slash:
         return step.adds ? slash<true>(slots, step) : slash<false>(slots, step);
       case Operation::complexSlash:
@@ -67,6 +74,19 @@ private:
         return step.adds ? vectorProduct<true>(slots, step) : vectorProduct<false>(slots, step);
       case Operation::spinorProduct:
         return step.adds ? spinorProduct<true>(slots, step) : spinorProduct<false>(slots, step);
+      case Operation::invariants:
+        return invariants(slots, step, indices);
+      case Operation::relate:
+        return relate(slots, step, indices);
+      case Operation::triangulate:
+        return triangulate(slots, step, indices);
+      case Operation::checkRelations:
+        return checkRelations(slots, step, indices);
+      case Operation::distrust:
+        return slots.set(step.out, select(slots[step.in[0]] <= 0.0, slots[step.out], -1.0));
+      case Operation::repair:
+        return points.store(results,
+                            select(points.load(results) < 0.0, slots[step.in[0]], points.load(results)));
       case Operation::butterflies:
         return butterflies(slots, step);
       case Operation::sumSquares:

@@ -1,6 +1,7 @@
 #include "Core/HardProcess/detail/ProcessModel.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "Core/Base/Error.h"
@@ -13,7 +14,7 @@ namespace bt::detail {
 namespace {
 
 /// In the units of MatrixElement's costs: what a point takes apart from its matrix element.
-constexpr double costPerChannel = 1000, costOfMapping = 6000;
+constexpr double costPerChannel = 500, costOfMapping = 4000;
 
 std::vector<double> couplingTable(const IntegrandConfig& config) {
   const RunningCoupling coupling{{.alphaS = config.alphaS}};
@@ -77,11 +78,12 @@ ProcessModel::ProcessModel(const IntegrandConfig& settings, std::shared_ptr<cons
 }
 
 void ProcessModel::chooseHelicityModes() {
-  // Sampled helicities need about so many times the trials for an unweighted event.
-  constexpr double penalty = 2.5;
   const double overhead = costOfMapping + costPerChannel * space.shape().channels;
   double sum = 0, squares = 0;
   for (const MatrixElement& amplitude : amplitudes) {
+    // Sampled helicities need about so many times the trials for an unweighted event.
+    const int gluons = std::countr_zero(static_cast<unsigned>(amplitude.helicityTerms()));
+    const double penalty = max(0.55 * gluons, 2.0);
     const bool samples = config.helicities == HelicityMode::sampled ||
                          (config.helicities == HelicityMode::automatic &&
                           overhead + amplitude.summedCost() > penalty * (overhead + amplitude.sampledCost()));
@@ -95,7 +97,7 @@ void ProcessModel::chooseHelicityModes() {
 
 void ProcessModel::tabulateMembers() {
   std::vector<Packed<int>> states, records;
-  std::vector<int> offsets{0}, ids;
+  std::vector<int> stateOffsets{0}, offsets{0}, ids;
   for (const SubprocessGroup& group : process.groups) {
     std::map<std::pair<int, int>, int> counts;
     for (const Subprocess& member : group.members) {
@@ -110,9 +112,10 @@ void ProcessModel::tabulateMembers() {
     for (const auto& [rows, count] : counts) {
       states.push_back({rows.first, rows.second, count, 0});
     }
-    initialOffsets.push_back(static_cast<int>(states.size()));
+    stateOffsets.push_back(static_cast<int>(states.size()));
     offsets.push_back(static_cast<int>(records.size()));
   }
+  initialOffsets = stateOffsets;
   initialStates = states;
   memberOffsets = offsets;
   members = records;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <numeric>
 #include <random>
@@ -63,6 +64,97 @@ TEST_F(MatrixElementProperties, EveryPrimitiveObeysTheWardIdentity) {
     for (int gluon = 0; gluon < std::ranges::count(ids, 21); ++gluon) {
       EXPECT_LT(largestAmplitude(ids, point, gluon), 1e-11 * scale) << nameOf(ids) << gluon;
     }
+  }
+}
+
+/// The same point, with the last leg softer and nearer to the first beam. The beams make up for it.
+Point withSoftCollinearLeg(Point point, double softness, double angle) {
+  ThreeVector<double>& last = point.back().p;
+  const ThreeVector<double> changed =
+      softness * ThreeVector<double>{angle * last.x, angle * last.y, length(last)};
+  Momentum& recoiler = point[point.size() - 2];
+  recoiler = onShell(recoiler.p + last - changed, sqrt(max(round(dot(recoiler, recoiler)), 0.0)));
+  point.back() = onShell(changed, 0.0);
+  const double half = std::accumulate(point.begin() + 2, point.end(), Momentum{}).e / 2;
+  point[0] = {half, {0, 0, half}};
+  point[1] = {half, {0, 0, -half}};
+  return point;
+}
+
+// The last points have poles that are some 1e4 to 1e5 times stronger than the others, which the relations
+// must cancel or create. The recursion's own rounding errors grow as much.
+TEST_F(MatrixElementProperties, RelatedPrimitivesGiveWhatTheRecursionDoes) {
+  using amplitude::Results;
+  for (const Ids& ids : {Ids(4, 21), Ids(6, 21), Ids(7, 21), Ids{2, 21, 2, 21, 21}, Ids{21, 21, 6, -6, 21},
+                         Ids{21, 21, 6, -6, 21, 21, 21}, Ids{2, 21, 6, -6, 2, 21, 21},
+                         Ids{2, 2, 2, 2, 21, 21}, Ids{2, -2, 2, -2, 1, -1, 21, 21}}) {
+    Points points = pointsFor(ids, 4);
+    points[2] = withSoftCollinearLeg(points[2], 1e-4, 1);
+    points[3] = withSoftCollinearLeg(points[3], 0.1, 1e-2);
+    const amplitude::Legs legs{ids};
+    const amplitude::ColourBasis basis{legs};
+    const auto run = [&](const amplitude::ProgramOptions& options) {
+      const amplitude::Program program{{}, legs, basis, options};
+      Queue queue{device};
+      Buffer<double> results = queue.allocate<double>(std::ssize(points) * program.rows());
+      program.run(queue, Uploaded{queue, points}.momenta(), {}, results);
+      return std::pair{queue.download(results.span()), program.cost()};
+    };
+    const auto [unrepaired, cost] = run({});
+    EXPECT_GT(min(unrepaired[0], unrepaired[1]), 0) << nameOf(ids);
+    const std::vector<double> sums = squared(MatrixElement{{}, ids}, points);
+    const auto [plainSums, plainCost] = run({.relates = false});
+    EXPECT_LT(cost, plainCost) << nameOf(ids);
+    const std::vector<double> flows = run({.results = Results::flowWeights}).first;
+    const std::vector<double> plainFlows = run({.results = Results::flowWeights, .relates = false}).first;
+    for (std::size_t point = 0; point < points.size(); ++point) {
+      const double tolerance = point < 2 ? 1e-11 : 1e-9;
+      EXPECT_NEAR(sums[point] / plainSums[point], 1, tolerance) << nameOf(ids) << point;
+      double difference = 0, total = 0;
+      for (std::size_t row = point; row < flows.size(); row += points.size()) {
+        difference += std::abs(flows[row] - plainFlows[row]);
+        total += plainFlows[row];
+      }
+      EXPECT_LT(difference, tolerance * total) << nameOf(ids) << point;
+    }
+  }
+}
+
+// Four gluons of 1 GeV, in every order along twelve units of rapidity. Between them lie ordinary points.
+TEST_F(MatrixElementProperties, PointsWhereTheRelationsCancelAreRepaired) {
+  const Ids ids(6, 21);
+  Points points;
+  const Point ordinary = pointsFor(ids, 1)[0];
+  std::array rapidities{-6.0, -2.0, 2.0, 6.0};
+  do {
+    Point point(2);
+    for (const ThreeVector<double>& across :
+         {ThreeVector{0.6, 0.8, 0.0}, {-1.0, 0.0, 0.0}, {1.0, 0.0, 0.0}, {-0.6, -0.8, 0.0}}) {
+      point.push_back(onShell<double>({across.x, across.y, std::sinh(rapidities[point.size() - 2])}, 0.0));
+    }
+    const double half = std::accumulate(point.begin() + 2, point.end(), Momentum{}).e / 2;
+    point[0] = {half, {0, 0, half}};
+    point[1] = {half, {0, 0, -half}};
+    points.insert(points.end(), {point, ordinary});
+  } while (std::ranges::next_permutation(rapidities).found);
+
+  const amplitude::Legs legs{ids};
+  const auto run = [&](bool relates) {
+    Queue queue{device};
+    Buffer<double> results = queue.allocate<double>(std::ssize(points));
+    const amplitude::Program program{{}, legs, amplitude::ColourBasis{legs}, {.relates = relates}};
+    program.run(queue, Uploaded{queue, points}.momenta(), {}, results);
+    return queue.download(results.span());
+  };
+  std::vector<double> expected = run(true);
+  EXPECT_GT(std::ranges::count(expected, -1.0), 0);
+  const std::vector<double> plain = run(false);
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    expected[point] = expected[point] < 0 ? plain[point] : expected[point];
+    EXPECT_NEAR(expected[point] / plain[point], 1, 1e-8) << point;
+  }
+  for (const Device& other : everyDevice()) {
+    EXPECT_EQ(Evaluator{other}.squared(MatrixElement{{}, ids}, points), expected) << labelOf(other);
   }
 }
 
@@ -195,6 +287,32 @@ TEST_F(MatrixElementProperties, BackendsAndBatchesGiveTheSameBits) {
       EXPECT_TRUE(everything({other}) == expected) << nameOf(ids) << labelOf(other);
     }
     EXPECT_EQ(squared(element, {points[6]})[0], std::get<0>(expected)[6]);
+  }
+}
+
+TEST_F(MatrixElementProperties, SeveralSubprocessesShareTheirLaunches) {
+  const std::vector<std::pair<Ids, int>> cases{
+      {{2, 21, 6, -6, 2}, 33}, {Ids(6, 21), 1}, {{2, 1, 2, 1}, 0}, {{2, -2, -11, 11, 21}, 64}};
+  Queue queue{Device{{.backend = "emulated"}}};
+  std::deque<MatrixElement> elements;
+  std::deque<Uploaded> uploads;
+  std::vector<Buffer<double>> results;
+  std::vector<MatrixElement::Call> calls;
+  std::vector<std::vector<double>> expected;
+  for (const auto& [ids, count] : cases) {
+    const MatrixElement& element = elements.emplace_back(StandardModel{}, ids);
+    const Points points = pointsFor(ids, count);
+    results.push_back(queue.allocate<double>(count));
+    calls.push_back({&element,
+                     count > 0 ? uploads.emplace_back(queue, points).momenta() : PointMomenta{},
+                     {},
+                     results.back()});
+    expected.push_back(count > 0 ? squared(element, points) : std::vector<double>{});
+  }
+  MatrixElement::evaluate(queue, calls);
+  EXPECT_EQ(queue.statistics().launches, 2);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    EXPECT_EQ(queue.download(results[i].span()), expected[i]) << i;
   }
 }
 
@@ -339,6 +457,13 @@ TEST_F(MatrixElementProperties, HelicitiesFollowTheCouplings) {
   const double sine2 = 1 - square(point[2].p.z) / dot(point[2].p, point[2].p);
   EXPECT_NEAR(fraction(tops, point, {}, [](const std::vector<int>& h) { return h[2] == h[3]; }),
               (1 - beta2) * sine2 / (2 - beta2 * sine2), 0.002);
+
+  // QCD conserves parity, and a massless line keeps its helicity.
+  for (const int leg : {0, 2, 3}) {
+    EXPECT_NEAR(fraction(tops, point, {}, [leg](const std::vector<int>& h) { return h[leg] > 0; }), 0.5,
+                0.002);
+  }
+  EXPECT_EQ(fraction(tops, point, {}, [](const std::vector<int>& h) { return h[0] == h[1]; }), 0);
 
   // A neutrino pair tells the left-handed quarks from the right-handed by its angle.
   const Ids neutrinos{1, -1, 12, -12};
