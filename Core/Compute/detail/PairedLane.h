@@ -38,6 +38,7 @@ public:
   Half low, high;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define BT_PAIRED_UNARY(name)           \
   BT_KERNEL friend Simd name(Simd a) {  \
     return {name(a.low), name(a.high)}; \
@@ -130,6 +131,7 @@ public:
 #undef BT_PAIRED_UNARY
 #undef BT_PAIRED_BINARY
 #undef BT_PAIRED_OPERATOR
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace detail {
 
