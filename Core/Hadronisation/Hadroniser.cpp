@@ -28,7 +28,11 @@ double Hadroniser::constituentMass(int pdgId) const {
 
 detail::HadronSystems Hadroniser::hadronise(Queue& queue, const detail::PartonSystems& systems,
                                             const RandomKey<>& key) const {
-  return detail::runClusterSteps(queue, *model_, systems, key);
+  detail::ClusterYield made = detail::runClusterSteps(queue, *model_, systems, key);
+  const int count = systems.lineages.size();
+  auto hadrons = queue.allocate<detail::Hadron>(queue.read(made.offsets.span(), count));
+  queue.launch(count, detail::CollectHadrons{made.firsts, made.offsets, made.hadrons, hadrons});
+  return {std::move(made.offsets), std::move(hadrons), made.clusters};
 }
 
 HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, const RandomKey<>& key,
@@ -42,11 +46,11 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
   prefixSum(queue, counts, partonOffsets);
 
   auto partons = queue.allocate<detail::Parton>(queue.read(partonOffsets.span(), count));
-  auto partonRows = queue.allocate<int>(partons.size());
+  auto vertices = queue.allocate<int>(count);
   auto lineages = queue.allocate<Lineage<>>(count);
   auto byChain = queue.allocate<int>(count);
   const auto eventNumbers = queue.upload(numbers);
-  queue.launch(count, detail::ListPartons{offsets, from, eventNumbers, partonOffsets, partons, partonRows,
+  queue.launch(count, detail::ListPartons{offsets, from, eventNumbers, partonOffsets, partons, vertices,
                                           lineages, byChain});
 
   // Only events near a threshold fail. The others come out the same each time, so all can run again.
@@ -54,7 +58,7 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
   HadronisedEvents result;
   const Span<int> newOffsets = result.particles.offsets.reset(queue, count + 1);
   for (int attempt = 0; attempt < mostAttempts; ++attempt) {
-    const detail::HadronSystems made = hadronise(queue, {partonOffsets, partons, lineages, byChain}, key);
+    const detail::ClusterYield made = detail::runClusterSteps(queue, *model_, {partonOffsets, partons, lineages, byChain}, key);
     auto failures = queue.zeros<int>(1);
     queue.launch(count + 1,
                  detail::ReviewEvents{offsets, partonOffsets, made.offsets, attempt == mostAttempts / 2,
@@ -63,12 +67,12 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
     result.retries += failed;
     if (failed == 0) {
       const detail::TableViews tables = model_->on(queue);
-      const std::int64_t rows = std::int64_t{events.pdgId.size()} + made.hadrons.size();
-      queue.launch(count, detail::WriteHadrons{tables.pdgId, tables.charge, offsets, partonOffsets,
-                                               partonRows, made.offsets, from, made.hadrons,
-                                               detail::resetParticles(queue, result.particles, rows)});
+      const int hadrons = queue.read(made.offsets.span(), count);
+      const std::int64_t rows = std::int64_t{events.pdgId.size()} + hadrons;
+      queue.launch(count, detail::WriteHadrons{tables.pdgId, tables.charge, offsets, vertices, made.offsets, from,
+                                               made.hadrons, detail::resetParticles(queue, result.particles, rows)});
       result.clusters = made.clusters;
-      result.singleHadrons = 2 * result.clusters - made.hadrons.size();
+      result.singleHadrons = 2 * result.clusters - hadrons;
       return result;
     }
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-// Which hadrons a cluster decays to: equation 5 of Sule, "Towards Hadronisation on GPUs".
+// Which hadrons a cluster becomes: equation 5 of Sule, "Towards Hadronisation on GPUs".
 
-#include "Core/Hadronisation/detail/Kinematics.h"
+#include "Core/Compute/QuickMath.h"
+#include "Core/Hadronisation/detail/State.h"
 #include "Core/Hadronisation/detail/Tables.h"
-#include "Core/Species/LineShape.h"
 
 namespace bt::detail {
 
@@ -12,21 +12,27 @@ struct Fate {
   static constexpr int pair = 0, preferablySingle = 1, single = 2;
 };
 
-/// What each cluster turns into. A single hadron is the first.
+/// What each cluster turns into, in the order of the systems' lists.
 struct ClusterProducts {
+  Span<const int> cluster;
   Span<int> fate;
-  Span<int> firstSpecies, secondSpecies;
-  Span<float> firstMass, secondMass;  ///< 0 stands for the pole mass, in double
-  DirectionColumns heading;
-  VectorColumns firstMomentum;
+  Span<int> hadrons;        ///< how many
+  Span<int> species;        ///< as in Channel; a single hadron is the first
+  Span<float> alignment;    ///< of a pair
+  Span<double> singleMass;  ///< 0 for a pair
 };
 
-/// From a hadron's line, up to `highest`; 0 if its mass is fixed.
+/// From a hadron's Breit-Wigner line, up to `highest`; 0 if its mass is fixed.
 template <RealLane Real>
 BT_KERNEL Real drawMass(const Quad<Real>& line, Real highest, Real uniform) {
-  const auto& [pole, width, minMass, maxMass] = line;
-  const Real mass = breitWignerMass(pole, max(width, Real{1e-6F}), minMass, min(maxMass, highest), uniform);
-  return select(width > Real{0}, mass, Real{0});
+  const auto& [pole, half, minMass, maxMass] = line;
+  const Real top = min(maxMass, highest);
+  const Real below = minMass - pole;
+  // The angle between the ends of the range, and the tangent of a sum.
+  const Real range = atan2(half * (top - minMass), fma(below, top - pole, square(half)));
+  const SinCos<Real> turn = quickSinCos(uniform * range);
+  const Real tangent = fma(below, turn.cos, half * turn.sin) / fma(half, turn.cos, -(below * turn.sin));
+  return select(half > 0.0F, clamp(fma(half, tangent, pole), minMass, top), Real{0});
 }
 
 template <class Int>
@@ -35,127 +41,149 @@ BT_KERNEL auto exactMass(Span<const double> poleMass, Int species, LaneLike<floa
   return select(mass > 0.0, mass, gather(poleMass, species));
 }
 
-/// The search for each cluster's pair, by rejection. A few clusters need many trials, so it goes in rounds,
-/// each with those that are left.
-struct PairSearch {
-  Span<float> openSlots, envelope;
-  Span<int> firstSlot, slot;
-};
-
-/// Decides between mesons, baryons and a single hadron, and draws the direction.
-struct OpenChannels {
-  static constexpr KernelInfo info{"hadronisation", "OpenChannels", Lanes::floats};
+/// Decides between mesons, baryons and a single hadron. Then it draws pairs as they are at the upper edge of
+/// the cluster's mass bin, and accepts one by the ratio of its momenta here and there.
+struct ChoosePairs {
+  static constexpr KernelInfo info{"hadronisation", "ChoosePairs", Lanes::floats, 4096, 2};
+  /// Without success a cluster keeps the lightest pair.
+  static constexpr std::uint32_t mostDraws = 500;
   float alignment;
   TableViews tables;
   RandomKey<> key;
   ClusterState clusters;
   ClusterProducts products;
-  PairSearch search;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
-    const Real mass = items.load(clusters.roughMass);
-    const Ints<N> ends = endsOf(items.load(clusters.triplet), items.load(clusters.antitriplet));
-    const auto leading = items.load(clusters.leading) != 0;
-    const auto [window, leadingAlignment, leadingBaryonChance, baryonChance] =
-        gatherQuad(tables.ends, ends, 1);
-    const auto [forBaryons, forSingle, forCosine, forAzimuth] =
-        clusters.lineage.load(items).template uniforms<float>(key, Draw::decay);
+    const Ints<N> cluster = items.load(products.cluster);
+    const ClusterTag<N> tag = clusters.tagAt(cluster);
+    const Real mass = clusters.shapeAt(cluster).roughMass;
+    const Ints<N> ends = tag.ends();
+    const auto leading = tag.leading != 0;
+    const auto [window, leadingAlignment, leadingBaryonChance, baryonChance] = gatherQuad(tables.ends, ends, 1);
+    const auto [mesonThreshold, mesonBins, baryonThreshold, baryonBins] = gatherQuad(tables.ends, ends, 2);
+    RandomBlock<N> bits = tag.lineage.block(key, Draw::firstTrial);
 
-    const Quad<Real> mesons = gatherQuad(tables.lists, ends * 2, 0);
-    const Quad<Real> baryons = gatherQuad(tables.lists, ends * 2 + 1, 0);
-    const auto baryonic = mass > baryons.a && forBaryons < select(leading, leadingBaryonChance, baryonChance);
-    const Real surplus = max(mass - select(baryonic, baryons.a, mesons.a), Real{0});
-    const Real bin = min(sqrt(surplus) * select(baryonic, baryons.b, mesons.b), Real{massBins - 1});
-    const Ints<N> list = ends * 2 + oneIf<Ints<N>>(baryonic);
-    const Quad<Real> limits = gatherQuad(tables.bins, list * massBins + convert<int>(bin), 0);
-    items.store(search.openSlots, limits.a);
-    items.store(search.envelope, limits.b * surplus * square(mass + mass));
-    items.store(search.firstSlot, convert<int>(select(baryonic, baryons.c, mesons.c)));
-
-    const auto withinWindow = mass < fma(window, forSingle, mesons.a);
+    const auto baryonic = mass > baryonThreshold &&
+                          uniformOf<16>(bits.word[3] >> 16) < select(leading, leadingBaryonChance, baryonChance);
+    const Real threshold = select(baryonic, baryonThreshold, mesonThreshold);
+    const Real surplus = max(mass - threshold, 0.0F);
+    const auto withinWindow = mass < fma(window, uniformOf<16>(bits.word[3] & 0xFFFFU), mesonThreshold);
     items.store(products.fate, select(surplus > 0.0F, oneIf<Ints<N>>(withinWindow), Ints<N>{Fate::single}));
-    products.heading.store(
-        items, alignedDirection(select(leading, leadingAlignment, Real{alignment}), forCosine, forAzimuth));
-  }
-};
+    items.store(products.alignment, select(leading, leadingAlignment, Real{alignment}));
+    items.store(products.hadrons, 2);
+    items.store(products.singleMass, 0.0);
 
-/// Draws slots among the open ones, and accepts one in proportion to its pair's momentum. Without success a
-/// cluster keeps the lightest pair.
-struct TryPairs {
-  static constexpr KernelInfo info{"hadronisation", "TryPairs", Lanes::floats, 4096};
-  TableViews tables;
-  RandomKey<> key;
-  ClusterState clusters;
-  PairSearch search;
-  std::uint32_t firstDraw, endDraw;
-  Span<const int> earlier, chosen;  ///< the last round's clusters and those of them that are left; else empty
-  Span<int> tried, left;
+    const Real bin = min(sqrt(surplus) * select(baryonic, baryonBins, mesonBins), Real{massBins - 1});
+    const Ints<N> list = (ends << 1) + oneIf<Ints<N>>(baryonic);
+    const Quad<Real> table = gatherQuad(tables.bins, list * massBins + convert<int>(bin), 0);
+    const Real edge = table.a;
+    // p^2 / (mass - m1 - m2) rises with the mass, so no p^2 is nearer to its value at the edge than this.
+    const Real bound = surplus * square(mass) / ((edge - threshold) * square(edge));
 
-  template <int N>
-  BT_KERNEL void operator()(Items<N> items) const {
-    using Real = Floats<N>;
-    const bool all = earlier.empty();
-    const Ints<N> cluster = all ? items.index() : gather(earlier, items.load(chosen));
-    const auto fetch = [&](auto column) { return all ? items.load(column) : gather(column, cluster); };
-    const Lineage<N> lineage{fetch(clusters.lineage.eventLow), fetch(clusters.lineage.eventHigh),
-                             fetch(clusters.lineage.item)};
-    const Real mass = fetch(clusters.roughMass);
-    const Real openSlots = fetch(search.openSlots);
-    const Real envelope = fetch(search.envelope);
-    const Ints<N> firstSlot = fetch(search.firstSlot);
-
-    Ints<N> slot = firstSlot;
-    auto undecided = envelope > 0.0F;
-    const auto attempt = [&](Real forSlot, Real forMomentum) {
-      const Ints<N> candidate = firstSlot + convert<int>(min(forSlot * openSlots, openSlots - 1.0F));
-      const Quad<Real> channel = gatherQuad(tables.channels, gather(tables.slots, candidate), 0);
-      const Real sum = channel.a + channel.b;
-      const Real difference = channel.a - channel.b;
-      const Real kallen =
-          max(mass - sum, Real{0}) * (mass + sum) * ((mass - difference) * (mass + difference));
-      const auto accepted = undecided && square(forMomentum) * envelope < kallen * channel.c;
-      slot = select(accepted, candidate, slot);
+    Ints<N> species = 0;
+    auto undecided = surplus > 0.0F;
+    const auto attempt = [&](Words<N> forPair, Words<N> forMomentum) {
+      const Real place = openUnit<N>(forPair) * table.b;
+      const Real whole = min(floor(place), table.b - 1.0F);
+      const Ints<N> own = convert<int>(whole);
+      const Ints<N> entry = gather(tables.aliases, own + bitCast<int>(table.c));
+      const auto keeps = (place - whole) * aliasSteps < convert<float>(entry & (aliasSteps - 1));
+      const Quad<Real> channel =
+          gatherQuad(tables.channels, select(keeps, own, entry >> aliasBits) + bitCast<int>(table.d), 0);
+      const auto accepted = undecided && square(uniformOf<16>(forMomentum)) * bound * kallen(edge, channel) <
+                                             kallen(mass, channel);
+      species = select(accepted, bitCast<int>(channel.c), species);
       undecided = undecided && !accepted;
     };
-    for (std::uint32_t draw = firstDraw; draw < endDraw && any(undecided); ++draw) {
-      const Quad<Real> random = lineage.template uniforms<float>(key, Draw::firstTrial + draw);
-      attempt(random.a, random.b);
-      attempt(random.c, random.d);
+    for (std::uint32_t draw = 1;; ++draw) {
+      attempt(bits.word[0], bits.word[2] >> 16);
+      attempt(bits.word[1], bits.word[2] & 0xFFFFU);
+      if (!any(undecided)) {
+        break;
+      }
+      if (draw == mostDraws) {
+        const Real lightest = gatherQuad(tables.channels, bitCast<int>(table.d), 0).c;
+        species = select(undecided, bitCast<int>(lightest), species);
+        break;
+      }
+      bits = tag.lineage.block(key, Draw::firstTrial + draw);
     }
-    items.scatter(search.slot, cluster, slot);
-    items.store(tried, cluster);
-    items.store(left, oneIf<Ints<N>>(undecided));
+    items.store(products.species, species);
+  }
+
+private:
+  template <class Real>
+  BT_KERNEL static Real kallen(Real mass, const Quad<Real>& channel) {
+    return max(mass - channel.a, 0.0F) * (mass + channel.a) * fma(mass, mass, -channel.b);
   }
 };
 
-/// One hadron, chosen at random, draws its mass first and leaves the other room for its pole mass.
-struct DrawHadronMasses {
-  static constexpr KernelInfo info{"hadronisation", "DrawHadronMasses", Lanes::floats};
+/// For the clusters whose fate is not a pair. One that is alone in its system, or has no hadron of its
+/// flavours, stays a pair if it can.
+struct ChooseSingles {
+  static constexpr KernelInfo info{"hadronisation", "ChooseSingles", Lanes::floats, 1024, 2};
+  bool lightest;
   TableViews tables;
   RandomKey<> key;
+  Span<const int> chosen, clusterOffsets;
   ClusterState clusters;
-  Span<const int> slot;
   ClusterProducts products;
+  Span<int> hasSingles, failed;  ///< flags, by system
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> pair =
-        bitCast<int>(gatherQuad(tables.channels, gather(tables.slots, items.load(slot)), 0).d);
-    const Ints<N> first = pair >> 16;
-    const Ints<N> second = pair & 0xFFFF;
-    const Floats<N> mass = items.load(clusters.roughMass);
-    const Quad<Floats<N>> random = clusters.lineage.load(items).template uniforms<float>(key, Draw::masses);
-    const auto swapped = random.a < 0.5F;
-    const Quad<Floats<N>> early = gatherQuad(tables.lines, select(swapped, second, first), 0);
-    const Quad<Floats<N>> late = gatherQuad(tables.lines, select(swapped, first, second), 0);
-    const Floats<N> earlyMass = drawMass(early, mass - late.a, random.b);
-    const Floats<N> lateMass = drawMass(late, mass - select(earlyMass > 0.0F, earlyMass, early.a), random.c);
-    items.store(products.firstSpecies, first);
-    items.store(products.secondSpecies, second);
-    items.store(products.firstMass, select(swapped, lateMass, earlyMass));
-    items.store(products.secondMass, select(swapped, earlyMass, lateMass));
+    using Real = Floats<N>;
+    const Ints<N> place = items.load(chosen);
+    const Ints<N> cluster = gather(products.cluster, place);
+    const ClusterTag<N> tag = clusters.tagAt(cluster);
+    const Quad<Real> random = tag.lineage.template uniforms<float>(key, Draw::singleHadron);
+    const Ints<N> begin = gather(tables.singleOffsets, tag.ends());
+    const Ints<N> end = gather(tables.singleOffsets, tag.ends() + 1);
+    const Ints<N> entry =
+        lightest ? begin : near(begin, max(end, begin + 1), clusters.shapeAt(cluster).roughMass, random.a);
+    const Ints<N> species = bitCast<int>(gatherQuad(tables.singles, entry, 0).c);
+    const Quad<Real> line = gatherQuad(tables.lines, species, 0);
+    const Doubles<N> mass = exactMass(tables.poleMass, species, drawMass(line, line.d, random.b));
+
+    const Ints<N> system = systemOf(place);
+    const auto single = begin < end && gather(clusterOffsets, system + 1) - gather(clusterOffsets, system) > 1;
+    items.scatter(products.hadrons, place, 2 - oneIf<Ints<N>>(single));
+    items.scatter(products.species, place, select(single, species << 16, gather(products.species, place)));
+    items.scatter(products.singleMass, place, select(maskFor<Doubles<N>>(single), mass, 0.0));
+    forEachItemIf(items, single, [&](int /*item*/, int lane) { setFlag(hasSingles[laneAt(system, lane)]); });
+    forEachItemIf(items, !single && gather(products.fate, place) == Fate::single,
+                  [&](int /*item*/, int lane) { setFlag(failed[laneAt(system, lane)]); });
+  }
+
+private:
+  /// By the hadrons' own weights, damped by their distance from the cluster's mass.
+  template <class Int, class Real>
+  BT_KERNEL Int near(Int begin, Int end, Real mass, Real uniform) const {
+    const auto weightAt = [&](Int entry, MaskOf<Real> present) {
+      constexpr float reach = 0.15F;  // GeV
+      const Quad<Real> hadron = gatherQuad(tables.singles, entry, 0);
+      return select(present, hadron.b / square(1.0F + square((hadron.a - mass) * (1 / reach))), 0.0F);
+    };
+    Real rest{0};
+    walkRange(begin, end, [&](Int entry, auto present) { rest += weightAt(entry, present); });
+    rest *= uniform;
+    Int found = begin;
+    walkRange(begin, end, [&](Int entry, auto present) {
+      found = select(rest > 0.0F, entry, found);
+      rest -= weightAt(entry, present);
+    });
+    return found;
+  }
+
+  template <class Int>
+  BT_KERNEL Int systemOf(Int place) const {
+    Int low = 0;
+    for (int size = clusterOffsets.size() - 1; size > 1; size -= size / 2) {
+      low = select(gather(clusterOffsets, low + size / 2) <= place, low + size / 2, low);
+    }
+    return low;
   }
 };
 

@@ -1,84 +1,65 @@
 #include "Core/Hadronisation/detail/ClusterSteps.h"
 
+#include <optional>
+
 #include "Core/Base/Error.h"
 #include "Core/Compute/Primitives.h"
 #include "Core/Hadronisation/detail/FissionKernels.h"
-#include "Core/Hadronisation/detail/HadronKernels.h"
+#include "Core/Hadronisation/detail/FormationKernels.h"
 #include "Core/Hadronisation/detail/PartonKernels.h"
 
 namespace bt::detail {
 namespace {
 
-/// Columns of one length, cut from one allocation.
-class Slab {
-public:
-  /// Room for that many columns of four bytes; one of doubles counts twice.
-  Slab(Queue& queue, int rows, int columns)
-      : rows_{rows},
-        // An odd number of cache lines keeps the columns in different cache sets.
-        stride_{(rows / 32 + 1) * std::int64_t{32} + 16},
-        words_{queue.allocate<std::uint32_t>(stride_ * columns)} {}
+/// Becomes the slab's next column, of whatever type is asked for.
+struct NextColumn {
+  ColumnSlab& slab;
 
   template <class T>
-  Span<T> take() {
-    auto* start = reinterpret_cast<T*>(words_.span().data() + used_);
-    used_ += stride_ * static_cast<std::int64_t>(sizeof(T) / sizeof(std::uint32_t));
-    assert(used_ <= words_.size());
-    return {start, rows_};
+  operator Span<T>() const {
+    return slab.take<T>();
   }
-
-  VectorColumns vectors() { return {take<double>(), take<double>(), take<double>()}; }
-  DirectionColumns directions() { return {take<float>(), take<float>(), take<float>()}; }
-  LineageColumns lineages() { return {take<std::uint32_t>(), take<std::uint32_t>(), take<std::uint32_t>()}; }
-
-private:
-  int rows_;
-  std::int64_t stride_;
-  std::int64_t used_ = 0;
-  Buffer<std::uint32_t> words_;
 };
 
 struct Clusters {
-  Clusters(Queue& queue, int capacity)
-      : slab{queue, capacity, 22}, state{slab.vectors(),     slab.vectors(),   slab.take<double>(),
-                                         slab.take<float>(), slab.take<int>(), slab.take<int>(),
-                                         slab.take<int>(),   slab.take<int>(), slab.lineages()} {}
-
-  void reserve(Queue& queue, int capacity) {
-    if (capacity > state.mass.size()) {
-      Clusters larger{queue, capacity + capacity / 2};
-      larger.count = count;
-      queue.launch(count, CopyClusters{state, larger.state});
-      *this = std::move(larger);
-    }
+  Clusters(Queue& queue, int capacity) : slab{queue, capacity, 80} {
+    const NextColumn next{slab};
+    state = {next, next, next, next};
+    parents = slab.take<int>();
+    heavy = slab.take<int>();
+    chosen = slab.take<int>();
   }
 
-  Slab slab;
+  /// Returns the former arrays if there are new ones.
+  std::optional<Clusters> reserve(Queue& queue, int capacity) {
+    if (capacity <= parents.size()) {
+      return {};
+    }
+    Clusters larger{queue, capacity + capacity / 2};
+    larger.count = count;
+    queue.launch(count, CopyClusters{state, larger.state, parents, larger.parents});
+    return std::exchange(*this, std::move(larger));
+  }
+
+  ColumnSlab slab;
   ClusterState state;
+  Span<int> parents, heavy, chosen;  ///< see SplitClusters
   int count = 0;
 };
 
-/// Clusters that may have to split, and a flag for those that do.
-struct Candidates {
-  Candidates(Queue& queue, int count)
-      : clusters{queue.allocate<int>(count)}, heavy{queue.allocate<int>(count)} {}
-
-  Buffer<int> clusters, heavy;
-};
-
-void report(Fault fault) {
-  switch (fault) {
-    case Fault::none:
-      return;
-    case Fault::brokenColourFlow:
-      throw InputError(
-          "the colour flow is broken: each tag must be the colour of one final parton and the "
-          "anticolour of another, and fit their flavours; proton collisions need BeamRemnants first");
-    case Fault::unknownParton:
-      throw InputError(
-          "a final particle is coloured, but is no gluon, no quark up to b and no diquark of d, u and s");
-    case Fault::notFinite:
-      throw InputError("a parton's momentum or mass is not finite");
+void report(const std::vector<int>& findings) {
+  const auto found = [&](Fault fault) { return findings[static_cast<int>(fault)] != 0; };
+  if (found(Fault::notFinite)) {
+    throw InputError("a parton's momentum or mass is not finite");
+  }
+  if (found(Fault::unknownParton)) {
+    throw InputError(
+        "a final particle is coloured, but is no gluon, no quark up to b and no diquark of d, u and s");
+  }
+  if (found(Fault::brokenColourFlow)) {
+    throw InputError(
+        "the colour flow is broken: each tag must be the colour of one final parton and the "
+        "anticolour of another, and fit their flavours; proton collisions need BeamRemnants first");
   }
 }
 
@@ -90,122 +71,126 @@ public:
         tables_{tables.on(queue)},
         systems_{systems},
         systemCount_{systems.lineages.size()},
+        partonCount_{systems.partons.size()},
         key_{key},
-        counts_{queue.allocate<int>(systemCount_)},
-        clusterOffsets_{queue.allocate<int>(systemCount_ + 1)} {}
+        bySystem_{queue, systemCount_ + static_cast<int>(Fault::count), 16},
+        counts_{bySystem_.take<int>().first(systemCount_)},
+        clusterOffsets_{bySystem_.take<int>().first(systemCount_ + 1)},
+        flags_{bySystem_.take<int>()},
+        failed_{bySystem_.take<int>().first(systemCount_)},
+        clusters_{queue, 2 * partonCount_ + 2 * systemCount_ + 1} {}
 
-  HadronSystems run() {
-    auto [clusters, candidates] = form();
-    while (splitHeavy(clusters, candidates)) {
-    }
-    return decay(clusters);
+  ClusterYield run() {
+    form();
+    split();
+    return decay();
   }
 
 private:
-  std::pair<Clusters, Candidates> form() {
-    Slab slab{queue_, systems_.partons.size(), 22};
-    const PartonState partons{slab.vectors(),   slab.vectors(),     slab.take<double>(),
-                              slab.take<int>(), slab.take<int>(),   slab.take<int>(),
-                              slab.take<int>(), slab.take<float>(), slab.lineages()};
-    auto fault = queue_.zeros<std::uint64_t>(1);
-    queue_.launch(systemCount_, PreparePartons{parameters_, systems_, partons, counts_, fault});
-    queue_.launch(systems_.partons.size(), SplitGluons{parameters_, key_, partons});
-    prefixSum(queue_, counts_, clusterOffsets_);
-    report(static_cast<Fault>(queue_.read(fault.span(), 0)));
+  void form() {
+    ColumnSlab slab{queue_, partonCount_, 224};
+    const NextColumn next{slab};
+    const PartonState partons{next, next, next, next, next, next, {next, next, next}};
+    const Chains chains{next, next, counts_};
+    const PartonEnds ends{{next, next, next, next}, {next, next, next, next}, next, next, next};
+    const RoughClusters rough{{next, next, next, next, next}, {next, next, next, next, next}, next};
 
-    const int primary = queue_.read(clusterOffsets_.span(), systemCount_);
-    Clusters clusters{queue_, 2 * primary + 2 * systemCount_};
-    clusters.count = primary;
-    Candidates candidates{queue_, primary};
-    auto ends = queue_.allocate<ClusterEnds>(parameters_.reconnectionProbability > 0 ? primary : 0);
-    auto triplets = queue_.allocate<int>(primary);
-    auto antitriplets = queue_.allocate<int>(primary);
-    queue_.launch(systemCount_,
-                  PairEnds{parameters_.reconnectionProbability, systems_.offsets, clusterOffsets_, partons,
-                           ends, triplets, antitriplets, clusters.state.next});
-    queue_.launch(primary, FormClusters{tables_.fissionMass, partons, triplets, antitriplets, clusters.state,
-                                        candidates.clusters, candidates.heavy});
-    return {std::move(clusters), std::move(candidates)};
-  }
-
-  /// One generation. Every product is lighter than its parent by a light quark at least, so they end.
-  bool splitHeavy(Clusters& clusters, Candidates& candidates) {
-    auto chosen = queue_.allocate<int>(candidates.heavy.size());
-    const int count = compact(queue_, candidates.heavy, chosen);
-    if (count == 0) {
-      return false;
+    const Span<int> findings = flags_.first(static_cast<int>(Fault::count));
+    queue_.clear(findings);
+    queue_.launch(systemCount_, PreparePartons{parameters_, systems_, partons, chains, findings});
+    const std::vector<int> found = queue_.download(findings);
+    report(found);
+    queue_.launch(found[PreparePartons::chainCounter], FitChains{partons, chains});
+    queue_.launch(systemCount_, FitSystems{systems_.offsets, chains.fittedPartons, partons});
+    queue_.launch(partonCount_, SplitGluons{parameters_, key_, partons, ends});
+    const FormClusters formation{tables_.fissionMass, partons.lineage, partons.next, ends,
+                                 clusters_.state,     rough,           clusters_.heavy};
+    queue_.launch(partonCount_, formation);
+    if (parameters_.reconnectionProbability > 0) {
+      queue_.launch(systemCount_,
+                    ReconnectClusters{parameters_.reconnectionProbability, systems_.offsets, formation});
     }
-    clusters.reserve(queue_, clusters.count + count);
-    Slab slab{queue_, count, 6};
-    const Fissions fissions{slab.take<int>(), slab.take<float>(), slab.take<float>(), slab.directions()};
-    Candidates products{queue_, 2 * count};
-    queue_.launch(count, DrawFission{parameters_, tables_, key_, candidates.clusters, chosen, clusters.state,
-                                     clusters.count, fissions, products.clusters, products.heavy});
-    queue_.launch(count, SplitClusters{fissions, clusters.state, clusters.count});
-    clusters.count += count;
-    candidates = std::move(products);
-    return true;
+    clusters_.count = partonCount_ + 1;
   }
 
-  void chooseHadrons(const Clusters& clusters, const ClusterProducts& products) {
-    Slab slab{queue_, clusters.count, 4};
-    const PairSearch search{slab.take<float>(), slab.take<float>(), slab.take<int>(), slab.take<int>()};
-    queue_.launch(clusters.count,
-                  OpenChannels{parameters_.alignment, tables_, key_, clusters.state, products, search});
-
-    // Each draw gives two trials. The rounds' lengths change the cost, but not the result.
-    constexpr std::uint32_t roundEnds[] = {2, 5, 12, 500};
-    std::uint32_t firstDraw = 0;
-    Buffer<int> earlier;
-    Buffer<int> chosen;
-    int count = clusters.count;
-    for (const std::uint32_t endDraw : roundEnds) {
-      auto tried = queue_.allocate<int>(count);
-      auto left = queue_.allocate<int>(count);
-      queue_.launch(count, TryPairs{tables_, key_, clusters.state, search, firstDraw, endDraw, earlier,
-                                    chosen, tried, left});
-      chosen = queue_.allocate<int>(count);
-      count = compact(queue_, left, chosen);
-      if (count == 0) {
-        break;
+  /// Every product is lighter than its parent by a light quark at least, so the generations end.
+  void split() {
+    Generation earlier;
+    for (int candidates = partonCount_;;) {
+      const Span<int> chosen = clusters_.chosen.first(candidates);
+      const Generation made{clusters_.count, compact(queue_, clusters_.heavy.first(candidates), chosen)};
+      if (made.fissions == 0) {
+        return;
       }
-      earlier = std::move(tried);
-      firstDraw = endDraw;
+      const auto holdsChosen = clusters_.reserve(queue_, made.first + made.fissions);
+      queue_.launch(made.fissions,
+                    SplitClusters{parameters_, tables_.ends, tables_.fissionMass, key_, clusters_.state,
+                                  clusters_.parents, earlier, made, chosen, clusters_.heavy});
+      clusters_.count += made.fissions;
+      candidates = 2 * made.fissions;
+      earlier = made;
     }
-    queue_.launch(clusters.count, DrawHadronMasses{tables_, key_, clusters.state, search.slot, products});
   }
 
-  HadronSystems decay(const Clusters& clusters) {
-    Slab slab{queue_, clusters.count, 14};
-    const ClusterProducts products{slab.take<int>(),   slab.take<int>(),   slab.take<int>(),
-                                   slab.take<float>(), slab.take<float>(), slab.directions(),
-                                   slab.vectors()};
-    chooseHadrons(clusters, products);
-    queue_.launch(systemCount_, SettleSingleHadrons{parameters_.lightestSingleHadron, tables_, key_,
-                                                    clusterOffsets_, clusters.state, products, counts_});
-    queue_.launch(clusters.count, DecayClusters{tables_.poleMass, clusters.state, products});
+  ClusterYield decay() {
+    queue_.launch(systemCount_, CountClusters{systems_.offsets, clusters_.state.links, counts_});
+    prefixSum(queue_, counts_, clusterOffsets_);
+    const int count = queue_.read(clusterOffsets_, systemCount_);
 
-    HadronSystems made{queue_.allocate<int>(systemCount_ + 1), {}, clusters.count};
+    ColumnSlab slab{queue_, count + systemCount_ + 1, 32};
+    const NextColumn next{slab};
+    const Span<int> order = slab.take<int>();
+    const Span<int> places = slab.take<int>().first(count + 1);
+    const ClusterProducts products{order, next, next, next, next, next};
+    queue_.launch(systemCount_, OrderClusters{systems_.offsets, clusters_.state.links, clusterOffsets_, order});
+    queue_.launch(count, ChoosePairs{parameters_.alignment, tables_, key_, clusters_.state, products});
+    settleSingleHadrons(products, places.first(count));
+    prefixSum(queue_, products.hadrons.first(count), places);
+
+    ClusterYield made{queue_.allocate<int>(systemCount_ + 1), queue_.allocate<int>(systemCount_),
+                      ColumnSlab{queue_, 2 * count, 36}};
+    made.hadrons = {NextColumn{made.memory}, NextColumn{made.memory}};
+    made.clusters = count;
+    queue_.launch(count, DecayClusters{tables_.lines, tables_.poleMass, key_, clusters_.state, products, places,
+                                       made.hadrons});
+    queue_.launch(systemCount_, CountHadrons{clusterOffsets_, places, failed_, made.firsts, counts_});
     prefixSum(queue_, counts_, made.offsets);
-    made.hadrons = queue_.allocate<Hadron>(queue_.read(made.offsets.span(), systemCount_));
-    queue_.launch(systemCount_, CollectHadrons{tables_.poleMass, clusterOffsets_, made.offsets,
-                                               clusters.state, products, made.hadrons});
     return made;
+  }
+
+  /// `scratch` has a place for each cluster.
+  void settleSingleHadrons(const ClusterProducts& products, Span<int> scratch) {
+    queue_.clear(failed_);
+    const int singles = compact(queue_, products.fate.first(scratch.size()), scratch);
+    if (singles == 0) {
+      return;
+    }
+    const Span<int> hasSingles = flags_.first(systemCount_);
+    queue_.clear(hasSingles);
+    queue_.launch(singles, ChooseSingles{parameters_.lightestSingleHadron, tables_, key_, scratch,
+                                         clusterOffsets_, clusters_.state, products, hasSingles, failed_});
+    const Span<int> chosen = counts_;
+    const int systems = compact(queue_, hasSingles, chosen);
+    clusters_.reserve(queue_, clusters_.count + systems);
+    queue_.launch(systems, FitSingles{chosen, clusterOffsets_, clusters_.state.bodies, clusters_.count, products,
+                                      failed_});
   }
 
   Queue& queue_;
   const ClusterParameters& parameters_;
   TableViews tables_;
   PartonSystems systems_;
-  int systemCount_;
+  int systemCount_, partonCount_;
   RandomKey<> key_;
-  Buffer<int> counts_, clusterOffsets_;
+  ColumnSlab bySystem_;
+  Span<int> counts_, clusterOffsets_, flags_, failed_;
+  Clusters clusters_;
 };
 
 }  // namespace
 
-HadronSystems runClusterSteps(Queue& queue, const ClusterTables& tables, const PartonSystems& systems,
-                              const RandomKey<>& key) {
+ClusterYield runClusterSteps(Queue& queue, const ClusterTables& tables, const PartonSystems& systems,
+                             const RandomKey<>& key) {
   return Steps{queue, tables, systems, key}.run();
 }
 

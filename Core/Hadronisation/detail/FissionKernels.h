@@ -3,156 +3,226 @@
 // One generation of cluster fission: equations 3 and 4 of Sule, "Towards Hadronisation on GPUs".
 
 #include "Core/Hadronisation/detail/Kinematics.h"
+#include "Core/Hadronisation/detail/State.h"
 #include "Core/Hadronisation/detail/Tables.h"
 
 namespace bt::detail {
 
-/// What was drawn for each cluster that splits.
-struct Fissions {
-  Span<int> cluster;
-  Span<float> firstMass, secondMass;
-  DirectionColumns heading;
-};
+/// The flavour from the vacuum and the masses of the two products.
+///
+/// The model draws a flavour and two uniform numbers until the masses fit, which near the threshold they seldom
+/// do. For a quark pair the numbers that can fit lie in a triangle. So they are drawn from that, and quarks are
+/// drawn less often by its area.
+template <int N>
+class FissionDraw {
+public:
+  using Real = Floats<N>;
 
-/// Draws the flavour and masses of the two products. The first takes its parent's place, the second a new
-/// one.
-struct DrawFission {
-  static constexpr KernelInfo info{"hadronisation", "DrawFission", Lanes::floats, 2048};
-  ClusterParameters parameters;
-  TableViews tables;
-  RandomKey<> key;
-  Span<const int> candidates, chosen;
-  ClusterState clusters;
-  int firstFree;
-  Fissions fissions;
-  Span<int> products, heavy;  ///< the first products, then the second
+  Real first, second;
 
-  template <int N>
-  struct Split {
-    Ints<N> flavour;
-    Floats<N> first, second;
-  };
+  BT_KERNEL FissionDraw(const ClusterParameters& parameters, const Quad<Real>& ends, Real mass,
+                        const Lineage<N>& lineage, const RandomKey<>& key)
+      : parameters_{parameters}, mass_{mass}, endMass_{ends.a, ends.b}, inversePower_{1.0F / ends.c}, total_{ends.d} {
+    findTriangle(ends.c);
+    // check() makes sure that the lightest split fits, and that so many trials all but never fail.
+    constexpr std::uint32_t mostDraws = 10000;
+    first = endMass_[0] + parameters.vacuumMass[0];
+    second = endMass_[1] + parameters.vacuumMass[0];
+    for (std::uint32_t draw = 0; draw < mostDraws && any(open_); ++draw) {
+      const RandomBlock<N> bits = lineage.block(key, Draw::firstTrial + draw);
+      attempt(bits.word[0], bits.word[1]);
+      attempt(bits.word[2], bits.word[3]);
+    }
+  }
 
-  template <int N>
-  BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> cluster = gather(candidates, items.load(chosen));
-    const Ints<N> triplet = gather(clusters.triplet, cluster);
-    const Ints<N> antitriplet = gather(clusters.antitriplet, cluster);
-    const Floats<N> mass = gather(clusters.roughMass, cluster);
-    const Lineage<N> lineage = clusters.lineage.at(cluster);
-    const Split<N> split = draw(mass, gatherQuad(tables.ends, endsOf(triplet, antitriplet), 0), lineage);
-
-    items.store(fissions.cluster, cluster);
-    items.store(fissions.firstMass, split.first);
-    items.store(fissions.secondMass, split.second);
-    fissions.heading.store(items, heading(twoBodyMomentum(mass, split.first, split.second), lineage));
-
-    const Ints<N> leading = gather(clusters.leading, cluster);
-    const Ints<N> added = items.index() + firstFree;
-    const Floats<N> firstRough = split.first * roughness;
-    const Floats<N> secondRough = split.second * roughness;
-    items.store(clusters.roughMass, secondRough, firstFree);
-    items.store(clusters.triplet, split.flavour, firstFree);
-    items.store(clusters.antitriplet, antitriplet, firstFree);
-    items.store(clusters.leading, leading & leadingAntitriplet, firstFree);
-    items.store(clusters.next, gather(clusters.next, cluster), firstFree);
-    clusters.lineage.store(items, lineage.child(1U), firstFree);
-
-    items.scatter(clusters.roughMass, cluster, firstRough);
-    items.scatter(clusters.antitriplet, cluster, split.flavour);
-    items.scatter(clusters.leading, cluster, leading & leadingTriplet);
-    items.scatter(clusters.next, cluster, added);
-    items.scatter(clusters.lineage.item, cluster, lineage.child(0U).item);
-
-    const int count = fissions.cluster.size();
-    items.store(products, cluster);
-    items.store(products, added, count);
-    items.store(heavy,
-                oneIf<Ints<N>>(firstRough >= gather(tables.fissionMass, endsOf(triplet, split.flavour))));
-    items.store(heavy,
-                oneIf<Ints<N>>(secondRough >= gather(tables.fissionMass, endsOf(split.flavour, antitriplet))),
-                count);
+  BT_KERNEL Ints<N> flavour() const {
+    Ints<N> chosen = 0;
+    BT_UNROLL
+    for (int place = 1; place < vacuumFlavours; ++place) {
+      chosen = select(pick_ > parameters_.vacuumUpTo[place - 1], Ints<N>{vacuumFlavour(place)}, chosen);
+    }
+    return chosen;
   }
 
 private:
-  template <int N>
-  BT_KERNEL Split<N> draw(Floats<N> mass, const Quad<Floats<N>>& ends, const Lineage<N>& lineage) const {
-    const auto& [firstEnd, secondEnd, inversePower, vacuumTotal] = ends;
-    // check() makes sure that the lightest split fits, and that so many trials all but never fail.
-    constexpr std::uint32_t mostTrials = 20000;
-    Split<N> split{0, firstEnd + parameters.vacuumMass[0], secondEnd + parameters.vacuumMass[0]};
-    MaskOf<Floats<N>> open{true};
-    for (std::uint32_t trial = 0; trial < mostTrials && any(open); ++trial) {
-      const Quad<Floats<N>> random = lineage.template uniforms<float>(key, Draw::firstTrial + trial);
-      Ints<N> flavour = 0;
-      Floats<N> popped = parameters.vacuumMass[0];
-      BT_UNROLL
-      for (int place = 1; place < vacuumFlavours; ++place) {
-        const auto beyond = random.a * vacuumTotal > parameters.vacuumUpTo[place - 1];
-        flavour = select(beyond, Ints<N>{vacuumFlavour(place)}, flavour);
-        popped = select(beyond, Floats<N>{parameters.vacuumMass[place]}, popped);
-      }
-      const Floats<N> first = fma(mass - firstEnd - popped, exp(inversePower * log(random.b)), firstEnd);
-      const Floats<N> second = fma(mass - secondEnd - popped, exp(inversePower * log(random.c)), secondEnd);
-      const auto fits =
-          open && first >= firstEnd + popped && second >= secondEnd + popped && first + second <= mass;
-      split = {select(fits, flavour, split.flavour), select(fits, first, split.first),
-               select(fits, second, split.second)};
-      open = open && !fits;
+  /// Shares x1 + x2 <= 1 of the room have x1^power + x2^power <= max(1, 2^(1 - power)).
+  BT_KERNEL void findTriangle(Real power) {
+    const float lightest = parameters_.vacuumMass[0];
+    const Real room = mass_ - endMass_[0] - endMass_[1];
+    const Real heaviest = min(0.5F * room, parameters_.vacuumMass[strangeFlavour]);
+    const Real bulge = max(1.0F - power, 0.0F) * RealFormat<float>::ln2;
+    BT_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      corner_[i] = quickExp(power * quickLog(lightest / (mass_ - endMass_[i] - lightest)));
+      leg_[i] = quickExp(fma(power, quickLog(room / (mass_ - endMass_[i] - heaviest)), bulge));
     }
-    return split;
+    const Real left = max(1.0F - corner_[0] / leg_[0] - corner_[1] / leg_[1], 1e-4F);
+    leg_[0] *= left;
+    leg_[1] *= left;
+    area_ = 0.5F * leg_[0] * leg_[1];
+    overArea_ = 1.0F / area_;
   }
 
+  BT_KERNEL void attempt(Words<N> one, Words<N> two) {
+    const float quarks = parameters_.vacuumUpTo[strangeFlavour];
+    const Real ofQuarks = area_ * quarks;
+    const Real place = uniformOf<18>(((one & 0x1FFU) << 9) | (two & 0x1FFU)) * (ofQuarks + (total_ - quarks));
+    const auto quark = place < ofQuarks;
+    const Real pick = min(select(quark, place * overArea_, (place - ofQuarks) + quarks), total_);
+    Real popped = parameters_.vacuumMass[0];
+    BT_UNROLL
+    for (int heavier = 1; heavier < vacuumFlavours; ++heavier) {
+      if (startsVacuumMass(heavier)) {
+        popped = select(pick > parameters_.vacuumUpTo[heavier - 1], Real{parameters_.vacuumMass[heavier]}, popped);
+      }
+    }
+
+    const Real uniform[2] = {openUnit<N>(one), openUnit<N>(two)};
+    const auto folded = uniform[0] + uniform[1] > 1.0F;
+    Real drawn[2];
+    BT_UNROLL
+    for (int i = 0; i < 2; ++i) {
+      const Real inside = fma(select(folded, 1.0F - uniform[i], uniform[i]), leg_[i], corner_[i]);
+      const Real share = quickExp(inversePower_ * quickLog(select(quark, inside, uniform[i])));
+      drawn[i] = fma(mass_ - endMass_[i] - popped, share, endMass_[i]);
+    }
+    const auto fits = open_ && drawn[0] >= endMass_[0] + popped && drawn[1] >= endMass_[1] + popped &&
+                      drawn[0] + drawn[1] <= mass_;
+    pick_ = select(fits, pick, pick_);
+    first = select(fits, drawn[0], first);
+    second = select(fits, drawn[1], second);
+    open_ = open_ && !fits;
+  }
+
+  const ClusterParameters& parameters_;
+  Real mass_, endMass_[2], inversePower_, total_;
+  Real corner_[2], leg_[2], area_, overArea_;
+  Real pick_{0};
+  MaskOf<Real> open_{true};
+};
+
+/// The clusters that one generation of fission has left: first those in their parents' places, then those in
+/// the new places from `first` on. The primary clusters are a generation without fissions.
+struct Generation {
+  int first = 0, fissions = 0;
+};
+
+/// The first product takes its parent's place, the second a new one.
+struct SplitClusters {
+  static constexpr KernelInfo info{"hadronisation", "SplitClusters", Lanes::floats, 2048, 2};
+  ClusterParameters parameters;
+  Span<const EndsRecord> ends;
+  Span<const float> fissionMass;
+  RandomKey<> key;
+  ClusterState clusters;
+  Span<int> parents;  ///< of the clusters in new places
+  Generation earlier, made;
+  Span<const int> chosen;  ///< among the earlier generation
+  Span<int> heavy;         ///< flags for the new one
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    using Real = Floats<N>;
+    const Ints<N> candidate = items.load(chosen);
+    const auto inPlace = candidate < earlier.fissions;
+    const Ints<N> cluster = select(inPlace, gather(parents, select(inPlace, candidate, 0) + earlier.first),
+                                   candidate + (earlier.first - earlier.fissions));
+    const Ints<N> added = items.index() + made.first;
+    items.store(parents, cluster, made.first);
+    items.store(clusters.links, gather(clusters.links, cluster), made.first);
+    items.scatter(clusters.links, cluster, (added << 1) + 1);
+
+    const ClusterTag<N> tag = clusters.tagAt(cluster);
+    const auto [axis, mass] = clusters.shapeAt(cluster);
+    const FissionDraw<N> split{parameters, gatherQuad(ends, tag.ends(), 0), mass, tag.lineage, key};
+    const Ints<N> flavour = split.flavour();
+    const ClusterTag<N> firstTag{tag.lineage.child(0U), tag.triplet, flavour, tag.leading & leadingTriplet};
+    const ClusterTag<N> secondTag{tag.lineage.child(1U), flavour, tag.antitriplet,
+                                  tag.leading & leadingAntitriplet};
+    const Real firstRough = split.first * roughness;
+    const Real secondRough = split.second * roughness;
+    items.store(heavy, oneIf<Ints<N>>(firstRough >= gather(fissionMass, firstTag.ends())));
+    items.store(heavy, oneIf<Ints<N>>(secondRough >= gather(fissionMass, secondTag.ends())), made.fissions);
+
+    const Heading<Real> way = heading(axis, twoBodyMomentum(mass, split.first, split.second), tag.lineage);
+    const Body<Doubles<N>> parent = gatherBody(clusters.bodies, cluster);
+    const Doubles<N> firstMass = convert<double>(split.first);
+    const Doubles<N> secondMass = convert<double>(split.second);
+    const ThreeVector<Doubles<N>> first = firstProduct(way, parent.momentum, parent.mass, firstMass, secondMass);
+    clusters.set<N>(cluster, firstTag, {axis, firstRough}, {first, firstMass});
+    clusters.set<N>(added, secondTag, {axis, secondRough}, {parent.momentum - first, secondMass});
+  }
+
+private:
   /// Along the axis, but for a transverse momentum whose mean square is fissionPt^2 where there is room.
   template <int N>
-  BT_KERNEL ThreeVector<Floats<N>> heading(Floats<N> momentum, const Lineage<N>& lineage) const {
+  BT_KERNEL Heading<Floats<N>> heading(const ThreeVector<Floats<N>>& axis, Floats<N> momentum,
+                                       const Lineage<N>& lineage) const {
     if (parameters.fissionPt == 0) {
-      return {0.0F, 0.0F, 1.0F};
+      return {axis, 1.0F, {0.0F, 0.0F, 0.0F}};
     }
     const Quad<Floats<N>> random = lineage.template uniforms<float>(key, Draw::fissionAngle);
-    return alignedDirection(square(momentum / parameters.fissionPt) * 2.0F, random.a, random.b);
+    return alignedHeading(axis, square(momentum * (1 / parameters.fissionPt)) * 2.0F, random.a, random.b);
   }
 };
 
-struct SplitClusters {
-  static constexpr KernelInfo info{"hadronisation", "SplitClusters", Lanes::doubles};
-  Fissions fissions;
-  ClusterState clusters;
-  int firstFree;
-
-  template <int N>
-  BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> cluster = items.load(fissions.cluster);
-    const Doubles<N> firstMass = convert<double>(items.load(fissions.firstMass));
-    const Doubles<N> secondMass = convert<double>(items.load(fissions.secondMass));
-    const ThreeVector<Doubles<N>> momentum = clusters.momentum.at(cluster);
-    const ThreeVector<Doubles<N>> axis = clusters.axis.at(cluster);
-    const ThreeVector<Doubles<N>> first = firstProductAbout(
-        momentum, gather(clusters.mass, cluster), axis, fissions.heading.load(items), firstMass, secondMass);
-    clusters.momentum.scatter(items, cluster, first);
-    items.scatter(clusters.mass, cluster, firstMass);
-    clusters.momentum.store(items, momentum - first, firstFree);
-    clusters.axis.store(items, axis, firstFree);
-    items.store(clusters.mass, secondMass, firstFree);
-  }
-};
-
-/// Moves the clusters to larger columns.
+/// Moves the clusters to larger arrays.
 struct CopyClusters {
-  static constexpr KernelInfo info{"hadronisation", "CopyClusters", Lanes::doubles};
+  static constexpr KernelInfo info{"hadronisation", "CopyClusters", Lanes::one};
   ClusterState from, to;
+  Span<const int> fromParents;
+  Span<int> toParents;
+
+  BT_KERNEL void operator()(int cluster) const {
+    to.bodies[cluster] = from.bodies[cluster];
+    to.shapes[cluster] = from.shapes[cluster];
+    to.tags[cluster] = from.tags[cluster];
+    to.links[cluster] = from.links[cluster];
+    toParents[cluster] = fromParents[cluster];
+  }
+};
+
+/// Calls visit(cluster, mask of the lanes in which it is new and not void) along each system's list.
+template <class Int, class Visit>
+BT_KERNEL void walkClusters(Span<const int> links, Int begin, Int end, Visit visit) {
+  Int cluster = begin;
+  MaskOf<Int> present = begin < end;
+  while (any(present)) {
+    const Int link = gather(links, cluster);
+    visit(cluster, present && (link & 1) == 1);
+    present = present && (link >> 1) != end;
+    cluster = select(present, link >> 1, cluster);
+  }
+}
+
+struct CountClusters {
+  static constexpr KernelInfo info{"hadronisation", "CountClusters", Lanes::floats, 4096, 2};
+  Span<const int> partonOffsets, links;
+  Span<int> counts;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    to.momentum.store(items, from.momentum.load(items));
-    to.axis.store(items, from.axis.load(items));
-    items.store(to.mass, items.load(from.mass));
-    items.store(to.roughMass, items.load(from.roughMass));
-    items.store(to.triplet, items.load(from.triplet));
-    items.store(to.antitriplet, items.load(from.antitriplet));
-    items.store(to.leading, items.load(from.leading));
-    items.store(to.next, items.load(from.next));
-    to.lineage.store(items, from.lineage.load(items));
+    Ints<N> count = 0;
+    walkClusters(links, items.load(partonOffsets), items.load(partonOffsets, 1),
+                 [&](Ints<N> /*cluster*/, auto real) { count += oneIf<Ints<N>>(real); });
+    items.store(counts, count);
+  }
+};
+
+/// Lists each system's clusters along its colour lines.
+struct OrderClusters {
+  static constexpr KernelInfo info{"hadronisation", "OrderClusters", Lanes::floats, 4096, 2};
+  Span<const int> partonOffsets, links, clusterOffsets;
+  Span<int> order;  ///< after the clusters, a place for each system takes what is not wanted
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    const Ints<N> unwanted = items.index() + clusterOffsets[clusterOffsets.size() - 1];
+    Ints<N> place = items.load(clusterOffsets);
+    walkClusters(links, items.load(partonOffsets), items.load(partonOffsets, 1), [&](Ints<N> cluster, auto real) {
+      items.scatter(order, select(real, place, unwanted), cluster);
+      place += oneIf<Ints<N>>(real);
+    });
   }
 };
 

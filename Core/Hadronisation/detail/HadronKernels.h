@@ -3,129 +3,122 @@
 // From clusters whose products are chosen to hadrons with momenta.
 
 #include "Core/Hadronisation/Hadroniser.h"
+#include "Core/Hadronisation/Reshuffle.h"
 #include "Core/Hadronisation/detail/ChoiceKernels.h"
+#include "Core/Hadronisation/detail/Kinematics.h"
 
 namespace bt::detail {
 
-/// Counts each system's hadrons. Where clusters become single hadrons, the whole system makes up for the
-/// change of their masses.
-struct SettleSingleHadrons {
-  static constexpr KernelInfo info{"hadronisation", "SettleSingleHadrons", Lanes::one, 1024};
-  bool lightest;
-  TableViews tables;
-  RandomKey<> key;
-  Span<const int> clusterOffsets;
-  ClusterState clusters;
+/// Where clusters become single hadrons, the whole system makes up for the change of their masses.
+struct FitSingles {
+  static constexpr KernelInfo info{"hadronisation", "FitSingles", Lanes::doubles, 1024, 2};
+  Span<const int> chosen, clusterOffsets;
+  Span<Packed<double>> bodies;
+  int firstSpare;  ///< from here on each item has a body that takes what is not wanted
   ClusterProducts products;
-  Span<int> hadrons;
-
-  BT_KERNEL void operator()(int system) const {
-    const int head = clusterOffsets[system] < clusterOffsets[system + 1] ? clusterOffsets[system] : -1;
-    const auto each = [&](auto visit) {
-      for (int cluster = head; cluster >= 0; cluster = clusters.next[cluster]) {
-        visit(cluster);
-      }
-    };
-    int count = 0;
-    int singles = 0;
-    bool possible = true;
-    each([&](int cluster) {
-      ++count;
-      if (products.fate[cluster] == Fate::pair) {
-        return;
-      }
-      const bool alone = cluster == head && clusters.next[head] < 0;
-      const bool forced = products.fate[cluster] == Fate::single;
-      const bool single = !alone && chooseSingle(cluster);
-      products.fate[cluster] = single ? Fate::single : Fate::pair;
-      singles += single ? 1 : 0;
-      possible = possible && (single || !forced);
-    });
-    const auto finalMass = [&](int cluster) {
-      return products.fate[cluster] == Fate::single
-                 ? exactMass(tables.poleMass, products.firstSpecies[cluster], products.firstMass[cluster])
-                 : clusters.mass[cluster];
-    };
-    possible = possible && (singles == 0 || reshuffle(clusters.momentum, clusters.mass, each, finalMass));
-    hadrons[system] = possible ? 2 * count - singles : 0;
-  }
-
-private:
-  /// The hadron's own weight, damped by its distance from the cluster's mass.
-  BT_KERNEL float weightAt(int entry, float mass) const {
-    constexpr float reach = 0.15F;  // GeV
-    const SingleHadron& hadron = tables.singles[entry];
-    return hadron.weight / square(1 + square((tables.lines[hadron.species].mass - mass) / reach));
-  }
-
-  BT_KERNEL bool chooseSingle(int cluster) const {
-    const int ends = endsOf(clusters.triplet[cluster], clusters.antitriplet[cluster]);
-    const int begin = tables.singleOffsets[ends];
-    const int end = tables.singleOffsets[ends + 1];
-    if (begin == end) {
-      return false;
-    }
-    const Quad<float> random = clusters.lineage.at(cluster).uniforms<float>(key, Draw::singleHadron);
-    int entry = begin;
-    if (!lightest) {
-      const float mass = clusters.roughMass[cluster];
-      float total = 0;
-      for (int i = begin; i < end; ++i) {
-        total += weightAt(i, mass);
-      }
-      float rest = random.a * total - weightAt(entry, mass);
-      while (rest > 0 && entry + 1 < end) {
-        rest -= weightAt(++entry, mass);
-      }
-    }
-    const int species = tables.singles[entry].species;
-    const Quad<float> line = gatherQuad(tables.lines, species, 0);
-    products.firstSpecies[cluster] = species;
-    products.firstMass[cluster] = line.b > 0 ? drawMass(line, line.d, random.b) : 0;
-    return true;
-  }
-};
-
-struct DecayClusters {
-  static constexpr KernelInfo info{"hadronisation", "DecayClusters", Lanes::doubles};
-  Span<const double> poleMass;
-  ClusterState clusters;
-  ClusterProducts products;
+  Span<int> failed;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const ThreeVector<Doubles<N>> momentum = clusters.momentum.load(items);
-    const ThreeVector<Doubles<N>> first = firstProductAbout(
-        momentum, items.load(clusters.mass), clusters.axis.load(items), products.heading.load(items),
-        exactMass(poleMass, items.load(products.firstSpecies), items.load(products.firstMass)),
-        exactMass(poleMass, items.load(products.secondSpecies), items.load(products.secondMass)));
-    const auto single = maskFor<Doubles<N>>(items.load(products.fate) == Fate::single);
-    products.firstMomentum.store(items, select(single, momentum, first));
+    using Real = Doubles<N>;
+    const Ints<N> system = items.load(chosen);
+    const Ints<N> begin = gather(clusterOffsets, system);
+    const Ints<N> end = gather(clusterOffsets, system + 1);
+    const auto each = [&](auto visit) {
+      walkRange(begin, end, [&](Ints<N> place, auto present) {
+        const Ints<N> cluster = gather(products.cluster, place);
+        const Body<Real> body = gatherBody(bodies, cluster);
+        const Real single = gather(products.singleMass, place);
+        visit(cluster, onShell(body.momentum, body.mass), select(single > 0.0, single, body.mass), present);
+      });
+    };
+    const Reshuffle<Real> reshuffle{[&](auto visit) {
+      each([&](Ints<N> /*cluster*/, const FourVector<Real>& momentum, Real mass, auto present) {
+        visit(momentum, mass, maskFor<Real>(present));
+      });
+    }};
+    each([&](Ints<N> cluster, const FourVector<Real>& momentum, Real mass, auto present) {
+      scatterBody(bodies, select(present, cluster, items.index() + firstSpare),
+                  Body<Real>{reshuffle.moved(momentum, mass).p, mass});
+    });
+    forEachItemIf(items, !reshuffle.fits(), [&](int item, int /*lane*/) { failed[chosen[item]] = 1; });
   }
 };
 
-/// Lists each system's hadrons along its colour lines.
-struct CollectHadrons {
-  static constexpr KernelInfo info{"hadronisation", "CollectHadrons", Lanes::one, 2048};
+/// The hadrons of all clusters, those of systems that have failed included.
+struct HadronList {
+  Span<Packed<double>> bodies;
+  Span<int> species;
+};
+
+struct DecayClusters {
+  static constexpr KernelInfo info{"hadronisation", "DecayClusters", Lanes::floats, 4096, 2};
+  Span<const LineRecord> lines;
   Span<const double> poleMass;
-  Span<const int> clusterOffsets, hadronOffsets;
+  RandomKey<> key;
   ClusterState clusters;
   ClusterProducts products;
-  Span<Hadron> hadrons;
+  Span<const int> places;  ///< of each cluster's first hadron
+  HadronList hadrons;
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    using Real = Floats<N>;
+    const Ints<N> cluster = items.load(products.cluster);
+    const RandomBlock<N> bits = clusters.tagAt(cluster).lineage.block(key, Draw::decay);
+    const auto [axis, mass] = clusters.shapeAt(cluster);
+    const Ints<N> pair = items.load(products.species);
+    const Ints<N> first = pair >> 16;
+    const Ints<N> second = pair & 0xFFFF;
+
+    // One hadron, chosen at random, draws its mass first and leaves the other room for its pole mass.
+    const auto swapped = (bitCast<int>(bits.word[0]) & 1) == 1;
+    const Quad<Real> early = gatherQuad(lines, select(swapped, second, first), 0);
+    const Quad<Real> late = gatherQuad(lines, select(swapped, first, second), 0);
+    const Real earlyMass = drawMass(early, mass - late.a, openUnit<N>(bits.word[0]));
+    const Heading<Real> heading = alignedHeading(axis, items.load(products.alignment), openUnit<N>(bits.word[2]),
+                                                 openUnit<N>(bits.word[3]));
+    const Real lateMass =
+        drawMass(late, mass - select(earlyMass > 0.0F, earlyMass, early.a), openUnit<N>(bits.word[1]));
+    const Doubles<N> firstMass = exactMass(poleMass, first, select(swapped, lateMass, earlyMass));
+    const Doubles<N> secondMass = exactMass(poleMass, second, select(swapped, earlyMass, lateMass));
+
+    const Body<Doubles<N>> parent = gatherBody(clusters.bodies, cluster);
+    const auto momentum = firstProduct(heading, parent.momentum, parent.mass, firstMass, secondMass);
+    const Ints<N> place = items.load(places);
+    const Ints<N> last = items.load(places, 1) - 1;
+    const auto single = maskFor<Doubles<N>>(last == place);
+    // A single hadron overwrites the second.
+    scatterBody(hadrons.bodies, last, Body<Doubles<N>>{parent.momentum - momentum, secondMass});
+    scatterBody(hadrons.bodies, place,
+                Body<Doubles<N>>{select(single, parent.momentum, momentum), select(single, parent.mass, firstMass)});
+    items.scatter(hadrons.species, last, second);
+    items.scatter(hadrons.species, place, first);
+  }
+};
+
+struct CountHadrons {
+  static constexpr KernelInfo info{"hadronisation", "CountHadrons", Lanes::one};
+  Span<const int> clusterOffsets, places, failed;
+  Span<int> firsts, counts;
 
   BT_KERNEL void operator()(int system) const {
-    int place = hadronOffsets[system];
-    const auto add = [&](const ThreeVector<double>& momentum, int species, float drawn) {
-      hadrons[place++] = {momentum.x, momentum.y, momentum.z, exactMass(poleMass, species, drawn), species};
-    };
-    for (int cluster = clusterOffsets[system]; place < hadronOffsets[system + 1];
-         cluster = clusters.next[cluster]) {
-      const ThreeVector<double> first = products.firstMomentum.at(cluster);
-      add(first, products.firstSpecies[cluster], products.firstMass[cluster]);
-      if (products.fate[cluster] == Fate::pair) {
-        add(clusters.momentum.at(cluster) - first, products.secondSpecies[cluster],
-            products.secondMass[cluster]);
-      }
+    firsts[system] = places[clusterOffsets[system]];
+    counts[system] = failed[system] != 0 ? 0 : places[clusterOffsets[system + 1]] - firsts[system];
+  }
+};
+
+/// Leaves out the systems that have failed.
+struct CollectHadrons {
+  static constexpr KernelInfo info{"hadronisation", "CollectHadrons", Lanes::one, 2048};
+  Span<const int> firsts, offsets;
+  HadronList from;
+  Span<Hadron> to;
+
+  BT_KERNEL void operator()(int system) const {
+    for (int i = firsts[system], place = offsets[system]; place < offsets[system + 1]; ++i, ++place) {
+      const auto [momentum, mass] = gatherBody(from.bodies, i);
+      to[place] = {momentum.x, momentum.y, momentum.z, mass, from.species[i]};
     }
   }
 };

@@ -1,95 +1,76 @@
 #pragma once
 
-#include "Core/Hadronisation/detail/State.h"
+// Two-body decays without boosts. A direction in the parent's rest frame is named by a massless vector
+// n = (1, axis) of the laboratory. With P the parent's momentum, a product is a P + b n + (0, k), where k is
+// across the axis and has the size of the transverse momentum in the rest frame.
+
+#include "Core/Compute/FourVector.h"
+#include "Core/Compute/QuickMath.h"
 
 namespace bt::detail {
 
-/// A direction from exp(concentration * cos theta), about the z axis.
+/// Where the first product goes. Floats will do, since it is normalised again in double.
+template <class Real>
+struct Heading {
+  ThreeVector<Real> axis;    ///< a unit vector
+  Real cosine;               ///< to it, in the rest frame
+  ThreeVector<Real> across;  ///< at right angles to it; its length is the sine
+};
+
+/// From exp(concentration * cos theta).
 template <RealLane Real>
-BT_KERNEL ThreeVector<Real> alignedDirection(Real concentration, Real forCosine, Real forAzimuth) {
+BT_KERNEL Heading<Real> alignedHeading(const ThreeVector<Real>& axis, Real concentration, Real forCosine,
+                                       Real forAzimuth) {
   // 1 - cos theta, since the cosine may be too close to 1 for a float.
   const Real safe = max(concentration, Real{0.01F});
-  const Real aligned = -log(fma(forCosine, exp(Real{-2} * safe) - Real{1}, Real{1})) / safe;
+  const Real aligned = -quickLog(fma(forCosine, quickExp(-2.0F * safe) - 1.0F, Real{1})) / safe;
   const Real versine = clamp(select(concentration < safe, forCosine + forCosine, aligned), Real{0}, Real{2});
-  const Real sine = sqrt(versine * (Real{2} - versine));
-  const SinCos<Real> azimuth = sinCos(forAzimuth * (2 * pi<float>));
-  return {sine * azimuth.cos, sine * azimuth.sin, Real{1} - versine};
+  const Real sine = sqrt(versine * (2.0F - versine));
+  const SinCos<Real> azimuth = randomAzimuth(forAzimuth);
+  const Transverse<Real> frame{axis};
+  return {axis, 1.0F - versine, addScaled(sine * azimuth.cos, frame.first, (sine * azimuth.sin) * frame.second)};
 }
 
-/// The lab momentum of the first product of a two-body decay, which takes `heading` in the rest frame.
+template <class To, class Real>
+BT_KERNEL ThreeVector<LaneLike<To, Real>> convertVector(const ThreeVector<Real>& vector) {
+  return {convert<To>(vector.x), convert<To>(vector.y), convert<To>(vector.z)};
+}
+
+/// 1 / sqrt(x) to the last digit, for an x within 1e-5 of 1.
 template <RealLane Real>
-BT_KERNEL ThreeVector<Real> firstProduct(const FourVector<Real>& parent, Real mass,
-                                         const ThreeVector<Real>& heading, Real first, Real second) {
-  const Real momentum = twoBodyMomentum(mass, first, second);
-  const FourVector<Real> atRest{sqrt(fma(momentum, momentum, first * first)),
-                                (momentum / length(heading)) * heading};
-  return fromRestFrame(atRest, parent, mass).p;
+BT_KERNEL Real inverseRootNearOne(Real x) {
+  const Real lack = 1.0 - x;
+  return fma(fma(lack, Real{0.375}, Real{0.5}), lack, Real{1});
 }
 
-/// The same for a cluster, with a direction about its axis.
+/// For a heading whose axis is of unit length and at right angles to the last digit.
 template <RealLane Real>
-BT_KERNEL ThreeVector<Real> firstProductAbout(const ThreeVector<Real>& momentum, Real mass,
-                                              const ThreeVector<Real>& axis, const ThreeVector<Real>& local,
-                                              Real first, Real second) {
-  const FourVector<Real> parent = onShell(momentum, mass);
-  const ThreeVector<Real> along = unit(toRestFrame(FourVector<Real>{length(axis), axis}, parent, mass).p);
-  const Transverse<Real> frame{along};
-  const ThreeVector<Real> heading =
-      addScaled(local.x, frame.first, addScaled(local.y, frame.second, local.z * along));
-  return firstProduct(parent, mass, heading, first, second);
+BT_KERNEL FourVector<Real> firstProductAlong(const Heading<Real>& heading, const FourVector<Real>& parent,
+                                             Real mass, Real first, Real second) {
+  const auto& [axis, cosine, across] = heading;
+  const Real sum = first + second;
+  const Real difference = first - second;
+  const Real kallen = max(mass - sum, Real{0}) * (mass + sum) * ((mass - difference) * (mass + difference));
+  // The momentum at rest, times the mass.
+  const Real size = sqrt(abs(kallen)) * (0.5 * inverseRootNearOne(fma(cosine, cosine, dot(across, across))));
+
+  const Real withAxis = max(parent.e - dot(axis, parent.p), 1e-15 * parent.e);
+  const Real inverse = 1.0 / (mass * withAxis);
+  const Real overMass = inverse * withAxis;
+  const Real ofParent = fma(-size, cosine, 0.5 * fma(sum, difference, square(mass))) * square(overMass);
+  const Real ofAxis = size * fma(cosine, mass, dot(across, parent.p)) * inverse;
+  return {fma(ofParent, parent.e, ofAxis),
+          addScaled(ofParent, parent.p, addScaled(ofAxis, axis, (size * overMass) * across))};
 }
 
-/// Gives the members of a system new masses, and scales their momenta in its rest frame by one factor so that
-/// its four-momentum stays. `each(f)` calls f(index) for the members. False if the masses do not fit.
-template <class Each, class NewMass>
-BT_KERNEL bool reshuffle(const VectorColumns& momenta, Span<double> masses, Each each, NewMass newMass) {
-  FourVector<double> total{};
-  double needed = 0;
-  each([&](int i) {
-    total = total + onShell(momenta.at(i), masses[i]);
-    needed += newMass(i);
-  });
-  const double mass = sqrt(dot(total, total));
-  if (!(needed < mass * (1 - 1e-7))) {
-    return false;
-  }
-  const bool moving = dot(total.p, total.p) > 1e-24 * mass * mass;
-  each([&](int i) {
-    if (moving) {
-      momenta.set(i, toRestFrame(onShell(momenta.at(i), masses[i]), total, mass).p);
-    }
-    masses[i] = newMass(i);
-  });
-
-  // The sum of the energies is convex in the factor. Halley's steps cube the error, so a last step of 1e-5
-  // needs no check.
-  double factor = 1;
-  bool converged = false;
-  for (int step = 0; step < 60 && !converged; ++step) {
-    double excess = -mass;
-    double slope = 0;
-    double curvature = 0;
-    each([&](int i) {
-      const double squared = dot(momenta.at(i), momenta.at(i));
-      const double energy = sqrt(fma(factor * factor, squared, square(masses[i])));
-      const double inverse = 1 / max(energy, 1e-30);
-      excess += energy;
-      slope += factor * squared * inverse;
-      curvature += squared * inverse * square(masses[i] * inverse);
-    });
-    if (!(slope > 1e-12 * mass)) {
-      return false;  // all are at rest, so there is no direction in which to share out the energy
-    }
-    const double newton = excess / slope;
-    const double change = min(newton / clamp(1 - newton * curvature / (2 * slope), 0.5, 2.0), 0.9 * factor);
-    factor -= change;
-    converged = abs(change) < 1e-5 * factor;
-  }
-  each([&](int i) {
-    const ThreeVector<double> scaled = factor * momenta.at(i);
-    momenta.set(i, moving ? fromRestFrame(onShell(scaled, masses[i]), total, mass).p : scaled);
-  });
-  return converged;
+template <RealLane Real>
+BT_KERNEL ThreeVector<Real> firstProduct(const Heading<LaneLike<float, Real>>& heading,
+                                         const ThreeVector<Real>& momentum, Real mass, Real first, Real second) {
+  const ThreeVector<Real> roughAxis = convertVector<double>(heading.axis);
+  const ThreeVector<Real> axis = inverseRootNearOne(dot(roughAxis, roughAxis)) * roughAxis;
+  const ThreeVector<Real> across = convertVector<double>(heading.across);
+  const Heading<Real> exact{axis, convert<double>(heading.cosine), addScaled(-dot(across, axis), axis, across)};
+  return firstProductAlong(exact, onShell(momentum, mass), mass, first, second).p;
 }
 
 }  // namespace bt::detail

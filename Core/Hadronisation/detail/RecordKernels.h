@@ -4,9 +4,8 @@
 
 #include "Core/Compute/Atomic.h"
 #include "Core/Compute/FourVector.h"
-#include "Core/Data/ParticleSpans.h"
-#include "Core/Hadronisation/Hadroniser.h"
-#include "Core/Hadronisation/detail/Tables.h"
+#include "Core/Data/PartonRows.h"
+#include "Core/Hadronisation/detail/HadronKernels.h"
 
 namespace bt::detail {
 
@@ -37,19 +36,22 @@ struct ListPartons {
   Span<const std::uint64_t> numbers;
   Span<const int> partonOffsets;
   Span<Parton> partons;
-  Span<int> partonRows;
+  Span<int> vertices;  ///< the row of the first parton, within its event
   Span<Lineage<>> lineages;
   Span<int> hasHadronBeam;
 
   BT_KERNEL void operator()(int event) const {
     int place = partonOffsets[event];
     hasHadronBeam[event] = 0;
+    vertices[event] = 0;
     for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
       if (particles.status[row] == ParticleStatus::beam && pdg::isHadron(particles.pdgId[row])) {
         hasHadronBeam[event] = 1;
       }
       if (isFinalParton(particles, row)) {
-        partonRows[place] = row - offsets[event];
+        if (place == partonOffsets[event]) {
+          vertices[event] = row - offsets[event];
+        }
         partons[place++] = {particles.px[row],        particles.py[row],    particles.pz[row],
                             particles.mass[row],      particles.pdgId[row], particles.colour[row],
                             particles.anticolour[row]};
@@ -123,45 +125,46 @@ struct ReviewEvents {
   }
 };
 
-/// All partons of an event end in one vertex, where its hadrons start.
+/// All partons of an event end in one vertex, where its hadrons start. The lanes hold one event's rows.
 struct WriteHadrons {
-  static constexpr KernelInfo info{"hadronisation", "WriteHadrons", Lanes::one, 1024};
+  static constexpr KernelInfo info{"hadronisation", "WriteHadrons", Lanes::doubles, 1024};
   Span<const int> pdgId;
   Span<const float> charge;
-  Span<const int> offsets, partonOffsets, partonRows, hadronOffsets;
+  Span<const int> offsets, vertices, hadronOffsets;
   ParticlesIn from;
-  Span<const Hadron> hadrons;
+  HadronList hadrons;
   ParticlesOut to;
 
-  BT_KERNEL void operator()(int event) const {
-    const int shift = hadronOffsets[event];
-    for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
-      to.set(row + shift, from.get(row));
-    }
-    if (partonOffsets[event] == partonOffsets[event + 1]) {
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    forEachItem(items, [&](int event) { write<N>(event); });
+  }
+
+private:
+  template <int N>
+  BT_KERNEL void write(int event) const {
+    const int begin = offsets[event];
+    const int first = hadronOffsets[event];
+    const int count = hadronOffsets[event + 1] - first;
+    const int row = offsets[event + 1] + first;
+    copyEndingPartons<N>(from, begin, to, begin + first, offsets[event + 1] - begin, vertices[event]);
+    if (count == 0) {
       return;
     }
-    const int vertex = partonRows[partonOffsets[event]];
-    for (int parton = partonOffsets[event]; parton < partonOffsets[event + 1]; ++parton) {
-      const int row = offsets[event] + shift + partonRows[parton];
-      to.status[row] = ParticleStatus::intermediate;
-      to.endVertex[row] = vertex;
-    }
-    const ParticleRow origin = from.get(offsets[event] + vertex);
-    for (int i = hadronOffsets[event]; i < hadronOffsets[event + 1]; ++i) {
-      const Hadron& hadron = hadrons[i];
-      to.set(offsets[event + 1] + i, {.pdgId = pdgId[hadron.species],
-                                      .charge = charge[hadron.species],
-                                      .px = hadron.px,
-                                      .py = hadron.py,
-                                      .pz = hadron.pz,
-                                      .mass = hadron.mass,
-                                      .x = origin.x,
-                                      .y = origin.y,
-                                      .z = origin.z,
-                                      .time = origin.time,
-                                      .parent = vertex});
-    }
+    const Origin origin{from, begin, vertices[event]};
+    forEachStretch<N>(count, [&]<int M>(Items<M> rows) {
+      const Ints<M> species = rows.load(hadrons.species, first);
+      const Body<Doubles<M>> body = gatherBody(hadrons.bodies, rows.index() + first);
+      rows.store(to.pdgId, gather(pdgId, species), row);
+      rows.store(to.charge, gather(charge, species), row);
+      rows.store(to.px, body.momentum.x, row);
+      rows.store(to.py, body.momentum.y, row);
+      rows.store(to.pz, body.momentum.z, row);
+      rows.store(to.mass, body.mass, row);
+      rows.store(to.colour, 0, row);
+      rows.store(to.anticolour, 0, row);
+      origin.store(rows, to, row);
+    });
   }
 };
 

@@ -1,116 +1,153 @@
 #pragma once
 
-// The partons and clusters of a batch, as columns.
+// The partons and clusters of a batch.
 
 #include "Core/Compute/FourVector.h"
-#include "Core/Compute/Items.h"
+#include "Core/Compute/ItemLoops.h"
 #include "Core/Compute/Lineage.h"
+#include "Core/Compute/Records.h"
+#include "Core/Hadronisation/detail/Flavours.h"
 
 namespace bt::detail {
 
-struct VectorColumns {
-  Span<double> x, y, z;
-
-  template <class Index>
-  BT_KERNEL auto at(Index index) const {
-    return ThreeVector<LaneLike<double, Index>>{gather(x, index), gather(y, index), gather(z, index)};
-  }
-  BT_KERNEL void set(int index, const ThreeVector<double>& vector) const {
-    x[index] = vector.x;
-    y[index] = vector.y;
-    z[index] = vector.z;
-  }
-  template <int N>
-  BT_KERNEL ThreeVector<Doubles<N>> load(Items<N> items) const {
-    return {items.load(x), items.load(y), items.load(z)};
-  }
-  template <int N>
-  BT_KERNEL void store(Items<N> items, const ThreeVector<Doubles<N>>& vector, int offset = 0) const {
-    items.store(x, vector.x, offset);
-    items.store(y, vector.y, offset);
-    items.store(z, vector.z, offset);
-  }
-  template <int N>
-  BT_KERNEL void scatter(Items<N> items, Ints<N> where, const ThreeVector<Doubles<N>>& vector) const {
-    items.scatter(x, where, vector.x);
-    items.scatter(y, where, vector.y);
-    items.scatter(z, where, vector.z);
-  }
+/// The draws of one lineage. A parton and the cluster of its triplet end share theirs.
+struct Draw {
+  static constexpr std::uint32_t gluon = 0, decay = 1, singleHadron = 3, fissionAngle = 4;
+  static constexpr std::uint32_t firstTrial = 16;  ///< of fission, or else of the choice of hadrons
 };
 
-/// Directions in a rest frame, about its axis. Floats will do, since they are normalised again in double.
-struct DirectionColumns {
-  Span<float> x, y, z;
+/// A number between 0 and 1, and never either, from that many bits with none set above them.
+template <int Bits, class Word>
+BT_KERNEL LaneLike<float, Word> uniformOf(Word bits) {
+  constexpr float step = 1.0F / (1U << Bits);
+  return fma(convert<float>(bitCast<int>(bits)), LaneLike<float, Word>{step}, step / 2);
+}
 
-  template <int N>
-  BT_KERNEL ThreeVector<Doubles<N>> load(Items<N> items) const {
-    return {convert<double>(items.load(x)), convert<double>(items.load(y)), convert<double>(items.load(z))};
-  }
-  template <int N>
-  BT_KERNEL void store(Items<N> items, const ThreeVector<Floats<N>>& vector) const {
-    items.store(x, vector.x);
-    items.store(y, vector.y);
-    items.store(z, vector.z);
-  }
+template <class Int>
+BT_KERNEL FourVector<LaneLike<double, Int>> gatherMomentum(Span<const Packed<double>> records, Int index) {
+  const auto [e, x, y, z] = gatherPacked(records, index);
+  return {e, {x, y, z}};
+}
+
+template <class Int>
+BT_KERNEL void scatterMomentum(Span<Packed<double>> records, Int index,
+                               const FourVector<LaneLike<double, Int>>& momentum) {
+  scatterPacked(records, index, Quad<LaneLike<double, Int>>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
+}
+
+/// A cluster or a hadron.
+template <class Real>
+struct Body {
+  ThreeVector<Real> momentum;
+  Real mass;
 };
+
+template <class Int>
+BT_KERNEL Body<LaneLike<double, Int>> gatherBody(Span<const Packed<double>> records, Int index) {
+  const auto [x, y, z, mass] = gatherPacked(records, index);
+  return {{x, y, z}, mass};
+}
+
+template <class Int>
+BT_KERNEL void scatterBody(Span<Packed<double>> records, Int index, const Body<LaneLike<double, Int>>& body) {
+  const auto& [momentum, mass] = body;
+  scatterPacked(records, index, Quad<LaneLike<double, Int>>{momentum.x, momentum.y, momentum.z, mass});
+}
+
+/// Calls visit(member, mask of the lanes that have it) along one list in each lane. `next` is negative at a
+/// list's end, and a lane then stays at its last member.
+template <class Int, class Next, class Visit>
+BT_KERNEL void walk(Int first, Next next, Visit visit) {
+  Int member = first;
+  MaskOf<Int> present{true};
+  do {
+    visit(member, present);
+    const Int following = next(member);
+    present = following >= 0;
+    member = select(present, following, member);
+  } while (any(present));
+}
+
+/// The same from `begin` up to `end`, which must be further on.
+template <class Int, class Visit>
+BT_KERNEL void walkRange(Int begin, Int end, Visit visit) {
+  const Int last = end - 1;
+  walk(
+      begin, [&](Int member) { return select(member < last, member + 1, Int{-1}); }, visit);
+}
 
 struct LineageColumns {
   Span<std::uint32_t> eventLow, eventHigh, item;
 
-  template <class Index>
-  BT_KERNEL Lineage<widthOf<Index>> at(Index index) const {
-    return {gather(eventLow, index), gather(eventHigh, index), gather(item, index)};
-  }
   template <int N>
   BT_KERNEL Lineage<N> load(Items<N> items) const {
     return {items.load(eventLow), items.load(eventHigh), items.load(item)};
   }
-  template <int N>
-  BT_KERNEL void store(Items<N> items, const Lineage<N>& lineage, int offset = 0) const {
-    items.store(eventLow, lineage.eventLow, offset);
-    items.store(eventHigh, lineage.eventHigh, offset);
-    items.store(item, lineage.item, offset);
-  }
-};
-
-/// The draws of one lineage. A parton and the cluster of its triplet end share theirs.
-struct Draw {
-  static constexpr std::uint32_t gluon = 0, decay = 1, masses = 2, singleHadron = 3, fissionAngle = 4;
-  static constexpr std::uint32_t firstTrial = 16;  ///< of fission, or else of the choice of hadrons
 };
 
 struct PartonState {
-  VectorColumns momentum;  ///< once gluons have split, that of the triplet end
-  VectorColumns antitripletMomentum;
-  Span<double> mass;  ///< once gluons have split, that of either end
+  Span<Packed<double>> given, fitted;  ///< four-momenta before and after they take their constituent masses
+  Span<double> mass;                   ///< that mass
   Span<int> flavour;
-  Span<int> wasGluon;
   Span<int> next, previous;  ///< along the colour line, from colour to anticolour; -1 at its ends
-  Span<float> reconnectionDraw;
   LineageColumns lineage;
 };
 
-/// Bits of ClusterState::leading: that end is a quark from the shower.
+/// Bits of ClusterTag::leading: that end is a quark from the shower.
 inline constexpr int leadingTriplet = 1, leadingAntitriplet = 2;
 
+template <int N>
+struct ClusterTag {
+  Lineage<N> lineage;
+  Ints<N> triplet, antitriplet, leading;
+
+  BT_KERNEL Ints<N> ends() const { return endsOf(triplet, antitriplet); }
+};
+
+template <class Real>
+struct ClusterShape {
+  /// Of a massless vector that points, in the rest frame, along the triplet end. The products of fission
+  /// inherit it.
+  ThreeVector<Real> axis;
+  Real roughMass;  ///< rounded down
+};
+
+/// Each parton has the place of the cluster of its triplet end, which is void if it has none. The products of
+/// fission follow after a gap of one, so that a system's list ends where it reaches the next system's partons.
 struct ClusterState {
-  VectorColumns momentum;
-  /// Of a massless vector that points, in the rest frame, along the triplet end. A boost along that axis
-  /// leaves it so, and the products of fission therefore inherit it.
-  VectorColumns axis;
-  Span<double> mass;
-  Span<float> roughMass;  ///< rounded down
-  Span<int> triplet, antitriplet, leading;
-  Span<int> next;  ///< the system's next cluster, or -1
-  LineageColumns lineage;
+  Span<Packed<double>> bodies;
+  Span<Packed<float>> shapes;
+  Span<Packed<int>> tags;
+  Span<int> links;  ///< twice the next cluster, and 1 more unless this one is void
+
+  template <class Int>
+  BT_KERNEL ClusterShape<LaneLike<float, Int>> shapeAt(Int cluster) const {
+    const auto [x, y, z, mass] = gatherQuad(shapes, cluster, 0);
+    return {{x, y, z}, mass};
+  }
+
+  template <class Int>
+  BT_KERNEL ClusterTag<widthOf<Int>> tagAt(Int cluster) const {
+    const auto [low, high, item, flavours] = gatherPacked(Span<const Packed<int>>{tags}, cluster);
+    return {{bitCast<std::uint32_t>(low), bitCast<std::uint32_t>(high), bitCast<std::uint32_t>(item)},
+            flavours & 0xFF,
+            (flavours >> 8) & 0xFF,
+            flavours >> 16};
+  }
+
+  template <int N>
+  BT_KERNEL void set(Ints<N> cluster, const ClusterTag<N>& tag, const ClusterShape<Floats<N>>& shape,
+                     const Body<Doubles<N>>& body) const {
+    scatterBody(bodies, cluster, body);
+    scatterQuad(shapes, cluster, 0, Quad<Floats<N>>{shape.axis.x, shape.axis.y, shape.axis.z, shape.roughMass});
+    scatterPacked(tags, cluster,
+                  Quad<Ints<N>>{bitCast<int>(tag.lineage.eventLow), bitCast<int>(tag.lineage.eventHigh),
+                                bitCast<int>(tag.lineage.item),
+                                tag.triplet | (tag.antitriplet << 8) | (tag.leading << 16)});
+  }
 };
 
 /// Takes a mass so far down that whatever fits it in float fits the true one in double.
 inline constexpr float roughness = 1 - 1e-6F;
-
-template <RealLane Real>
-BT_KERNEL LaneLike<float, Real> roughMassOf(Real mass) {
-  return convert<float>(mass) * roughness;
-}
 
 }  // namespace bt::detail

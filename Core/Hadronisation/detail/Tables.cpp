@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "Core/Base/Error.h"
 #include "Core/Compute/Math.h"
@@ -47,7 +48,7 @@ EndsRecord endsRecord(const ClusterConfig& config, const ClusterParameters& para
   const auto chance = [](double weight) { return narrow(weight / (1 + weight)); };
   return {.tripletMass = narrow(constituentMass(config, triplet)),
           .antitripletMass = narrow(constituentMass(config, antitriplet)),
-          .inverseSplitPower = narrow(1 / family.splitPower),
+          .splitPower = narrow(family.splitPower),
           .vacuumTotal = parameters.vacuumUpTo[baryonic ? strangeFlavour : vacuumFlavours - 1],
           .singleHadronWindow = narrow(fourQuarks ? 0 : family.singleHadronWindow),
           .leadingAlignment = narrow(config.leadingDirection ? family.leadingAlignment : config.alignment),
@@ -85,55 +86,74 @@ std::vector<HadronPair> hadronPairs(const ClusterConfig& config, const HadronsBy
   return pairs;
 }
 
-struct ChannelTables {
-  std::vector<ChannelList> lists;
+/// Appends the alias table of these weights (Vose, 1991), and uses them up. `stack` is scratch.
+void addAliases(std::vector<int>& table, std::vector<double>& weights, std::vector<int>& stack) {
+  const int count = static_cast<int>(weights.size());
+  const double scale = count / std::accumulate(weights.begin(), weights.end(), 0.0);
+  const std::size_t first = table.size();
+  table.resize(first + count);
+  stack.resize(count);
+  // Those below the mean fill the stack from its start, the others from its end.
+  int light = 0;
+  int heavy = count;
+  for (int i = 0; i < count; ++i) {
+    weights[i] *= scale;
+    stack[weights[i] < 1 ? light++ : --heavy] = i;
+    table[first + i] = i << aliasBits;
+  }
+  while (light > 0 && heavy < count) {
+    const int own = stack[--light];
+    const int other = stack[heavy];
+    table[first + own] =
+        other << aliasBits | std::min(static_cast<int>(weights[own] * (2 * aliasSteps) + 1) / 2, aliasSteps - 1);
+    weights[other] -= 1 - weights[own];
+    if (weights[other] < 1) {
+      stack[light++] = stack[heavy++];
+    }
+  }
+}
+
+class ChannelTables {
+public:
   std::vector<MassBin> bins;
-  std::vector<int> slots{0};  // what a closed list points to
-  std::vector<Channel> channels{Channel{}};
+  std::vector<int> aliases;
+  std::vector<Channel> channels;
 
-  void add(const std::vector<HadronPair>& pairs, double heaviest) {
+  ChannelList add(const std::vector<HadronPair>& pairs, double heaviest) {
     if (pairs.empty()) {
-      lists.push_back({std::numeric_limits<float>::infinity()});
       bins.resize(bins.size() + massBins);
-      return;
+      return {std::numeric_limits<float>::infinity(), 0};
     }
-    const double threshold = pairs.front().threshold();
-    const double binsPerRoot = massBins / sqrt(std::max(heaviest - threshold, 0.01));
-    lists.push_back({narrow(threshold), narrow(binsPerRoot), static_cast<float>(slots.size())});
-    const std::vector<int> slotsBefore = addSlots(pairs);
-
-    for (int bin = 0; bin < massBins; ++bin) {
-      const double mass = threshold + square((bin + 1.01) / binsPerRoot);
-      // p^2 / (mass - m1 - m2) rises with the mass, so the bin's upper edge bounds it.
-      double envelope = 0;
-      std::size_t open = 0;
-      for (; open < pairs.size() && pairs[open].threshold() < mass; ++open) {
-        const double difference = pairs[open].first->mass - pairs[open].second->mass;
-        envelope = std::max(envelope, (mass + pairs[open].threshold()) * (square(mass) - square(difference)));
-      }
-      bins.push_back({static_cast<float>(slotsBefore[open]), narrow(envelope / square(2 * mass))});
+    if (pairs.size() >= 1U << (31 - aliasBits)) {
+      throw InputError("the particle table has too many hadrons for the cluster model");
     }
-  }
-
-  /// Returns where each pair's slots start among those of the list, and their total.
-  std::vector<int> addSlots(const std::vector<HadronPair>& pairs) {
-    constexpr int slotsPerPair = 3;
-    double total = 0;
+    const auto firstChannel = static_cast<int>(channels.size());
     for (const HadronPair& pair : pairs) {
-      total += pair.weight;
-    }
-    const double slotWeight = total / static_cast<double>(slotsPerPair * pairs.size());
-    std::vector<int> before{0};
-    for (const HadronPair& pair : pairs) {
-      const int count = static_cast<int>(std::ceil(pair.weight / slotWeight));
-      slots.insert(slots.end(), count, static_cast<int>(channels.size()));
-      channels.push_back({narrow(pair.first->mass), narrow(pair.second->mass),
-                          narrow(square(pair.weight / (count * slotWeight))),
+      channels.push_back({narrow(pair.threshold()), narrow(square(pair.first->mass - pair.second->mass)),
                           pair.first->species << 16 | pair.second->species});
-      before.push_back(before.back() + count);
     }
-    return before;
+    const std::span<const Channel> own = std::span{channels}.subspan(firstChannel);
+    const double threshold = own.front().massSum;
+    const double binsPerRoot = massBins / sqrt(std::max(heaviest - threshold, 0.01));
+    for (int bin = 0; bin < massBins; ++bin) {
+      // The margins are for the roundings of floats.
+      const double edge = narrow((threshold + square((bin + 1.01) / binsPerRoot)) * (1 + 1e-6));
+      weights_.clear();
+      for (std::size_t i = 0; i < own.size() && own[i].massSum < edge; ++i) {
+        const double sum = own[i].massSum;
+        weights_.push_back(pairs[i].weight *
+                           sqrt((edge - sum) * (edge + sum) * (square(edge) - own[i].massDifference2)));
+      }
+      bins.push_back({narrow(edge), static_cast<float>(weights_.size()), static_cast<int>(aliases.size()),
+                      firstChannel});
+      addAliases(aliases, weights_, stack_);
+    }
+    return {narrow(threshold), narrow(binsPerRoot)};
   }
+
+private:
+  std::vector<double> weights_;
+  std::vector<int> stack_;
 };
 
 const char* flavourName(int flavour) {
@@ -164,22 +184,19 @@ ClusterTables::ClusterTables(const ClusterConfig& config, const ParticleTable& t
               concat("a cluster of the flavours ", flavourName(triplet), " and ", flavourName(antitriplet),
                      " cannot decay: the particle table lacks its hadrons, or their weights are 0"));
         }
-        decays.add(pairs, heaviest);
+        (diquarks ? ends.back().baryons : ends.back().mesons) = decays.add(pairs, heaviest);
       }
       for (const WeightedHadron& hadron : hadrons[endsOf(triplet, antitriplet)]) {
-        singles.push_back({hadron.species, narrow(hadron.weight)});
+        singles.push_back({narrow(hadron.mass), narrow(hadron.weight), hadron.species});
       }
       singleOffsets.push_back(static_cast<int>(singles.size()));
     }
   }
-  if (decays.slots.size() >= 1U << 24U) {
-    throw InputError("the particle table has too many hadrons for the cluster model");
-  }
+  singles.emplace_back();  // what the last list points to if it is empty
   ends_ = ends;
   fissionMass_ = fissionMasses;
-  lists_ = decays.lists;
   bins_ = decays.bins;
-  slots_ = decays.slots;
+  aliases_ = decays.aliases;
   channels_ = decays.channels;
   singleOffsets_ = singleOffsets;
   singles_ = singles;
@@ -198,7 +215,7 @@ void ClusterTables::tabulateSpecies(const ParticleTable& table) {
     // Rounding must not take a mass below the lowest, where no decay may be open.
     const float lowest = std::nextafter(narrow(species.minMass), std::numeric_limits<float>::infinity());
     const float pole = narrow(species.mass);
-    *line++ = {pole, narrow(species.width), std::min(lowest, pole), narrow(species.maxMass)};
+    *line++ = {pole, narrow(species.width / 2), std::min(lowest, pole), narrow(species.maxMass)};
     *mass++ = species.mass;
     *code++ = species.pdgId;
     *charge++ = narrow(species.threeCharge / 3.0);
@@ -206,8 +223,8 @@ void ClusterTables::tabulateSpecies(const ParticleTable& table) {
 }
 
 TableViews ClusterTables::on(Queue& queue) const {
-  return {ends_.on(queue),  fissionMass_.on(queue), lists_.on(queue),         bins_.on(queue),
-          slots_.on(queue), channels_.on(queue),    singleOffsets_.on(queue), singles_.on(queue),
+  return {ends_.on(queue),  fissionMass_.on(queue),         bins_.on(queue),
+          aliases_.on(queue), channels_.on(queue),    singleOffsets_.on(queue), singles_.on(queue),
           lines_.on(queue), poleMass_.on(queue),    pdgId_.on(queue),         charge_.on(queue)};
 }
 

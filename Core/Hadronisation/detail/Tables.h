@@ -1,7 +1,6 @@
 #pragma once
 
-// The cluster model as kernels see it. Records are read four floats at a time, so they hold whole numbers
-// as floats too.
+// The cluster model as kernels see it. Records are read four words at a time.
 
 #include "Core/Compute/Column.h"
 #include "Core/Hadronisation/detail/Flavours.h"
@@ -9,49 +8,55 @@
 
 namespace bt::detail {
 
-/// For the clusters with one pair of flavours.
-struct alignas(16) EndsRecord {
-  float tripletMass, antitripletMass, inverseSplitPower, vacuumTotal;
-  float singleHadronWindow, leadingAlignment, leadingBaryonChance, baryonChance;
-};
-
 /// The hadron pairs from one kind of cluster and either a quark or a diquark pair, by rising threshold.
-/// Each pair has slots in proportion to its weight, so that a draw among the open ones is one look-up.
-struct alignas(16) ChannelList {
+struct ChannelList {
   float threshold;    ///< infinite for an empty list
   float binsPerRoot;  ///< a cluster's bin is this times sqrt(mass - threshold)
-  float firstSlot;
-  float unused;
 };
 
-inline constexpr int massBins = 32;
+/// For the clusters with one pair of flavours.
+struct alignas(16) EndsRecord {
+  float tripletMass, antitripletMass, splitPower, vacuumTotal;
+  float singleHadronWindow, leadingAlignment, leadingBaryonChance, baryonChance;
+  ChannelList mesons, baryons;
+};
 
+inline constexpr int massBins = 48;
+
+/// The pairs that are open at a bin's upper edge, with Walker's alias table for their weights there.
 struct alignas(16) MassBin {
-  float openSlots;  ///< those of the pairs that are open at the bin's upper edge
-  float envelope;   ///< times (mass - threshold), at least the squared momentum of any open pair
-  float unused[2];
+  float edge;
+  float open;
+  int firstAlias, firstChannel;
 };
+
+/// An alias table's entry holds the chance of its own pair in its lowest bits, and the other pair above them.
+inline constexpr int aliasBits = 16, aliasSteps = 1 << aliasBits;
 
 struct alignas(16) Channel {
-  float firstMass, secondMass;
-  float fillSquared;  ///< of its slots, whose number is rounded up
-  int species;        ///< the first in the upper 16 bits, the second in the lower
+  float massSum, massDifference2;
+  int species;  ///< the first in the upper 16 bits, the second in the lower
 };
 
 struct alignas(16) LineRecord {
-  float mass, width, minMass, maxMass;
+  float mass, halfWidth, minMass, maxMass;
 };
 
-struct SingleHadron {
+struct alignas(16) SingleHadron {
+  float mass, weight;
   int species;
-  float weight;
 };
 
-/// Flavours that fission can take from the vacuum: d, u, s and the diquarks.
+/// Flavours that fission can take from the vacuum: d, u, s, then the diquarks by their number of s.
 inline constexpr int vacuumFlavours = endFlavours - 2;
 
 BT_KERNEL constexpr int vacuumFlavour(int place) {
-  return place <= strangeFlavour ? place : place + 2;
+  return place <= strangeFlavour ? place : place < 6 ? place + 2 : place == 6 ? isoscalarUd : place + 1;
+}
+
+/// Whether that flavour's mass may differ from that of the one before.
+BT_KERNEL constexpr bool startsVacuumMass(int place) {
+  return place == 2 || place == 3 || place == 7 || place == 9;
 }
 
 struct ClusterParameters {
@@ -68,9 +73,8 @@ struct ClusterParameters {
 struct TableViews {
   Span<const EndsRecord> ends;
   Span<const float> fissionMass;
-  Span<const ChannelList> lists;  ///< at 2 * ends, and one further for diquark pairs
-  Span<const MassBin> bins;
-  Span<const int> slots;
+  Span<const MassBin> bins;  ///< those of list 2 * ends, and of one further for diquark pairs
+  Span<const int> aliases;
   Span<const Channel> channels;
   Span<const int> singleOffsets;
   Span<const SingleHadron> singles;
@@ -93,9 +97,8 @@ private:
   ClusterParameters parameters_;
   Column<EndsRecord> ends_;
   Column<float> fissionMass_;
-  Column<ChannelList> lists_;
   Column<MassBin> bins_;
-  Column<int> slots_;
+  Column<int> aliases_;
   Column<Channel> channels_;
   Column<int> singleOffsets_;
   Column<SingleHadron> singles_;

@@ -2,7 +2,7 @@
 
 #include "Core/Compute/Atomic.h"
 #include "Core/Data/ParticleSpans.h"
-#include "Core/Hadronisation/detail/Kinematics.h"
+#include "Core/Hadronisation/Reshuffle.h"
 #include "Core/Resonance/detail/TopDecay.h"
 
 namespace bt::detail {
@@ -99,11 +99,23 @@ private:
     const auto each = [&](auto visit) {
       for (int row = record.begin; row < record.end; ++row) {
         if (to.status[row] == ParticleStatus::final && to.parent[row] == vertex) {
-          visit(row);
+          visit(row, onShell<double>({to.px[row], to.py[row], to.pz[row]}, to.mass[row]), neededMass(row));
         }
       }
     };
-    return reshuffle({to.px, to.py, to.pz}, to.mass, each, [&](int row) { return neededMass(row); });
+    const Reshuffle<double> reshuffle{[&](auto visit) {
+      each([&](int /*row*/, const FourVector<double>& momentum, double mass) { visit(momentum, mass, true); });
+    }};
+    if (reshuffle.fits()) {
+      each([&](int row, const FourVector<double>& momentum, double mass) {
+        const ThreeVector<double> moved = reshuffle.moved(momentum, mass).p;
+        to.px[row] = moved.x;
+        to.py[row] = moved.y;
+        to.pz[row] = moved.z;
+        to.mass[row] = mass;
+      });
+    }
+    return reshuffle.fits();
   }
 
   /// Returns the product's row. A quark takes `tag` as its colour, and an antiquark as its anticolour.
