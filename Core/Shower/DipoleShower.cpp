@@ -47,17 +47,18 @@ public:
 
   /// Every trial lowers its event's level, so the waves end.
   void evolve() {
-    WaveBuffers wave{queue_, events_, store_.view().stride};
+    const WaveBuffers wave{queue_, events_};
+    const Span<float> scales2 = input_.shifts.empty() ? Span<float>{} : wave.scales2;
     int mostPartons = input_.mostPartons;
     for (int count = 0; (count = compact(queue_, goesOn_, wave.active)) > 0;) {
       store_.reserve(queue_, ++mostPartons);
       const ShowerStore store = store_.view();
-      queue_.clear(wave.emits.span());
+      queue_.clear(wave.emits);
       queue_.launch(count, FindEmissions{input_.key, input_.rules, store, trialsPerWave(count), wave.active,
-                                         wave.branchings, wave.emits, goesOn_});
+                                         wave.branchings, scales2, wave.emits, goesOn_});
       if (!input_.shifts.empty()) {
         queue_.launch(count,
-                      VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, varied_.state});
+                      VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, scales2, varied_.state});
       }
       wave.emitFinal(queue_, store, input_.pairMasses(), goesOn_);
     }
@@ -124,7 +125,7 @@ public:
 
 private:
   /// Few trials keep the lanes full, and many save waves, which a GPU pays most for.
-  int trialsPerWave(int active) const { return queue_.device().isHost() && active > 16 ? 4 : 32; }
+  int trialsPerWave(int active) const { return queue_.device().isHost() && active > 16 ? 2 : 32; }
 
   Queue& queue_;
   const ShowerInput& input_;

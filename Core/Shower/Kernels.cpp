@@ -4,7 +4,7 @@
 
 using namespace bt::detail;
 
-BT_EXPORT_KERNELS(SurveyEvents, LoadPartons, NarrowToFloat, SetStartLevels, FindEmissions, FindMomenta,
+BT_EXPORT_KERNELS(SurveyEvents, LoadPartons, NarrowToFloat, SetStartLevels, FindEmissions, MovePartons,
                   InsertPartons, CopyStore, CountShoweredRows, WriteShowered, StartVariations, VaryScales,
                   WriteVariedInfo, LoadSystems, FindSystemEmissions, VarySystemScales, FindBeamMomenta,
                   InsertAtBeams, SumSystems, WriteSystems)

@@ -42,7 +42,11 @@ CouplingTables::CouplingTables(const ShowerConfig& config) {
   std::vector<TableCell> byLevel;
   double logPt2 = cutoffLog;
   double slope = slopeAt(logPt2);
+  constexpr double typicalLog = 2.5;  // of a trial's pT^2 / cutoff^2
+  tangentSlope_ = slopeAt(cutoffLog + typicalLog) / levelStep_;
   for (int cell = 0; cell <= cells; ++cell) {
+    constexpr double betweenNodes = 0.005;
+    tangentStart_ = min(tangentStart_, logPt2 - cutoffLog - tangentSlope_ * levelStep_ * cell - betweenNodes);
     const double second = slopeAt(logPt2 + slope / 2);
     const double third = slopeAt(logPt2 + second / 2);
     const double nextLog = logPt2 + (slope + 2 * (second + third) + slopeAt(logPt2 + third)) / 6;
@@ -63,7 +67,7 @@ double CouplingTables::highestLevel() const {
 
 CouplingView CouplingTables::on(Queue& queue) const {
   return {byLevel_.on(queue), byLog_.on(queue), static_cast<float>(1 / levelStep_),
-          static_cast<float>(1 / logStep_), static_cast<float>(lowestLog_)};
+          static_cast<float>(1 / logStep_), static_cast<float>(lowestLog_), static_cast<float>(tangentStart_), static_cast<float>(tangentSlope_)};
 }
 
 }  // namespace bt::detail

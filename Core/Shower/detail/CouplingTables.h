@@ -18,6 +18,7 @@ struct CouplingView {
   Span<const TableCell> byLevel;  ///< pT^2 as a cubic
   Span<const TableCell> byLog;    ///< the coupling and the level, each with its rise
   float cellsPerLevel, cellsPerLog, lowestLog;
+  float tangentStart, tangentSlope;  ///< a line in the level that stays below log(pT^2 / cutoff^2)
 
   template <class Real>
   BT_KERNEL Real pt2At(Real level) const {
@@ -68,6 +69,7 @@ public:
 private:
   Column<TableCell> byLevel_, byLog_;
   double levelStep_ = 0, logStep_ = 0, lowestLog_ = 0;
+  double tangentStart_ = 0, tangentSlope_ = 0;
 };
 
 }  // namespace bt::detail

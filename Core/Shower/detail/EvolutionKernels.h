@@ -2,7 +2,7 @@
 
 // One wave of the shower: find emissions in float, work out their momenta in double, and put them in.
 
-#include "Core/Compute/Items.h"
+#include "Core/Compute/ItemLoops.h"
 #include "Core/Shower/detail/Recoil.h"
 #include "Core/Shower/detail/Trial.h"
 
@@ -11,88 +11,51 @@ namespace bt::detail {
 /// Runs trials until one stands, the cutoff is reached or `mostTrials` are spent. An event goes on in the
 /// next wave from where it stopped, so the result does not depend on that limit.
 struct FindEmissions {
-  static constexpr KernelInfo info{"shower", "FindEmissions", Lanes::floats, 1024};
+  static constexpr KernelInfo info{"shower", "FindEmissions", Lanes::floats, 1024, 2};
   RandomKey<> key;
   ShowerRules rules;
   ShowerStore store;
   int mostTrials;
   Span<const int> active;
   Span<Branching<float>> branchings;
+  Span<float> scales2;      ///< of the coupling, for each emission; may be empty
   Span<int> emits, goesOn;  ///< flags, by event
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     const Ints<N> event = items.load(active);
-    const TrialSource<N> source{rules, store, event};
-    Quad<Real> state = source.state;
+    const FinalTrialSource<N> source{rules, store, event};
+    Quad<Real> state = source.ends.state;
     Quad<Real> branching{0.0F, 0.0F, 0.0F, 0.0F};
+    Real scale2{1};
     MaskOf<Real> pending{true};
     MaskOf<Real> found{false};
-    // A trial is one long chain of latencies. So SIMD lanes take several through each step before the next,
-    // although those after one that stands are wasted.
-    constexpr int together = N == 1 ? 1 : 4;
-    for (int spent = 0; spent < mostTrials && any(pending); spent += together) {
-      const Words<N> before = bitCast<std::uint32_t>(state.b);
-      Quad<Real> uniforms[together];
-      Real levels[together];
-      Trial<Real> trials[together];
-      for (int i = 0; i < together; ++i) {
-        uniforms[i] = source.lineage.template uniforms<float>(key, before + static_cast<std::uint32_t>(i));
-      }
-      for (int i = 0; i < together; ++i) {
-        levels[i] = (i == 0 ? state.a : levels[i - 1]) + source.step(uniforms[i].a);
-      }
-      for (int i = 0; i < together; ++i) {
-        trials[i] = source.at(levels[i], uniforms[i].b, uniforms[i].c);
-      }
-      for (int i = 0; i < together; ++i) {
-        const Proposal<Real> proposal = propose(rules, trials[i]);
-        state.a = select(pending, levels[i], state.a);
-        state.b = select(pending, bitCast<float>(before + static_cast<std::uint32_t>(i + 1)), state.b);
-        pending = pending && levels[i] > 0.0F;
-        const auto accepted = pending && uniforms[i].d < proposal.chance;
-        // Given that it is below the chance, the last number is uniform again.
-        branching = {select(accepted, proposal.y, branching.a), select(accepted, proposal.share, branching.b),
-                     select(accepted, uniforms[i].d / min(proposal.chance, 1.0F), branching.c),
-                     select(accepted, trials[i].code, branching.d)};
-        found = found || accepted;
-        pending = pending && !accepted;
-      }
+    const Words<N> before = bitCast<std::uint32_t>(state.b);
+    Real level = state.a;
+    for (int spent = 0; spent < mostTrials && any(pending); ++spent) {
+      const Words<N> draw = before + static_cast<std::uint32_t>(spent);
+      const FinalTrial<Real> trial =
+          source.below(level, source.ends.lineage.template uniforms<float>(key, draw), 1);
+      level = trial.level;
+      state.a = select(pending, level, state.a);
+      state.b = select(pending, bitCast<float>(draw + 1U), state.b);
+      pending = pending && level > 0.0F;
+      // Given that it is below the chance, the number is uniform again.
+      branching = {select(pending, trial.proposal.y, branching.a), select(pending, trial.proposal.share, branching.b),
+                   select(pending, trial.uniform / min(trial.proposal.chance, 1.0F), branching.c),
+                   select(pending, trial.code, branching.d)};
+      scale2 = select(pending, trial.proposal.scale2, scale2);
+      found = found || (pending && trial.uniform < trial.proposal.chance);
+      pending = pending && !found;
+    }
+    if (!scales2.empty()) {
+      items.scatter(scales2, event, scale2);
     }
     scatterQuad(store.events, event, 0, state);
     scatterQuad(branchings, event, 0, branching);
     items.scatter(emits, event, oneIf<Ints<N>>(found));
     items.scatter(goesOn, event, oneIf<Ints<N>>(state.a > 0.0F));
-  }
-};
-
-/// The momenta after each emission of a wave: twelve columns, for the emitter, the emitted and the spectator.
-struct NewMomenta {
-  static constexpr int columns = 12;
-  int stride;
-  Span<double> values;
-  Span<int> valid;
-
-  template <int N>
-  BT_KERNEL void store(Items<N> items, int parton, const FourVector<Doubles<N>>& momentum) const {
-    items.store(values, momentum.e, 4 * parton * stride);
-    items.store(values, momentum.p.x, (4 * parton + 1) * stride);
-    items.store(values, momentum.p.y, (4 * parton + 2) * stride);
-    items.store(values, momentum.p.z, (4 * parton + 3) * stride);
-  }
-
-  template <int N>
-  BT_KERNEL void store(Items<N> items, const Recoiled<Doubles<N>>& after) const {
-    store(items, 0, after.emitter);
-    store(items, 1, after.emitted);
-    store(items, 2, after.spectator);
-    items.store(valid, convert<int>(oneIf<Doubles<N>>(after.valid)));
-  }
-
-  BT_KERNEL FourVector<double> get(int item, int parton) const {
-    const int first = 4 * parton * stride + item;
-    return {values[first], {values[first + stride], values[first + 2 * stride], values[first + 3 * stride]}};
   }
 };
 
@@ -113,48 +76,59 @@ struct ChosenEmission {
   Real y, share, turns;
   Real flavour;
   Ints<N> dipole, side;
+  Ints<N> emitterPlace, spectatorPlace;
   MassiveMomentum<Real> emitter, spectator;
 
   BT_KERNEL ChosenEmission(const ShowerStore& store, Span<const Branching<float>> branchings, Ints<N> event) {
-    const auto chosen = [&](int member) {
-      return convert<double>(gatherMember<float>(branchings, event, member));
-    };
-    y = chosen(0);
-    share = chosen(1);
-    turns = chosen(2);
-    const Ints<N> code = convert<int>(chosen(3));
+    const Quad<Floats<N>> chosen = gatherQuad(branchings, event, 0);
+    y = convert<double>(chosen.a);
+    share = convert<double>(chosen.b);
+    turns = convert<double>(chosen.c);
+    const Ints<N> code = convert<int>(chosen.d);
     static_assert(codesPerEnd == 1 << 3);
     flavour = convert<double>(code & (codesPerEnd - 1));
     dipole = (code >> 4) * store.stride + event;
     side = (code >> 3) & 1;
-    const auto partonAt = [&](Ints<N> place) {
-      static_assert(offsetof(ShowerParton, mass) == 4 * sizeof(double));
-      const Ints<N> parton = gather(store.ends, place);
-      const auto member = [&](int number) { return gatherMember<double>(store.partons, parton, number); };
-      return MassiveMomentum<Real>{{member(0), {member(1), member(2), member(3)}}, member(4)};
-    };
-    emitter = partonAt(dipole * 2 + side);
-    spectator = partonAt((dipole * 2 + side) ^ 1);
+    const Ints<N> end = (dipole << 1) + side;
+    emitterPlace = gather(store.ends, end);
+    spectatorPlace = gather(store.ends, end ^ 1);
+    emitter = {store.momentumAt(emitterPlace), store.massAt(emitterPlace)};
+    spectator = {store.momentumAt(spectatorPlace), store.massAt(spectatorPlace)};
   }
 };
 
-struct FindMomenta {
-  static constexpr KernelInfo info{"shower", "FindMomenta", Lanes::doubles, 1024};
+/// For each emission of a wave, the invariants of the emitted parton with the emitter and with the spectator.
+struct NewInvariants {
+  Span<float> withEmitter, withSpectator;
+  Span<int> valid;
+};
+
+/// Gives the emitter, the spectator and the event's next free parton their new momenta.
+struct MovePartons {
+  static constexpr KernelInfo info{"shower", "MovePartons", Lanes::doubles, 1024, 2};
   ShowerStore store;
   PairMasses masses;
   Span<const int> emitting;
   Span<const Branching<float>> branchings;
-  NewMomenta momenta;
+  NewInvariants invariants;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const ChosenEmission<N> chosen{store, branchings, items.load(emitting)};
-    momenta.store(items, recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y,
-                                chosen.share, chosen.turns));
+    const Ints<N> event = items.load(emitting);
+    const ChosenEmission<N> chosen{store, branchings, event};
+    const auto [emitter, emitted, spectator, valid] =
+        recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y, chosen.share, chosen.turns);
+    store.setMomentum(chosen.emitterPlace, select(valid, emitter, chosen.emitter.momentum));
+    store.setMomentum(chosen.spectatorPlace, select(valid, spectator, chosen.spectator.momentum));
+    static_assert(offsetof(ShowerLedger, partons) == 0);
+    store.setMomentum(gatherMember<int>(store.ledgers, event, 0) * store.stride + event, emitted);
+    items.store(invariants.withEmitter, convert<float>(2.0 * dot(emitted, emitter)));
+    items.store(invariants.withSpectator, convert<float>(2.0 * dot(emitted, spectator)));
+    items.store(invariants.valid, convert<int>(oneIf<Doubles<N>>(valid)));
   }
 };
 
-/// One emission on its way into the store: `start`, one of the three changes of colour, then `finish`.
+/// One emission on its way into the store: `start`, one of the three changes of colour, a refresh, then `finish`.
 struct Insertion {
   const ShowerStore& store;
   int event;
@@ -175,11 +149,14 @@ struct Insertion {
         spectator{store.partons[spectatorPlace]},
         emitted{store.partons[emittedPlace]} {}
 
-  BT_KERNEL void start(const NewMomenta& momenta, int item) const {
+  BT_KERNEL void start() const {
     ++store.ledgers[event].partons;
-    emitter.momentum = momenta.get(item, 0);
-    emitted = {momenta.get(item, 1), 0, pdg::gluon, 0, Role::outgoing, {0, 0}, {-1, -1}};
-    spectator.momentum = momenta.get(item, 2);
+    emitted.mass = 0;
+    emitted.pdgId = pdg::gluon;
+    emitted.threeCharge = 0;
+    emitted.role = Role::outgoing;
+    emitted.tag[0] = emitted.tag[1] = 0;
+    emitted.dipole[0] = emitted.dipole[1] = -1;
   }
 
   /// The gluon takes the emitter's place in the dipole, and a new dipole joins the two.
@@ -205,12 +182,32 @@ struct Insertion {
     addLine(emittedPlace, emitterPlace);
   }
 
-  BT_KERNEL void finish(Span<int> goesOn) const {
+  /// Those of the three partons, whatever has changed.
+  BT_KERNEL void refreshDipoles() const {
     store.refresh(dipole);
-    // Where a parton has no other dipole, doing this one again is cheaper than a branch.
-    store.refresh(emitter.dipole[1 - side] < 0 ? dipole : emitter.dipole[1 - side]);
-    store.refresh(spectator.dipole[side] < 0 ? dipole : spectator.dipole[side]);
-    store.findLargestInvariant(event);
+    const auto refreshIfAny = [&](int other) {
+      if (other >= 0) {
+        store.refresh(other);
+      }
+    };
+    refreshIfAny(emitted.dipole[1 - side]);
+    refreshIfAny(emitter.dipole[1 - side]);
+    refreshIfAny(spectator.dipole[side]);
+  }
+
+  /// The same after emitGluon, at less cost.
+  BT_KERNEL void refreshAroundGluon(float withEmitter, float withSpectator) const {
+    // Where a parton has no other dipole, doing this one in vain is cheaper than a branch.
+    store.refreshInvariant(emitter.dipole[1 - side] < 0 ? dipole : emitter.dipole[1 - side]);
+    store.refreshInvariant(spectator.dipole[side] < 0 ? dipole : spectator.dipole[side]);
+    ShowerDipole& own = store.dipoles[dipole];
+    ShowerDipole& added = store.dipoles[emitter.dipole[side]];
+    added = own;
+    added.putGluonAt(1 - side, withEmitter);
+    own.putGluonAt(side, withSpectator);
+  }
+
+  BT_KERNEL void finish(Span<int> goesOn) const {
     if (--store.events[event].emissionsLeft == 0) {
       goesOn[event] = 0;
     }
@@ -227,29 +224,39 @@ private:
     const int added = store.events[event].dipoles++ * store.stride + event;
     store.partons[from].tag[side] = store.partons[to].tag[1 - side] = ++store.ledgers[event].lastTag;
     store.join(added, side, from, to);
-    store.refresh(added);
   }
 };
 
+/// Follows MovePartons.
 struct InsertPartons {
-  static constexpr KernelInfo info{"shower", "InsertPartons", Lanes::one, 1024};
+  static constexpr KernelInfo info{"shower", "InsertPartons", Lanes::floats, 1024};
   ShowerStore store;
   PairMasses masses;
   Span<const int> emitting;
   Span<const Branching<float>> branchings;
-  NewMomenta momenta;
+  NewInvariants invariants;
   Span<int> goesOn;
 
-  BT_KERNEL void operator()(int item) const {
-    if (momenta.valid[item] == 0) {
-      return;
-    }
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    forEachItem(items, [&](int item) {
+      if (invariants.valid[item] != 0) {
+        insert(item);
+      }
+    });
+    store.findLargestInvariant(items.load(emitting));
+  }
+
+private:
+  BT_KERNEL void insert(int item) const {
     const Insertion insertion{store, emitting[item], static_cast<int>(branchings[emitting[item]].code)};
-    insertion.start(momenta, item);
-    if (insertion.flavour == 0) {
+    insertion.start();
+    if (insertion.flavour == 0) [[likely]] {
       insertion.emitGluon();
+      insertion.refreshAroundGluon(invariants.withEmitter[item], invariants.withSpectator[item]);
     } else {
       insertion.makePair(insertion.flavour, masses.of(static_cast<double>(insertion.flavour)));
+      insertion.refreshDipoles();
     }
     insertion.finish(goesOn);
   }

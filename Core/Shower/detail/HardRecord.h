@@ -140,7 +140,9 @@ struct SurveyEvents {
       hasSystems = hasSystems || incoming || record.isResonance(row);
     }
 
-    checkCharge(record);
+    if (record.beams[0] >= 0) {
+      checkCharge(record);
+    }
 
     int count = oneIf<int>(hasSystems);
     for (int row = record.begin; hasSystems && row < record.end; ++row) {

@@ -4,7 +4,7 @@
 
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Lineage.h"
-#include "Core/Data/ParticleSpans.h"
+#include "Core/Data/PartonRows.h"
 #include "Core/Qcd/Constants.h"
 #include "Core/Shower/detail/CouplingTables.h"
 #include "Core/Shower/detail/Records.h"
@@ -136,38 +136,46 @@ struct CountShoweredRows {
 
 /// The input's rows, then the partons in colour order: open chains from their quark, then gluon loops.
 struct WriteShowered {
-  static constexpr KernelInfo info{"shower", "WriteShowered", Lanes::one, 1024};
+  static constexpr KernelInfo info{"shower", "WriteShowered", Lanes::doubles, 1024};
   Span<const int> oldOffsets, offsets, systems;
   ParticlesIn old;
   ShowerStore store;
   ParticlesOut particles;
 
-  BT_KERNEL void operator()(int event) const {
-    if (systems[event] > 0) {
-      return;
-    }
-    const ShowerLedger ledger = store.ledgers[event];
-    int row = offsets[event];
-    for (int from = oldOffsets[event]; from < oldOffsets[event + 1]; ++from) {
-      ParticleRow particle = old.get(from);
-      if (isShowered(old, from)) {
-        particle.status = ParticleStatus::intermediate;
-        particle.endVertex = ledger.vertex;
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    forEachItem(items, [&](int event) {
+      if (systems[event] == 0) {
+        write<N>(event);
       }
-      particles.set(row++, particle);
-    }
+    });
+  }
+
+private:
+  template <int N>
+  BT_KERNEL void write(int event) const {
+    const ShowerLedger ledger = store.ledgers[event];
+    const int oldRows = oldOffsets[event + 1] - oldOffsets[event];
+    copyEndingPartons<N>(old, oldOffsets[event], particles, offsets[event], oldRows, ledger.vertex);
     if (ledger.partons == 0) {
       return;
     }
-    const ParticleRow origin = old.get(oldOffsets[event] + ledger.vertex);
+    int row = offsets[event] + oldRows;
+    const Origin origin{old, oldOffsets[event], ledger.vertex};
+    forEachStretch<N>(ledger.partons, [&](auto rows) { origin.store(rows, particles, row); });
+
     constexpr int written = -2;
     const auto writeChain = [&](int place) {
       while (place >= 0 && store.partons[place].dipole[1] != written) {
         ShowerParton& parton = store.partons[place];
-        const ThreeVector<double>& p = parton.momentum.p;
-        particles.set(row++, {parton.pdgId, ParticleStatus::final, parton.charge(), p.x, p.y, p.z,
-                              parton.mass, origin.x, origin.y, origin.z, origin.time, ledger.vertex, -1,
-                              parton.tag[0], parton.tag[1]});
+        particles.pdgId[row] = parton.pdgId;
+        particles.charge[row] = parton.charge();
+        particles.px[row] = parton.momentum.p.x;
+        particles.py[row] = parton.momentum.p.y;
+        particles.pz[row] = parton.momentum.p.z;
+        particles.mass[row] = parton.mass;
+        particles.colour[row] = parton.tag[0];
+        particles.anticolour[row++] = parton.tag[1];
         parton.dipole[1] = written;
         place = parton.dipole[0] < 0 ? -1 : store.ends[2 * parton.dipole[0] + 1];
       }

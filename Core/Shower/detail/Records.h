@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "Core/Compute/FourVector.h"
+#include "Core/Compute/Records.h"
 #include "Core/Species/PdgCode.h"
 
 namespace bt::detail {
@@ -39,6 +40,13 @@ struct alignas(16) ShowerDipole {
   float invariant;  ///< 2 p.q
   float mass2[2];
   int kinds;  ///< bit e is set if end e is a gluon, and its Role is in bits 2 + 2 e and 3 + 2 e
+
+  /// An outgoing one.
+  BT_KERNEL void putGluonAt(int end, float newInvariant) {
+    invariant = newInvariant;
+    mass2[end] = 0;
+    kinds = (kinds & ~(12 << 2 * end)) | 1 << end;
+  }
 };
 
 /// Read as two quads: the first changes as the event evolves.
@@ -69,6 +77,14 @@ struct ShowerLedger {
   int vertex;  ///< the row of the first parton that went in
 };
 
+/// Member number `member` of records that are taken as arrays of T.
+template <class T, class Record, class Int>
+BT_KERNEL auto gatherMember(Span<Record> records, Int index, int member) {
+  constexpr int size = sizeof(Record) / sizeof(T);
+  const Span<const T> values{reinterpret_cast<const T*>(records.data()), records.size() * size};
+  return gather(values.slice(member, values.size() - member), index * size);
+}
+
 /// Item `slot` of event `event` is at slot * stride + event. So the memory in use is compact however many
 /// slots there are, and adding slots moves no item.
 struct ShowerStore {
@@ -78,6 +94,27 @@ struct ShowerStore {
   Span<ShowerParton> partons;
   Span<ShowerDipole> dipoles;
   Span<int> ends;  ///< the two partons of each dipole, as places in `partons`
+
+  template <class Int>
+  BT_KERNEL FourVector<LaneLike<double, Int>> momentumAt(Int parton) const {
+    const auto [e, x, y, z] = gatherPacked(Span<const Packed<double>>{partonHalves()}, parton << 1);
+    return {e, {x, y, z}};
+  }
+
+  template <class Int>
+  BT_KERNEL LaneLike<double, Int> massAt(Int parton) const {
+    return gatherMember<double>(partons, parton, offsetof(ShowerParton, mass) / sizeof(double));
+  }
+
+  template <class Int, class Real>
+  BT_KERNEL void setMomentum(Int parton, const FourVector<Real>& momentum) const {
+    scatterPacked(partonHalves(), parton << 1, Quad<Real>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
+  }
+
+  BT_KERNEL void refreshInvariant(int dipole) const {
+    dipoles[dipole].invariant =
+        static_cast<float>(2 * dot(partons[ends[2 * dipole]].momentum, partons[ends[2 * dipole + 1]].momentum));
+  }
 
   /// Makes a dipole's record agree with its partons.
   BT_KERNEL void refresh(int dipole) const {
@@ -115,21 +152,25 @@ struct ShowerStore {
     return count;
   }
 
-  BT_KERNEL void findLargestInvariant(int event) const {
-    float largest = 0;
-    for (int slot = 0; slot < events[event].dipoles; ++slot) {
-      largest = max(dipoles[slot * stride + event].invariant, largest);
+  /// With several lanes, each event must have a dipole.
+  template <class Int>
+  BT_KERNEL void findLargestInvariant(Int event) const {
+    using Real = LaneLike<float, Int>;
+    Quad<Real> state = gatherQuad(events, event, 0);
+    const Int last = (bitCast<int>(state.c) - 1) * stride + event;
+    state.d = 0.0F;
+    for (Int dipole = event; any(dipole <= last); dipole += stride) {
+      state.d = max(gatherMember<float>(dipoles, min(dipole, last), 0), state.d);
     }
-    events[event].largestInvariant = largest;
+    scatterQuad(events, event, 0, state);
+  }
+
+private:
+  /// The first half of a parton is its momentum.
+  BT_KERNEL Span<Packed<double>> partonHalves() const {
+    static_assert(sizeof(ShowerParton) == 2 * sizeof(Packed<double>) && offsetof(ShowerParton, momentum) == 0);
+    return {reinterpret_cast<Packed<double>*>(partons.data()), 2 * partons.size()};
   }
 };
-
-/// Member number `member` of records that are taken as arrays of T.
-template <class T, class Record, class Int>
-BT_KERNEL auto gatherMember(Span<Record> records, Int index, int member) {
-  constexpr int size = sizeof(Record) / sizeof(T);
-  const Span<const T> values{reinterpret_cast<const T*>(records.data()), records.size() * size};
-  return gather(values.slice(member, values.size() - member), index * size);
-}
 
 }  // namespace bt::detail

@@ -74,6 +74,7 @@ struct FindSystemEmissions {
 /// As VaryScales.
 struct VarySystemScales {
   static constexpr KernelInfo info{"shower", "VarySystemScales", Lanes::floats, 512};
+  static constexpr float density = 2;
   SystemWave wave;
   Span<const int> active;
   VariationState varied;
@@ -93,16 +94,45 @@ struct VarySystemScales {
     const Lineage<N> own = source.dipoles.lineage.child(bitCast<std::uint32_t>(source.dipoles.state.b));
     for (std::uint32_t draw = 0; draw < VariationState::mostTrials && any(pending); ++draw) {
       const SystemTrial<Real> trial =
-          source.below(level, own.template uniforms<float>(wave.key, draw), VariationState::density);
+          source.below(level, own.template uniforms<float>(wave.key, draw), density);
       level = trial.level;
       pending = pending && level > max(reached, 0.0F);
-      varied.veto(items, wave.rules.coupling, system, pending, trial.proposal);
+      varied.veto(items, wave.rules.coupling, system, pending, trial.proposal, density);
     }
   }
 };
 
+/// The momenta after each emission of a wave: twelve columns, for the emitter, the emitted and the spectator.
+struct NewMomenta {
+  static constexpr int columns = 12;
+  int stride;
+  Span<double> values;
+  Span<int> valid;
+
+  template <int N>
+  BT_KERNEL void store(Items<N> items, int parton, const FourVector<Doubles<N>>& momentum) const {
+    items.store(values, momentum.e, 4 * parton * stride);
+    items.store(values, momentum.p.x, (4 * parton + 1) * stride);
+    items.store(values, momentum.p.y, (4 * parton + 2) * stride);
+    items.store(values, momentum.p.z, (4 * parton + 3) * stride);
+  }
+
+  template <int N>
+  BT_KERNEL void store(Items<N> items, const Recoiled<Doubles<N>>& after) const {
+    store(items, 0, after.emitter);
+    store(items, 1, after.emitted);
+    store(items, 2, after.spectator);
+    items.store(valid, convert<int>(oneIf<Doubles<N>>(after.valid)));
+  }
+
+  BT_KERNEL FourVector<double> get(int item, int parton) const {
+    const int first = 4 * parton * stride + item;
+    return {values[first], {values[first + stride], values[first + 2 * stride], values[first + 3 * stride]}};
+  }
+};
+
 struct FindBeamMomenta {
-  static constexpr KernelInfo info{"shower", "FindBeamMomenta", Lanes::doubles, 1024};
+  static constexpr KernelInfo info{"shower", "FindBeamMomenta", Lanes::doubles, 1024, 2};
   ShowerStore store;
   PairMasses masses;
   Span<const int> emitting;
@@ -113,7 +143,7 @@ struct FindBeamMomenta {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const ChosenEmission<N> chosen{store, branchings, items.load(emitting)};
-    const auto& [y, share, turns, flavour, dipole, side, emitter, spectator] = chosen;
+    const auto& [y, share, turns, flavour, dipole, side, emitterPlace, spectatorPlace, emitter, spectator] = chosen;
     const Ints<N> kinds = gatherMember<int>(store.dipoles, dipole, 3);
     const auto incomingEmitter = maskFor<Real>(roleAt(kinds, side) >= Role::incoming);
     const auto incomingSpectator = maskFor<Real>(roleAt(kinds, side ^ 1) >= Role::incoming);
@@ -170,7 +200,10 @@ struct InsertAtBeams {
     ledger.fraction[beam] = fraction;
 
     const FourVector<double> before = incoming.momentum + other.momentum;
-    insertion.start(momenta, item);
+    insertion.emitter.momentum = momenta.get(item, 0);
+    insertion.emitted.momentum = momenta.get(item, 1);
+    insertion.spectator.momentum = momenta.get(item, 2);
+    insertion.start();
     const int partons = store.ledgers[system].partons;
     if (&other == &insertion.spectator) {
       const LorentzMap<double> recoil{before, earlier + other.momentum - insertion.emitted.momentum};
@@ -189,7 +222,9 @@ struct InsertAtBeams {
     } else {
       insertion.becomeGluon();
     }
+    insertion.refreshDipoles();
     insertion.finish(wave.goesOn);
+    store.findLargestInvariant(system);
     wave.systems.refreshLeg(store, system, beam);
   }
 

@@ -80,15 +80,17 @@ SystemEvents SystemRun::view() {
 }
 
 void SystemRun::evolve(const BackwardView& densities) {
-  WaveBuffers buffers{queue_, systems_, store_.view().stride};
-  auto scales2 = queue_.allocate<float>(systems_);
+  const WaveBuffers buffers{queue_, systems_};
+  const int stride = store_.view().stride;
+  auto values = queue_.allocate<double>(std::int64_t{NewMomenta::columns} * stride);
+  const NewMomenta momenta{stride, values, buffers.invariants.valid};
   auto emitsAtBeam = queue_.allocate<int>(systems_);
   const PairMasses masses = input_.pairMasses();
   int mostPartons = input_.mostPartons;
   for (int count = 0; (count = compact(queue_, goesOn_, buffers.active)) > 0;) {
     store_.reserve(queue_, ++mostPartons);
     const SystemWave wave{input_.key,         input_.rules, densities,     store_.view(), view().systems,
-                          buffers.branchings, scales2,      buffers.emits, emitsAtBeam,   goesOn_};
+                          buffers.branchings, buffers.scales2,      buffers.emits, emitsAtBeam,   goesOn_};
     queue_.clear(wave.emits);
     queue_.clear(wave.emitsAtBeam);
     // Few trials keep the lanes full, and many save waves, which a GPU pays most for.
@@ -100,8 +102,8 @@ void SystemRun::evolve(const BackwardView& densities) {
     buffers.emitFinal(queue_, wave.store, masses, goesOn_);
     const int atBeams = compact(queue_, emitsAtBeam, buffers.emitting);
     queue_.launch(atBeams,
-                  FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, buffers.momenta});
-    queue_.launch(atBeams, InsertAtBeams{wave, masses, buffers.emitting, buffers.momenta});
+                  FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, momenta});
+    queue_.launch(atBeams, InsertAtBeams{wave, masses, buffers.emitting, momenta});
   }
 }
 

@@ -2,7 +2,7 @@
 
 // The trials of a system that may have incoming partons.
 //
-// Every end has the overestimate of Trial.h, times one bound on the ratio of the densities. That covers the
+// Every end has the overestimate of Trial.h with the range of eta that it has at the cutoff, and a further range for quark pairs, times one bound on the ratio of the densities. That covers the
 // soft pole. Each end of an incoming parton has a second, hard part, for the terms without that pole and for
 // changes of flavour: it is flat in the share for a quark, and in log(1 - share) for a gluon. A trial of an
 // incoming parton is judged against the sum of both parts, whichever made it.
@@ -29,7 +29,7 @@ public:
   using Real = Floats<N>;
   using Mask = MaskOf<Real>;
 
-  TrialSource<N> dipoles;
+  DipoleEnds<N> dipoles;
 
   BT_KERNEL SystemTrialSource(const ShowerRules& rules, const BackwardView& densities,
                               const ShowerStore& store, const SystemStore& systems, Ints<N> system)
@@ -46,11 +46,11 @@ public:
   /// The first trial below `level`, if they come `density` times as often as the overestimate says.
   BT_KERNEL SystemTrial<Real> below(Real level, const Quad<Real>& uniform, float density) const {
     const Overestimate over = overestimateAt(level);
-    const Real soft = dipoles.ends() * dipoles.range() * over.soft;
+    const Real soft = dipoles.count * range() * over.soft;
     const Real firstHard = over.hard[0] * legs_[0].hardRange;
     const Real secondHard = over.hard[1] * legs_[1].hardRange;
     const Real total = soft + firstHard + secondHard;
-    const Real fall = log(uniform.a) * (static_cast<float>(-2 / qcd::cA) / density) / total;
+    const Real fall = quickLog(uniform.a) * (static_cast<float>(-2 / qcd::cA) / density) / total;
     // Where the bounds end, the search starts afresh.
     const Mask reached = !(fall > over.reach);
     level -= select(reached, fall, over.reach);
@@ -63,8 +63,8 @@ public:
     const Real hardEnd = select(second, select(firstEnd, legs_[1].ends[0], legs_[1].ends[1]),
                                 select(firstEnd, legs_[0].ends[0], legs_[0].ends[1]));
     const Real end =
-        select(hard, hardEnd, clamp(floor(pick / soft * dipoles.ends()), 0.0F, dipoles.ends() - 1.0F));
-    const Trial<Real> trial = dipoles.atEnd(level, end, uniform.c);
+        select(hard, hardEnd, clamp(floor(pick / soft * dipoles.count), 0.0F, dipoles.count - 1.0F));
+    const Trial<Real> trial = atEnd(level, end, uniform.c);
 
     const Ints<N> whole = convert<int>(end);
     const Ints<N> kinds = gatherMember<int>(store_.dipoles, (whole >> 1) * store_.stride + system_, 3);
@@ -121,6 +121,20 @@ private:
     Mask hard, incomingEmitter, incomingSpectator, secondBeam;
   };
 
+  /// Of eta, for each end.
+  BT_KERNEL Real range() const { return fma(dipoles.flavours, Real{etaPerFlavour}, dipoles.gluonRange); }
+
+  BT_KERNEL Trial<Real> atEnd(Real level, Real end, Real forEta) const {
+    const Emitter<Real> emitter = dipoles.emitterAt(end);
+    const Real pt2 = rules_.coupling.pt2At(level);
+    const Real eta = forEta * range();
+    const Real growth = quickExp(eta);
+    const Real beyond = (eta - dipoles.gluonRange) * (1 / etaPerFlavour);
+    const Real flavour = clamp(floor(beyond) + 1.0F, 0.0F, dipoles.flavours);
+    const Real share = select(flavour > 0.0F, flavour - beyond, sqrt(pt2 / emitter.invariant * (growth - 1.0F)));
+    return {emitter, pt2, flavour, growth, share, fma(end, Real{codesPerEnd}, flavour)};
+  }
+
   BT_KERNEL Overestimate overestimateAt(Real level) const {
     Overestimate over{1.0F, {0.0F, 0.0F}, 1e30F};
     BT_UNROLL
@@ -170,8 +184,8 @@ private:
         oneIf<Ints<N>>(at.end != ofLeg(legs_[0].ends[0], legs_[1].ends[0])) + BackwardView::quarksRow;
     const Ints<N> sourceRow = select(emitter.isGluon, quarksRow, Ints<N>{BackwardView::gluonRow});
     const Real logBefore = densities_.logDensity(row, before, level);
-    const Real ownRatio = exp(densities_.logDensity(row, after, level) - logBefore);
-    const Real sourceRatio = exp(densities_.logDensity(sourceRow, after, level) - logBefore);
+    const Real ownRatio = quickExp(densities_.logDensity(row, after, level) - logBefore);
+    const Real sourceRatio = quickExp(densities_.logDensity(sourceRow, after, level) - logBefore);
 
     const Real bound = over.soft * (2.0F * share / fma(share, share, kappa)) +
                        ofLeg(over.hard[0], over.hard[1]) / select(emitter.isGluon, 1.0F - share, 1.0F);

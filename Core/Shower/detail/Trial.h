@@ -4,10 +4,11 @@
 //
 // Every end of every dipole of an event has the same overestimate, so one trial serves the whole event and
 // costs the same however many partons it has. For each unit of level an end has the rate CA / 2 times a range
-// in a variable eta. Its first part is for gluons, with 1 + (1 - z)^2 / kappa = exp(eta) and kappa = pT^2 /
-// invariant, which follows the eikonal term. The rest is for quark pairs, uniform in z.
+// in a variable eta, with 1 + (1 - z)^2 / kappa = exp(eta) and kappa = pT^2 / invariant. That follows the
+// eikonal term.
 
 #include "Core/Compute/Lineage.h"
+#include "Core/Compute/QuickMath.h"
 #include "Core/Qcd/Constants.h"
 #include "Core/Qcd/FinalDipole.h"
 #include "Core/Shower/detail/CouplingTables.h"
@@ -22,7 +23,7 @@ struct ShowerRules {
   bool softPt, pairMassScale, pairDamping;
 };
 
-/// The range of eta for each flavour: twice what the massless kernel needs, for a massive spectator's sake.
+/// The overestimate for each flavour of a quark pair is uniform in z, and equal to this range of eta: twice what the massless kernel needs, for a massive spectator's sake.
 inline constexpr float etaPerFlavour = 2 * qcd::tR / qcd::cA;
 
 template <class Real>
@@ -44,9 +45,9 @@ template <class Real>
 struct Trial {
   Emitter<Real> emitter;
   Real pt2;
-  Real flavour;    ///< of a quark pair, or 0 for a gluon
-  Real growth;     ///< exp(eta), for a gluon
-  Real pairShare;  ///< 1 - z, for a pair
+  Real flavour;  ///< of a quark pair, or 0 for a gluon
+  Real growth;   ///< exp(eta), for a gluon
+  Real share;    ///< 1 - z
   Real code;       ///< see Branching
 };
 
@@ -58,17 +59,18 @@ struct FinalSplitting {
   Real share, withMasses, y;
 
   BT_KERNEL FinalSplitting(const ShowerRules& rules, const Trial<Real>& trial) {
-    const auto& [emitter, pt2, flavour, growth, pairShare, code] = trial;
+    const Emitter<Real>& emitter = trial.emitter;
+    const Real flavour = trial.flavour;
     const Real pairMass2 = select(flavour == 5.0F, Real{rules.bottomMass2},
                                   select(flavour == 4.0F, Real{rules.charmMass2}, 0.0F));
     unit = emitter.invariant - 2.0F * pairMass2;
     const Real overUnit = 1.0F / unit;
-    kappa = pt2 * overUnit;
+    kappa = trial.pt2 * overUnit;
     massJ2 = pairMass2 * overUnit;
     massI2 = (emitter.mass2 + pairMass2) * overUnit;
     massK2 = emitter.spectatorMass2 * overUnit;
 
-    share = select(flavour > 0.0F, pairShare, sqrt(kappa * (growth - 1.0F)));
+    share = trial.share;
     const Real z = 1.0F - share;
     withMasses = kappa + massI2 * share * share + massJ2 * z * z;
     y = withMasses / (rules.softPt ? select(emitter.isGluon, share * z, share) : share * z);
@@ -78,7 +80,7 @@ struct FinalSplitting {
 template <class Real, class Dipole>
 BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& trial,
                                  const FinalSplitting<Real>& splitting, const Dipole& dipole) {
-  const auto& [emitter, pt2, flavour, growth, pairShare, code] = trial;
+  const auto& [emitter, pt2, flavour, growth, drawnShare, code] = trial;
   const auto& [unit, kappa, massI2, massJ2, massK2, share, withMasses, y] = splitting;
   const auto pair = flavour > 0.0F;
 
@@ -108,57 +110,101 @@ BT_KERNEL Proposal<Real> propose(const ShowerRules& rules, const Trial<Real>& tr
   return propose(rules, trial, at, FinalDipole<Real>{at.y, at.share, at.massI2, at.massJ2, at.massK2});
 }
 
-/// The trials of one event in each lane, while its partons stay as they are.
+/// The dipoles of one event in each lane, while its partons stay as they are.
 template <int N>
-class TrialSource {
+class DipoleEnds {
 public:
   using Real = Floats<N>;
 
   Quad<Real> state;  ///< the first quad of ShowerEvent
   Lineage<N> lineage;
+  Real count;
+  Real flavours;    ///< of quark pairs
+  Real gluonRange;  ///< of eta, for the largest dipole at the cutoff
 
-  BT_KERNEL TrialSource(const ShowerRules& rules, const ShowerStore& store, Ints<N> event)
-      : state{gatherQuad(store.events, event, 0)}, rules_{rules}, store_{store}, event_{event} {
+  BT_KERNEL DipoleEnds(const ShowerRules& rules, const ShowerStore& store, Ints<N> event)
+      : state{gatherQuad(store.events, event, 0)}, store_{store}, event_{event} {
     const Quad<Real> constants = gatherQuad(store.events, event, 1);
     lineage = {bitCast<std::uint32_t>(constants.a), bitCast<std::uint32_t>(constants.b), 0U};
-    ends_ = convert<float>(bitCast<int>(state.c) * 2);
+    count = convert<float>(bitCast<int>(state.c) << 1);
+    flavours = constants.c;
     // The limit keeps the rate finite whatever the input holds.
-    gluonRange_ = log(min(fma(state.d, Real{rules.overCutoff2}, Real{1}), 1e30F));
-    flavours_ = constants.c;
-    range_ = fma(flavours_, Real{etaPerFlavour}, gluonRange_);
-    meanStep_ = static_cast<float>(2 / qcd::cA) / (ends_ * range_);
+    gluonRange = quickLog(min(fma(state.d, Real{rules.overCutoff2}, Real{1}), 1e30F));
   }
 
-  /// How far the level falls until the next trial: a negative number.
-  BT_KERNEL Real step(Real uniform) const { return meanStep_ * log(uniform); }
-
-  BT_KERNEL Real ends() const { return ends_; }
-  /// Of eta, for each end.
-  BT_KERNEL Real range() const { return range_; }
-
-  BT_KERNEL Trial<Real> at(Real level, Real forEnd, Real forEta) const {
-    return atEnd(level, floor(forEnd * ends_), forEta);
-  }
-
-  BT_KERNEL Trial<Real> atEnd(Real level, Real end, Real forEta) const {
+  BT_KERNEL Emitter<Real> emitterAt(Real end) const {
     const Ints<N> whole = convert<int>(end);
     const Ints<N> side = whole & 1;
     const Quad<Real> dipole = gatherQuad(store_.dipoles, (whole >> 1) * store_.stride + event_, 0);
-    const Emitter<Real> emitter{dipole.a, select(side == 0, dipole.b, dipole.c),
-                                select(side == 0, dipole.c, dipole.b),
-                                (bitCast<int>(dipole.d) & (side + 1)) != 0};
-    const Real eta = forEta * range_;
-    const Real beyond = (eta - gluonRange_) * (1 / etaPerFlavour);
-    const Real flavour = clamp(floor(beyond) + 1.0F, 0.0F, flavours_);
-    return {emitter,          rules_.coupling.pt2At(level),        flavour, exp(eta),
-            flavour - beyond, fma(end, Real{codesPerEnd}, flavour)};
+    return {dipole.a, select(side == 0, dipole.b, dipole.c), select(side == 0, dipole.c, dipole.b),
+            (bitCast<int>(dipole.d) & (side + 1)) != 0};
   }
 
 private:
-  const ShowerRules& rules_;
   const ShowerStore& store_;
   Ints<N> event_;
-  Real ends_, flavours_, gluonRange_, range_, meanStep_;
+};
+
+template <class Real>
+struct FinalTrial {
+  Real level;
+  Proposal<Real> proposal;
+  Real code;     ///< see Branching
+  Real uniform;  ///< from 0 to `part`; the trial stands if it is below the chance
+  Real part;
+};
+
+/// The trials of events whose partons are all final.
+///
+/// The range of eta narrows as pT rises, by a straight line in the level. Quark pairs need no range of their
+/// own: g -> g g stays below its eikonal term by 7/4 or more, and five flavours take 5/3 of that.
+template <int N>
+class FinalTrialSource {
+public:
+  using Real = Floats<N>;
+
+  DipoleEnds<N> ends;
+
+  BT_KERNEL FinalTrialSource(const ShowerRules& rules, const ShowerStore& store, Ints<N> event)
+      : ends{rules, store, event}, rules_{rules} {
+    // log(1 + 1 / kappa) is convex in log pT^2, and so below its chord from the cutoff to kappa = 1.
+    const Real chordSlope = max(1.0F - narrowest / ends.gluonRange, 0.0F);
+    widest_ = fma(chordSlope, Real{-rules.coupling.tangentStart}, ends.gluonRange);
+    narrowing_ = chordSlope * rules.coupling.tangentSlope;
+    areaPerLog_ = static_cast<float>(-4 / qcd::cA) / ends.count;
+  }
+
+  /// The first trial below `level`, if they come `density` times as often as the overestimate says.
+  BT_KERNEL FinalTrial<Real> below(Real level, const Quad<Real>& uniform, float density) const {
+    // Twice the area of a trapezium in level and eta.
+    const Real area = areaPerLog_ * quickLog(uniform.a) * (1 / density);
+    const Real before = max(widest_ - narrowing_ * level, narrowest);
+    const Real range = sqrt(fma(narrowing_, area, square(before)));
+    level -= area / (before + range);
+
+    const Real end = floor(uniform.b * ends.count);
+    const Emitter<Real> emitter = ends.emitterAt(end);
+    const Real pt2 = rules_.coupling.pt2At(level);
+    const Real kappa = pt2 / emitter.invariant;
+    const Real growth = quickExp(uniform.c * range);
+    const Real share = sqrt(kappa * (growth - 1.0F));
+
+    // The flavours take equal parts from the top of the last number.
+    const Real partsInOne = share * (2 / etaPerFlavour) / (kappa * growth);
+    const Real parts = (1.0F - uniform.d) * partsInOne;
+    const auto pair = emitter.isGluon && parts < ends.flavours;
+    const Real flavour = select(pair, floor(parts) + 1.0F, 0.0F);
+    const Real code = fma(end, Real{codesPerEnd}, flavour);
+    return {level, propose(rules_, Trial<Real>{emitter, pt2, flavour, growth, share, code}), code,
+            select(pair, flavour - parts, uniform.d),
+            select(emitter.isGluon && !pair, 1.0F - ends.flavours / partsInOne, 1.0F)};
+  }
+
+private:
+  static constexpr float narrowest = RealFormat<float>::ln2;
+
+  const ShowerRules& rules_;
+  Real widest_, narrowing_, areaPerLog_;
 };
 
 }  // namespace bt::detail

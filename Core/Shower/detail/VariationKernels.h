@@ -19,7 +19,6 @@ struct VariationState {
   Span<float> factors;       ///< by event, then by variation
   float lowestScale2 = 0;    ///< the coupling varies only above it
 
-  static constexpr float density = 2;
   static constexpr std::uint32_t mostTrials = 1U << 20;
 
   /// Multiplies by 1 + strength (r - 1).
@@ -40,7 +39,7 @@ struct VariationState {
 
   template <int N>
   BT_KERNEL void veto(Items<N> items, const CouplingView& coupling, Ints<N> event, MaskOf<Floats<N>> mask,
-                      const Proposal<Floats<N>>& proposal) const {
+                      const Proposal<Floats<N>>& proposal, float density) const {
     reweight(items, coupling, event, mask && proposal.chance > 0.0F, proposal.scale2,
              min(proposal.chance, 1.0F) * (-1 / density));
   }
@@ -62,36 +61,35 @@ struct StartVariations {
 /// Follows FindEmissions, for the events that have emitted or ended: over all levels since the last emission.
 struct VaryScales {
   static constexpr KernelInfo info{"shower", "VaryScales", Lanes::floats, 1024};
+  static constexpr float density = 3;
   RandomKey<> key;
   ShowerRules rules;
   ShowerStore store;
   Span<const int> active, emits;
+  Span<const float> scales2;
   VariationState varied;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     const Ints<N> event = items.load(active);
-    const TrialSource<N> source{rules, store, event};
-    const Real reached = source.state.a;
-    const Words<N> trials = bitCast<std::uint32_t>(source.state.b);
+    const FinalTrialSource<N> source{rules, store, event};
+    const Real reached = source.ends.state.a;
+    const Words<N> trials = bitCast<std::uint32_t>(source.ends.state.b);
     const auto emitted = gather(emits, event) != 0;
     MaskOf<Real> pending = emitted || !(reached > 0.0F);
     Real level = gather(varied.levels, event);
     items.scatter(varied.levels, event, select(pending, reached, level));
-
-    const Quad<Real> last = source.lineage.template uniforms<float>(key, trials - 1U);
-    varied.reweight(items, rules.coupling, event, emitted,
-                    propose(rules, source.at(reached, last.b, last.c)).scale2, 1.0F);
+    varied.reweight(items, rules.coupling, event, emitted, gather(scales2, event), 1.0F);
 
     // The count of central trials, never 0 here, names this stretch's stream.
-    const Lineage<N> own{source.lineage.eventLow, source.lineage.eventHigh, trials};
+    const Lineage<N> own{source.ends.lineage.eventLow, source.ends.lineage.eventHigh, trials};
     for (std::uint32_t draw = 0; draw < VariationState::mostTrials && any(pending); ++draw) {
-      const Quad<Real> uniform = own.template uniforms<float>(key, draw);
-      level += source.step(uniform.a) * (1 / VariationState::density);
+      FinalTrial<Real> trial = source.below(level, own.template uniforms<float>(key, draw), density);
+      level = trial.level;
       pending = pending && level > max(reached, 0.0F);
-      varied.veto(items, rules.coupling, event, pending,
-                  propose(rules, source.at(level, uniform.b, uniform.c)));
+      trial.proposal.chance = trial.proposal.chance / trial.part;
+      varied.veto(items, rules.coupling, event, pending, trial.proposal, density);
     }
   }
 };

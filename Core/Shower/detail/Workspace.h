@@ -3,6 +3,7 @@
 // The host's side of a batch that showers.
 
 #include "Core/Base/Error.h"
+#include "Core/Compute/ColumnSlab.h"
 #include "Core/Compute/Primitives.h"
 #include "Core/Shower/detail/EvolutionKernels.h"
 #include "Core/Shower/detail/RecordKernels.h"
@@ -53,25 +54,26 @@ private:
 
 /// The buffers that the waves of some events or systems use.
 struct WaveBuffers {
-  Buffer<int> active, emitting, emits, valid;
-  Buffer<Branching<float>> branchings;
-  Buffer<double> values;
-  NewMomenta momenta;
+  ColumnSlab slab;
+  Span<int> active, emitting, emits;
+  Span<Branching<float>> branchings;
+  Span<float> scales2;  ///< of the coupling, for each emission
+  NewInvariants invariants;
 
-  WaveBuffers(Queue& queue, int items, int stride)
-      : active{queue.allocate<int>(items)},
-        emitting{queue.allocate<int>(items)},
-        emits{queue.allocate<int>(items)},
-        valid{queue.allocate<int>(items)},
-        branchings{queue.allocate<Branching<float>>(items)},
-        values{queue.allocate<double>(std::int64_t{NewMomenta::columns} * stride)},
-        momenta{stride, values, valid} {}
+  WaveBuffers(Queue& queue, int items)
+      : slab{queue, items, 44},
+        active{slab.take<int>()},
+        emitting{slab.take<int>()},
+        emits{slab.take<int>()},
+        branchings{slab.take<Branching<float>>()},
+        scales2{slab.take<float>()},
+        invariants{slab.take<float>(), slab.take<float>(), slab.take<int>()} {}
 
   /// Makes the emissions that `emits` marks, which lie between final partons.
-  void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) {
+  void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) const {
     const int count = compact(queue, emits, emitting);
-    queue.launch(count, FindMomenta{store, masses, emitting, branchings, momenta});
-    queue.launch(count, InsertPartons{store, masses, emitting, branchings, momenta, goesOn});
+    queue.launch(count, MovePartons{store, masses, emitting, branchings, invariants});
+    queue.launch(count, InsertPartons{store, masses, emitting, branchings, invariants, goesOn});
   }
 };
 

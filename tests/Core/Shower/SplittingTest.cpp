@@ -74,7 +74,11 @@ TEST_F(Splitting, OverestimateCoversEveryGluonEmission) {
                                  static_cast<float>(square(anyMass())), gluon};
     const auto pt2 = static_cast<float>(logUniform(0.04, invariant));
     const auto eta = static_cast<float>(uniform() * log(1 + invariant / pt2));
-    highest = max(highest, propose<float>(rules, {emitter, pt2, 0, exp(eta), 0, 0}).chance);
+    const float share = sqrt(pt2 / invariant * (exp(eta) - 1));
+    const float chance = propose<float>(rules, {emitter, pt2, 0, exp(eta), share, 0}).chance;
+    // A gluon must leave room for five flavours of quark pairs.
+    const float ofPairs = 5 * etaPerFlavour * pt2 / invariant * exp(eta) / (2 * share);
+    highest = max(highest, gluon && chance != 0 ? chance + ofPairs : chance);
   }
   EXPECT_LT(highest, 1.0001);
   EXPECT_GT(highest, 0.99);
@@ -98,6 +102,8 @@ TEST(CouplingTables, FollowTheCouplingAndInvertEachOther) {
       ASSERT_NEAR(view.couplingAt(static_cast<float>(logPt2)) / alphaS, 1, 0.03);
       ASSERT_NEAR(view.levelAt(static_cast<float>(logPt2)), level, 5e-5);
       ASSERT_NEAR(log(view.pt2At(static_cast<float>(level))), logPt2, 0.01);
+      ASSERT_LE(view.tangentStart + view.tangentSlope * level,
+                log(view.pt2At(static_cast<float>(level))) - 2 * log(cutoff));
       level += step * coupling.cmwAt(0.8 * exp(logPt2 / 2 + step / 4)) / (2 * pi<double>);
     }
   }
