@@ -14,7 +14,8 @@ struct ColumnBase::Storage {
   std::mutex mutex;
   std::atomic<std::byte*> host = nullptr;
   std::unique_ptr<std::byte[]> ownHostMemory;
-  std::list<detail::Block> blocks;  // one for each device that has the values
+  detail::Block original;            // if a device made the values
+  std::list<detail::Block> copies;  // one for each other device that has them
 
   std::byte* allocateOnHost(std::size_t bytes) {
     ownHostMemory = std::make_unique_for_overwrite<std::byte[]>(bytes);
@@ -39,7 +40,7 @@ std::span<const std::byte> ColumnBase::bytes() const {
   if (storage_->host.load() == nullptr) {
     const std::lock_guard lock{storage_->mutex};
     if (storage_->host.load() == nullptr) {
-      const detail::Block& block = storage_->blocks.front();
+      const detail::Block& block = storage_->original;
       std::byte* copy = storage_->allocateOnHost(count);
       block.pool()->copyToHost(copy, block.data(), count);
       storage_->host = copy;
@@ -66,7 +67,7 @@ void ColumnBase::adopt(detail::Block block, int size) {
   if (block.pool()->driver().isHost()) {
     storage_->host = static_cast<std::byte*>(block.data());
   }
-  storage_->blocks.push_back(std::move(block));
+  storage_->original = std::move(block);
 }
 
 const void* ColumnBase::deviceData(Queue& queue) const {
@@ -74,7 +75,10 @@ const void* ColumnBase::deviceData(Queue& queue) const {
     return bytes().data();
   }
   const auto findCopy = [&]() -> const void* {
-    for (const detail::Block& block : storage_->blocks) {
+    if (storage_->original.pool() != nullptr && queue.owns(storage_->original)) {
+      return storage_->original.data();
+    }
+    for (const detail::Block& block : storage_->copies) {
       if (queue.owns(block)) {
         return block.data();
       }
@@ -95,7 +99,7 @@ const void* ColumnBase::deviceData(Queue& queue) const {
   detail::Block block = queue.allocateBytes(size(), elementSize_);
   queue.uploadBytes(block.data(), values.data(), values.size());
   queue.block();  // other queues may use the copy as soon as the lock is free
-  return storage_->blocks.emplace_back(std::move(block)).data();
+  return storage_->copies.emplace_back(std::move(block)).data();
 }
 
 }  // namespace bt

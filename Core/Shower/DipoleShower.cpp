@@ -54,7 +54,7 @@ public:
       store_.reserve(queue_, ++mostPartons);
       const ShowerStore store = store_.view();
       queue_.clear(wave.emits);
-      queue_.launch(count, FindEmissions{input_.key, input_.rules, store, trialsPerWave(count), wave.active,
+      queue_.launch(count, FindEmissions{input_.key, input_.rules, store, drawsPerWave(count), wave.active,
                                          wave.branchings, scales2, wave.emits, goesOn_});
       if (!input_.shifts.empty()) {
         queue_.launch(count,
@@ -125,7 +125,7 @@ public:
 
 private:
   /// Few trials keep the lanes full, and many save waves, which a GPU pays most for.
-  int trialsPerWave(int active) const { return queue_.device().isHost() && active > 16 ? 2 : 32; }
+  int drawsPerWave(int active) const { return queue_.device().isHost() && active > 16 ? 1 : 16; }
 
   Queue& queue_;
   const ShowerInput& input_;

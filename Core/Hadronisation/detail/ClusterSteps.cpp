@@ -73,7 +73,7 @@ public:
         systemCount_{systems.lineages.size()},
         partonCount_{systems.partons.size()},
         key_{key},
-        bySystem_{queue, systemCount_ + static_cast<int>(Fault::count), 16},
+        bySystem_{queue, systemCount_ + PreparePartons::sizeClasses + 1, 16},
         counts_{bySystem_.take<int>().first(systemCount_)},
         clusterOffsets_{bySystem_.take<int>().first(systemCount_ + 1)},
         flags_{bySystem_.take<int>()},
@@ -97,11 +97,16 @@ private:
 
     const Span<int> findings = flags_.first(static_cast<int>(Fault::count));
     queue_.clear(findings);
-    queue_.launch(systemCount_, PreparePartons{parameters_, systems_, partons, chains, findings});
+    const Span<int> sizes = failed_;
+    queue_.launch(systemCount_, PreparePartons{parameters_, systems_, partons, chains, sizes, findings});
     const std::vector<int> found = queue_.download(findings);
     report(found);
     queue_.launch(found[PreparePartons::chainCounter], FitChains{partons, chains});
-    queue_.launch(systemCount_, FitSystems{systems_.offsets, chains.fittedPartons, partons});
+    const Span<int> places = clusterOffsets_.first(systemCount_);
+    const Span<int> order = sizes;
+    groupByKey(queue_, sizes, flags_.first(PreparePartons::sizeClasses + 1), places);
+    invertPermutation(queue_, places, order);
+    queue_.launch(systemCount_, FitSystems{order, systems_.offsets, chains.fittedPartons, partons});
     queue_.launch(partonCount_, SplitGluons{parameters_, key_, partons, ends});
     const FormClusters formation{tables_.fissionMass, partons.lineage, partons.next, ends,
                                  clusters_.state,     rough,           clusters_.heavy};

@@ -11,8 +11,7 @@ namespace bt::detail {
 /// The flavour from the vacuum and the masses of the two products.
 ///
 /// The model draws a flavour and two uniform numbers until the masses fit, which near the threshold they seldom
-/// do. For a quark pair the numbers that can fit lie in a triangle. So they are drawn from that, and quarks are
-/// drawn less often by its area.
+/// do. The numbers that can fit lie in a triangle for quarks, and in a rectangle for diquarks. So they are drawn from those, and each flavour less often by the area.
 template <int N>
 class FissionDraw {
 public:
@@ -23,7 +22,7 @@ public:
   BT_KERNEL FissionDraw(const ClusterParameters& parameters, const Quad<Real>& ends, Real mass,
                         const Lineage<N>& lineage, const RandomKey<>& key)
       : parameters_{parameters}, mass_{mass}, endMass_{ends.a, ends.b}, inversePower_{1.0F / ends.c}, total_{ends.d} {
-    findTriangle(ends.c);
+    findRegions(ends.c);
     // check() makes sure that the lightest split fits, and that so many trials all but never fail.
     constexpr std::uint32_t mostDraws = 10000;
     first = endMass_[0] + parameters.vacuumMass[0];
@@ -46,20 +45,22 @@ public:
 
 private:
   /// Shares x1 + x2 <= 1 of the room have x1^power + x2^power <= max(1, 2^(1 - power)).
-  BT_KERNEL void findTriangle(Real power) {
+  BT_KERNEL void findRegions(Real power) {
     const float lightest = parameters_.vacuumMass[0];
     const Real room = mass_ - endMass_[0] - endMass_[1];
     const Real heaviest = min(0.5F * room, parameters_.vacuumMass[strangeFlavour]);
-    const Real bulge = max(1.0F - power, 0.0F) * RealFormat<float>::ln2;
+    const Real bulge = quickExp(max(1.0F - power, 0.0F) * RealFormat<float>::ln2);
     BT_UNROLL
     for (int i = 0; i < 2; ++i) {
       corner_[i] = quickExp(power * quickLog(lightest / (mass_ - endMass_[i] - lightest)));
-      leg_[i] = quickExp(fma(power, quickLog(room / (mass_ - endMass_[i] - heaviest)), bulge));
+      const Real whole = quickExp(power * quickLog(room / (mass_ - endMass_[i] - heaviest)));
+      side_[i] = min(whole, 1.0F) - corner_[i];
+      leg_[i] = whole * bulge;
     }
     const Real left = max(1.0F - corner_[0] / leg_[0] - corner_[1] / leg_[1], 1e-4F);
     leg_[0] *= left;
     leg_[1] *= left;
-    area_ = 0.5F * leg_[0] * leg_[1];
+    area_ = 0.5F * leg_[0] * leg_[1] / (side_[0] * side_[1]);
     overArea_ = 1.0F / area_;
   }
 
@@ -78,12 +79,12 @@ private:
     }
 
     const Real uniform[2] = {openUnit<N>(one), openUnit<N>(two)};
-    const auto folded = uniform[0] + uniform[1] > 1.0F;
+    const auto folded = quark && uniform[0] + uniform[1] > 1.0F;
     Real drawn[2];
     BT_UNROLL
     for (int i = 0; i < 2; ++i) {
-      const Real inside = fma(select(folded, 1.0F - uniform[i], uniform[i]), leg_[i], corner_[i]);
-      const Real share = quickExp(inversePower_ * quickLog(select(quark, inside, uniform[i])));
+      const Real inside = fma(select(folded, 1.0F - uniform[i], uniform[i]), select(quark, leg_[i], side_[i]), corner_[i]);
+      const Real share = quickExp(inversePower_ * quickLog(inside));
       drawn[i] = fma(mass_ - endMass_[i] - popped, share, endMass_[i]);
     }
     const auto fits = open_ && drawn[0] >= endMass_[0] + popped && drawn[1] >= endMass_[1] + popped &&
@@ -96,7 +97,8 @@ private:
 
   const ClusterParameters& parameters_;
   Real mass_, endMass_[2], inversePower_, total_;
-  Real corner_[2], leg_[2], area_, overArea_;
+  Real corner_[2], leg_[2], side_[2];
+  Real area_, overArea_;  ///< of the triangle, over that of the rectangle
   Real pick_{0};
   MaskOf<Real> open_{true};
 };

@@ -19,17 +19,19 @@ struct Chains {
 
 struct PreparePartons {
   static constexpr KernelInfo info{"hadronisation", "PreparePartons", Lanes::one, 1024};
-  static constexpr int chainCounter = 0;
+  static constexpr int chainCounter = 0, sizeClasses = 16;
   ClusterParameters parameters;
   PartonSystems systems;
   PartonState state;
   Chains chains;
+  Span<int> sizeClass;
   Span<int> findings;  ///< the number of chains, and a flag for each Fault
 
   BT_KERNEL void operator()(int system) const {
     const int begin = systems.offsets[system];
     const int end = systems.offsets[system + 1];
     chains.fittedPartons[system] = 0;
+    sizeClass[system] = min(end - begin, sizeClasses - 1);
     if (!copyInColourOrder(system, begin, end)) {
       Fault found = readFlavours(begin, end);
       if (found == Fault::none && !connect(begin, end)) {
@@ -177,18 +179,20 @@ struct FitChains {
 /// and so forms no cluster.
 struct FitSystems {
   static constexpr KernelInfo info{"hadronisation", "FitSystems", Lanes::doubles, 1024, 2};
+  Span<const int> order;  ///< any will do; lanes are fullest if like sizes follow one another
   Span<const int> offsets;
   Span<const int> fittedPartons;
   PartonState state;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> begin = items.load(offsets);
-    const Ints<N> end = items.load(offsets, 1);
-    const Ints<N> fitted = items.load(fittedPartons);
+    const Ints<N> system = items.load(order);
+    const Ints<N> begin = gather(offsets, system);
+    const Ints<N> end = gather(offsets, system + 1);
+    const Ints<N> fitted = gather(fittedPartons, system);
     MaskOf<Ints<N>> pending = fitted < end - begin;
-    forEachItemIf(items, pending && fitted > 0, [&](int system, int /*lane*/) {
-      for (int i = offsets[system]; i < offsets[system + 1]; ++i) {
+    forEachItemIf(items, pending && fitted > 0, [&](int item, int /*lane*/) {
+      for (int i = offsets[order[item]]; i < offsets[order[item] + 1]; ++i) {
         state.given[i] = state.fitted[i];
       }
     });
@@ -198,11 +202,13 @@ struct FitSystems {
       const auto fits = fitMasses<N>(state, [&](auto visit) { walkRange(from, to, visit); });
       const auto failed = pending && !maskFor<Ints<N>>(fits);
       pending = MaskOf<Ints<N>>{false};
-      forEachItemIf(items, failed, [&](int system, int /*lane*/) {
-        if (absorbSoftestGluon(offsets[system], offsets[system + 1])) {
-          pending = pending || items.index() == system;
+      forEachItemIf(items, failed, [&](int item, int /*lane*/) {
+        const int first = offsets[order[item]];
+        const int beyond = offsets[order[item] + 1];
+        if (absorbSoftestGluon(first, beyond)) {
+          pending = pending || items.index() == item;
         } else {
-          for (int i = offsets[system]; i < offsets[system + 1]; ++i) {
+          for (int i = first; i < beyond; ++i) {
             state.next[i] = -1;
           }
         }

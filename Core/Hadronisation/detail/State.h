@@ -5,6 +5,7 @@
 #include "Core/Compute/FourVector.h"
 #include "Core/Compute/ItemLoops.h"
 #include "Core/Compute/Lineage.h"
+#include "Core/Compute/RandomBits.h"
 #include "Core/Compute/Records.h"
 #include "Core/Hadronisation/detail/Flavours.h"
 
@@ -15,13 +16,6 @@ struct Draw {
   static constexpr std::uint32_t gluon = 0, decay = 1, singleHadron = 3, fissionAngle = 4;
   static constexpr std::uint32_t firstTrial = 16;  ///< of fission, or else of the choice of hadrons
 };
-
-/// A number between 0 and 1, and never either, from that many bits with none set above them.
-template <int Bits, class Word>
-BT_KERNEL LaneLike<float, Word> uniformOf(Word bits) {
-  constexpr float step = 1.0F / (1U << Bits);
-  return fma(convert<float>(bitCast<int>(bits)), LaneLike<float, Word>{step}, step / 2);
-}
 
 template <class Int>
 BT_KERNEL FourVector<LaneLike<double, Int>> gatherMomentum(Span<const Packed<double>> records, Int index) {

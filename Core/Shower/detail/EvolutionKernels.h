@@ -8,14 +8,14 @@
 
 namespace bt::detail {
 
-/// Runs trials until one stands, the cutoff is reached or `mostTrials` are spent. An event goes on in the
+/// Runs trials until one stands, the cutoff is reached or `mostDraws` pairs of them are spent. An event goes on in the
 /// next wave from where it stopped, so the result does not depend on that limit.
 struct FindEmissions {
   static constexpr KernelInfo info{"shower", "FindEmissions", Lanes::floats, 1024, 2};
   RandomKey<> key;
   ShowerRules rules;
   ShowerStore store;
-  int mostTrials;
+  int mostDraws;
   Span<const int> active;
   Span<Branching<float>> branchings;
   Span<float> scales2;      ///< of the coupling, for each emission; may be empty
@@ -33,21 +33,24 @@ struct FindEmissions {
     MaskOf<Real> found{false};
     const Words<N> before = bitCast<std::uint32_t>(state.b);
     Real level = state.a;
-    for (int spent = 0; spent < mostTrials && any(pending); ++spent) {
+    for (int spent = 0; spent < mostDraws && any(pending); ++spent) {
       const Words<N> draw = before + static_cast<std::uint32_t>(spent);
-      const FinalTrial<Real> trial =
-          source.below(level, source.ends.lineage.template uniforms<float>(key, draw), 1);
-      level = trial.level;
-      state.a = select(pending, level, state.a);
+      const RandomBlock<N> bits = source.ends.lineage.block(key, draw);
       state.b = select(pending, bitCast<float>(draw + 1U), state.b);
-      pending = pending && level > 0.0F;
-      // Given that it is below the chance, the number is uniform again.
-      branching = {select(pending, trial.proposal.y, branching.a), select(pending, trial.proposal.share, branching.b),
-                   select(pending, trial.uniform / min(trial.proposal.chance, 1.0F), branching.c),
-                   select(pending, trial.code, branching.d)};
-      scale2 = select(pending, trial.proposal.scale2, scale2);
-      found = found || (pending && trial.uniform < trial.proposal.chance);
-      pending = pending && !found;
+      BT_UNROLL
+      for (int half = 0; half < 4; half += 2) {
+        const FinalTrial<Real> trial = source.below(level, bits.word[half], bits.word[half + 1], 1);
+        level = trial.level;
+        state.a = select(pending, level, state.a);
+        pending = pending && level > 0.0F;
+        // Given that it is below the chance, the number is uniform again.
+        branching = {select(pending, trial.proposal.y, branching.a), select(pending, trial.proposal.share, branching.b),
+                     select(pending, trial.uniform / min(trial.proposal.chance, 1.0F), branching.c),
+                     select(pending, trial.code, branching.d)};
+        scale2 = select(pending, trial.proposal.scale2, scale2);
+        found = found || (pending && trial.uniform < trial.proposal.chance);
+        pending = pending && !found;
+      }
     }
     if (!scales2.empty()) {
       items.scatter(scales2, event, scale2);
@@ -100,6 +103,7 @@ struct ChosenEmission {
 /// For each emission of a wave, the invariants of the emitted parton with the emitter and with the spectator.
 struct NewInvariants {
   Span<float> withEmitter, withSpectator;
+  Span<int> neighbours[2];  ///< the other dipoles of those two, whose invariants change as well
   Span<int> valid;
 };
 
@@ -195,16 +199,11 @@ struct Insertion {
     refreshIfAny(spectator.dipole[side]);
   }
 
-  /// The same after emitGluon, at less cost.
+  /// After emitGluon, the gluon's two at less cost.
   BT_KERNEL void refreshAroundGluon(float withEmitter, float withSpectator) const {
-    // Where a parton has no other dipole, doing this one in vain is cheaper than a branch.
-    store.refreshInvariant(emitter.dipole[1 - side] < 0 ? dipole : emitter.dipole[1 - side]);
-    store.refreshInvariant(spectator.dipole[side] < 0 ? dipole : spectator.dipole[side]);
-    ShowerDipole& own = store.dipoles[dipole];
-    ShowerDipole& added = store.dipoles[emitter.dipole[side]];
-    added = own;
-    added.putGluonAt(1 - side, withEmitter);
-    own.putGluonAt(side, withSpectator);
+    const ShowerDipole before = store.dipoles[dipole];
+    store.dipoles[emitter.dipole[side]] = before.withGluonAt(1 - side, withEmitter);
+    store.dipoles[dipole] = before.withGluonAt(side, withSpectator);
   }
 
   BT_KERNEL void finish(Span<int> goesOn) const {
@@ -239,17 +238,24 @@ struct InsertPartons {
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    forEachItem(items, [&](int item) {
-      if (invariants.valid[item] != 0) {
-        insert(item);
-      }
-    });
-    store.findLargestInvariant(items.load(emitting));
+    forEachItem(items, [&](int item) { insert(item); });
+    const Ints<N> event = items.load(emitting);
+    BT_UNROLL
+    for (const Span<int>& column : invariants.neighbours) {
+      // Where a parton has no other dipole, the event's first does no harm.
+      store.refreshInvariants(items, max(items.load(column), event));
+    }
+    store.findLargestInvariant(event);
   }
 
 private:
   BT_KERNEL void insert(int item) const {
     const Insertion insertion{store, emitting[item], static_cast<int>(branchings[emitting[item]].code)};
+    invariants.neighbours[0][item] = insertion.emitter.dipole[1 - insertion.side];
+    invariants.neighbours[1][item] = insertion.spectator.dipole[insertion.side];
+    if (invariants.valid[item] == 0) {
+      return;
+    }
     insertion.start();
     if (insertion.flavour == 0) [[likely]] {
       insertion.emitGluon();

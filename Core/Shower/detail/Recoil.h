@@ -12,13 +12,13 @@ BT_KERNEL FourVector<Real> transverseTo(const FourVector<Real>& p, const FourVec
                                         Same<Real> turns) {
   // Across their difference the two velocities agree, and a boost by that part makes the pair collinear.
   const ThreeVector<Real> axis = unit(q.e * p.p - p.e * q.p);
-  const ThreeVector<Real> common = (1.0 / p.e) * addScaled(-dot(p.p, axis), axis, p.p);
-  const Real overGamma = sqrt(1.0 - dot(common, common));
+  const ThreeVector<Real> common = addScaled(-dot(p.p, axis), axis, p.p);
+  const Real boosted = sqrt(fma(p.e, p.e, -dot(common, common)));
   const Transverse<Real> frame{axis};
   const SinCos<Real> azimuth = sinCos(turns * (2 * pi<double>));
   const ThreeVector<Real> across = addScaled(azimuth.cos, frame.first, azimuth.sin * frame.second);
-  const Real time = dot(across, common) / overGamma;
-  return {time, addScaled(time / (1.0 + overGamma), common, across)};
+  const Real ofCommon = dot(across, common) / (boosted * (p.e + boosted));
+  return {ofCommon * (p.e + boosted), addScaled(ofCommon, common, across)};
 }
 
 template <class Real>

@@ -146,7 +146,7 @@ struct WriteShowered {
   BT_KERNEL void operator()(Items<N> items) const {
     forEachItem(items, [&](int event) {
       if (systems[event] == 0) {
-        write<N>(event);
+        write<(N < 4 ? N : 4)>(event);
       }
     });
   }
@@ -155,6 +155,12 @@ private:
   template <int N>
   BT_KERNEL void write(int event) const {
     const ShowerLedger ledger = store.ledgers[event];
+    // The way along the colour lines would wait for each parton in turn.
+    constexpr int usualPartons = 8;
+    BT_UNROLL
+    for (int slot = 0; slot < usualPartons; ++slot) {
+      prefetch(store.partons, min(slot, max(ledger.partons - 1, 0)) * store.stride + event);
+    }
     const int oldRows = oldOffsets[event + 1] - oldOffsets[event];
     copyEndingPartons<N>(old, oldOffsets[event], particles, offsets[event], oldRows, ledger.vertex);
     if (ledger.partons == 0) {

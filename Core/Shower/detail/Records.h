@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "Core/Compute/FourVector.h"
+#include "Core/Compute/Items.h"
 #include "Core/Compute/Records.h"
 #include "Core/Species/PdgCode.h"
 
@@ -42,10 +43,10 @@ struct alignas(16) ShowerDipole {
   int kinds;  ///< bit e is set if end e is a gluon, and its Role is in bits 2 + 2 e and 3 + 2 e
 
   /// An outgoing one.
-  BT_KERNEL void putGluonAt(int end, float newInvariant) {
-    invariant = newInvariant;
-    mass2[end] = 0;
-    kinds = (kinds & ~(12 << 2 * end)) | 1 << end;
+  BT_KERNEL ShowerDipole withGluonAt(int end, float newInvariant) const {
+    return {newInvariant,
+            {mass2[0] * static_cast<float>(end), mass2[1] * static_cast<float>(1 - end)},
+            (kinds & ~(12 << 2 * end)) | 1 << end};
   }
 };
 
@@ -111,9 +112,12 @@ struct ShowerStore {
     scatterPacked(partonHalves(), parton << 1, Quad<Real>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
   }
 
-  BT_KERNEL void refreshInvariant(int dipole) const {
-    dipoles[dipole].invariant =
-        static_cast<float>(2 * dot(partons[ends[2 * dipole]].momentum, partons[ends[2 * dipole + 1]].momentum));
+  template <int N>
+  BT_KERNEL void refreshInvariants(Items<N> items, Ints<N> dipole) const {
+    const Doubles<N> product = dot(momentumAt(gather(ends, dipole << 1)), momentumAt(gather(ends, (dipole << 1) + 1)));
+    static_assert(sizeof(ShowerDipole) == 4 * sizeof(float) && offsetof(ShowerDipole, invariant) == 0);
+    const Span<float> members{&dipoles.data()->invariant, 4 * dipoles.size()};
+    items.scatter(members, dipole << 2, convert<float>(product + product));
   }
 
   /// Makes a dipole's record agree with its partons.

@@ -9,6 +9,7 @@
 
 #include "Core/Compute/Lineage.h"
 #include "Core/Compute/QuickMath.h"
+#include "Core/Compute/RandomBits.h"
 #include "Core/Qcd/Constants.h"
 #include "Core/Qcd/FinalDipole.h"
 #include "Core/Shower/detail/CouplingTables.h"
@@ -175,28 +176,33 @@ public:
   }
 
   /// The first trial below `level`, if they come `density` times as often as the overestimate says.
-  BT_KERNEL FinalTrial<Real> below(Real level, const Quad<Real>& uniform, float density) const {
+  BT_KERNEL FinalTrial<Real> below(Real level, Words<N> one, Words<N> two, float density) const {
+    // Two words give three numbers. The end and eta share one.
+    const Real forStep = uniformOf<20>(((one & 0x3FFU) << 10) | (two & 0x3FFU));
+    const Real place = uniformOf<22>(one >> 10) * ends.count;
+    const Real forChance = uniformOf<22>(two >> 10);
+
     // Twice the area of a trapezium in level and eta.
-    const Real area = areaPerLog_ * quickLog(uniform.a) * (1 / density);
+    const Real area = areaPerLog_ * quickLog(forStep) * (1 / density);
     const Real before = max(widest_ - narrowing_ * level, narrowest);
     const Real range = sqrt(fma(narrowing_, area, square(before)));
     level -= area / (before + range);
 
-    const Real end = floor(uniform.b * ends.count);
+    const Real end = floor(place);
     const Emitter<Real> emitter = ends.emitterAt(end);
     const Real pt2 = rules_.coupling.pt2At(level);
     const Real kappa = pt2 / emitter.invariant;
-    const Real growth = quickExp(uniform.c * range);
+    const Real growth = quickExp((place - end) * range);
     const Real share = sqrt(kappa * (growth - 1.0F));
 
     // The flavours take equal parts from the top of the last number.
     const Real partsInOne = share * (2 / etaPerFlavour) / (kappa * growth);
-    const Real parts = (1.0F - uniform.d) * partsInOne;
+    const Real parts = (1.0F - forChance) * partsInOne;
     const auto pair = emitter.isGluon && parts < ends.flavours;
     const Real flavour = select(pair, floor(parts) + 1.0F, 0.0F);
     const Real code = fma(end, Real{codesPerEnd}, flavour);
     return {level, propose(rules_, Trial<Real>{emitter, pt2, flavour, growth, share, code}), code,
-            select(pair, flavour - parts, uniform.d),
+            select(pair, flavour - parts, forChance),
             select(emitter.isGluon && !pair, 1.0F - ends.flavours / partsInOne, 1.0F)};
   }
 

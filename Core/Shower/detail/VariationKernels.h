@@ -82,14 +82,18 @@ struct VaryScales {
     items.scatter(varied.levels, event, select(pending, reached, level));
     varied.reweight(items, rules.coupling, event, emitted, gather(scales2, event), 1.0F);
 
-    // The count of central trials, never 0 here, names this stretch's stream.
+    // The count of central draws, never 0 here, names this stretch's stream.
     const Lineage<N> own{source.ends.lineage.eventLow, source.ends.lineage.eventHigh, trials};
     for (std::uint32_t draw = 0; draw < VariationState::mostTrials && any(pending); ++draw) {
-      FinalTrial<Real> trial = source.below(level, own.template uniforms<float>(key, draw), density);
-      level = trial.level;
-      pending = pending && level > max(reached, 0.0F);
-      trial.proposal.chance = trial.proposal.chance / trial.part;
-      varied.veto(items, rules.coupling, event, pending, trial.proposal, density);
+      const RandomBlock<N> bits = own.block(key, draw);
+      BT_UNROLL
+      for (int half = 0; half < 4; half += 2) {
+        FinalTrial<Real> trial = source.below(level, bits.word[half], bits.word[half + 1], density);
+        level = trial.level;
+        pending = pending && level > max(reached, 0.0F);
+        trial.proposal.chance = trial.proposal.chance / trial.part;
+        varied.veto(items, rules.coupling, event, pending, trial.proposal, density);
+      }
     }
   }
 };

@@ -61,13 +61,13 @@ struct WaveBuffers {
   NewInvariants invariants;
 
   WaveBuffers(Queue& queue, int items)
-      : slab{queue, items, 44},
+      : slab{queue, items, 52},
         active{slab.take<int>()},
         emitting{slab.take<int>()},
         emits{slab.take<int>()},
         branchings{slab.take<Branching<float>>()},
         scales2{slab.take<float>()},
-        invariants{slab.take<float>(), slab.take<float>(), slab.take<int>()} {}
+        invariants{slab.take<float>(), slab.take<float>(), {slab.take<int>(), slab.take<int>()}, slab.take<int>()} {}
 
   /// Makes the emissions that `emits` marks, which lie between final partons.
   void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) const {
