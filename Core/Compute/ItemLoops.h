@@ -54,16 +54,19 @@ BT_KERNEL Int repeatWanted(Int value, MaskOf<Int> wanted) {
   return select(wanted, value, Int{laneAt(value, lowestLane<widthOf<Int>>(laneBits(wanted)))});
 }
 
-/// Calls visit(Items) on vectors of up to N items that cover 0 to count - 1. The last overlaps the one before, so a
+/// Calls visit(Items) on short vectors that cover 0 to count - 1. The last overlaps the one before, so a
 /// second visit must do no harm.
 template <int N, class Visit>
 BT_KERNEL void forEachStretch(int count, Visit visit) {
-  if (N == 1 || count >= N) {
-    for (int first = 0; first < count; first += N) {
-      visit(Items<N>{min(first, count - N), N});
+  constexpr int width = N < 4 ? N : 4;
+  if (width > 1 && count >= width) [[likely]] {
+    for (int first = 0; first < count; first += width) {
+      visit(Items<width>{min(first, count - width), width});
     }
-  } else if constexpr (N > 1) {
-    forEachStretch<(N > 4 ? 4 : 1)>(count, visit);
+  } else {
+    for (int first = 0; first < count; ++first) {
+      visit(Items<1>{first, 1});
+    }
   }
 }
 

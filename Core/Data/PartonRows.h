@@ -11,7 +11,7 @@ namespace bt::detail {
 template <int N>
 BT_KERNEL void copyEndingPartons(const ParticlesIn& from, int fromRow, const ParticlesOut& to, int toRow,
                                  int count, int vertex) {
-  forEachStretch<N>(count, [&]<int M>(Items<M> rows) {
+  forEachStretch<N>(count, [&]<int M>(Items<M> rows) __attribute__((always_inline)) {
     const auto copy = [&](auto source, auto target) {
       const auto values = rows.load(source, fromRow);
       rows.store(target, values, toRow);

@@ -152,7 +152,7 @@ struct DrawnEvents {
 
 /// Unweighted events: each is the first trial of its stream that is accepted.
 struct DrawUnweighted {
-  static constexpr KernelInfo info{"generator", "DrawUnweighted", Lanes::doubles, 2048, 2};
+  static constexpr KernelInfo info{"generator", "DrawUnweighted", Lanes::doubles, 2048};
   /// Two partons are always accepted, and the set-up gives them a share that no stream misses this often.
   static constexpr std::uint32_t mostTrials = 1U << 20;
 

@@ -190,10 +190,13 @@ private:
 
   template <int N>
   BT_KERNEL void reconnect(int begin, int end) const {
+    if (end - begin < 3) {
+      return;
+    }
     const int vectors = (end - begin + N - 1) / N;
     const Span<float> draws = form.ends.reconnectionDraw;
     // Neither end of the colour line may always go first.
-    const int backwards = vectors > 0 ? -(convert<int>(draws[begin] * 0x1p20F) & 1) : 0;
+    const int backwards = -(convert<int>(draws[begin] * 0x1p20F) & 1);
     for (int step = 0; step < vectors; ++step) {
       const int first = begin + N * ((step ^ backwards) + (vectors & backwards));
       std::uint64_t bits = laneBits(Items<N>{first, N}.index() < end && loadFrom<N>(form.partner, first) >= 0 &&

@@ -23,7 +23,7 @@ struct CountPartons {
   BT_KERNEL void operator()(int event) const {
     int count = 0;
     for (int row = offsets[event]; row < offsets[event + 1]; ++row) {
-      count += isFinalParton(particles, row) ? 1 : 0;
+      count += oneIf<int>(isFinalParton(particles, row));
     }
     counts[event] = count;
   }
@@ -127,7 +127,7 @@ struct ReviewEvents {
 
 /// All partons of an event end in one vertex, where its hadrons start. The lanes hold one event's rows.
 struct WriteHadrons {
-  static constexpr KernelInfo info{"hadronisation", "WriteHadrons", Lanes::floats, 1024};
+  static constexpr KernelInfo info{"hadronisation", "WriteHadrons", Lanes::doubles, 1024};
   Span<const int> pdgId;
   Span<const float> charge;
   Span<const int> offsets, vertices, hadronOffsets;
@@ -137,7 +137,7 @@ struct WriteHadrons {
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    forEachItem(items, [&](int event) { write<(N < 8 ? N : 8)>(event); });
+    forEachItem(items, [&](int event) { write<N>(event); });
   }
 
 private:

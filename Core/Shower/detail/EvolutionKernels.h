@@ -78,7 +78,7 @@ struct ChosenEmission {
 
   Real y, share, turns;
   Real flavour;
-  Ints<N> dipole, side;
+  Ints<N> code, dipole, side;
   Ints<N> emitterPlace, spectatorPlace;
   MassiveMomentum<Real> emitter, spectator;
 
@@ -87,7 +87,7 @@ struct ChosenEmission {
     y = convert<double>(chosen.a);
     share = convert<double>(chosen.b);
     turns = convert<double>(chosen.c);
-    const Ints<N> code = convert<int>(chosen.d);
+    code = convert<int>(chosen.d);
     static_assert(codesPerEnd == 1 << 3);
     flavour = convert<double>(code & (codesPerEnd - 1));
     dipole = (code >> 4) * store.stride + event;
@@ -100,35 +100,67 @@ struct ChosenEmission {
   }
 };
 
-/// For each emission of a wave, the invariants of the emitted parton with the emitter and with the spectator.
-struct NewInvariants {
-  Span<float> withEmitter, withSpectator;
-  Span<int> neighbours[2];  ///< the other dipoles of those two, whose invariants change as well
-  Span<int> valid;
+/// What MovePartons has found of each emission of a wave.
+struct Moves {
+  Span<int> valid, code, emitter, spectator, emitted;
+  Span<float> withEmitter, withSpectator;  ///< the emitted parton's invariants
 };
 
-/// Gives the emitter, the spectator and the event's next free parton their new momenta.
+/// Gives the emitter, the spectator and the event's next free parton their new momenta, and the other dipoles of the first two their new invariants.
 struct MovePartons {
   static constexpr KernelInfo info{"shower", "MovePartons", Lanes::doubles, 1024, 2};
   ShowerStore store;
   PairMasses masses;
   Span<const int> emitting;
   Span<const Branching<float>> branchings;
-  NewInvariants invariants;
+  Moves moves;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     const Ints<N> event = items.load(emitting);
     const ChosenEmission<N> chosen{store, branchings, event};
-    const auto [emitter, emitted, spectator, valid] =
-        recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y, chosen.share, chosen.turns);
-    store.setMomentum(chosen.emitterPlace, select(valid, emitter, chosen.emitter.momentum));
-    store.setMomentum(chosen.spectatorPlace, select(valid, spectator, chosen.spectator.momentum));
     static_assert(offsetof(ShowerLedger, partons) == 0);
-    store.setMomentum(gatherMember<int>(store.ledgers, event, 0) * store.stride + event, emitted);
-    items.store(invariants.withEmitter, convert<float>(2.0 * dot(emitted, emitter)));
-    items.store(invariants.withSpectator, convert<float>(2.0 * dot(emitted, spectator)));
-    items.store(invariants.valid, convert<int>(oneIf<Doubles<N>>(valid)));
+    const Ints<N> emittedPlace = gatherMember<int>(store.ledgers, event, 0) * store.stride + event;
+    items.store(moves.code, chosen.code);
+    items.store(moves.emitter, chosen.emitterPlace);
+    items.store(moves.spectator, chosen.spectatorPlace);
+    items.store(moves.emitted, emittedPlace);
+    const Neighbour<N> ofEmitter = neighbourOf<N>(chosen.emitterPlace, chosen.side ^ 1, chosen.dipole);
+    const Neighbour<N> ofSpectator = neighbourOf<N>(chosen.spectatorPlace, chosen.side, chosen.dipole);
+
+    Recoiled<Doubles<N>> after =
+        recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y, chosen.share, chosen.turns);
+    if (!all(after.valid)) [[unlikely]] {
+      after.emitter = select(after.valid, after.emitter, chosen.emitter.momentum);
+      after.spectator = select(after.valid, after.spectator, chosen.spectator.momentum);
+    }
+    store.setMomentum(chosen.emitterPlace, after.emitter);
+    store.setMomentum(chosen.spectatorPlace, after.spectator);
+    store.setMomentum(emittedPlace, after.emitted);
+    items.store(moves.valid, convert<int>(oneIf<Doubles<N>>(after.valid)));
+    items.store(moves.withEmitter, invariantOf(after.emitted, after.emitter));
+    items.store(moves.withSpectator, invariantOf(after.emitted, after.spectator));
+    store.setInvariant(items, ofEmitter.dipole, invariantOf(after.emitter, store.momentumAt(ofEmitter.parton)));
+    store.setInvariant(items, ofSpectator.dipole, invariantOf(after.spectator, store.momentumAt(ofSpectator.parton)));
+  }
+
+private:
+  template <int N>
+  struct Neighbour {
+    Ints<N> dipole, parton;
+  };
+
+  /// Where a parton has no dipole on that side, it is the one on its other side, which does no harm.
+  template <int N>
+  BT_KERNEL Neighbour<N> neighbourOf(Ints<N> parton, Ints<N> side, Ints<N> otherDipole) const {
+    const Ints<N> found = store.dipoleAt(parton, side);
+    const Ints<N> dipole = select(found < 0, otherDipole, found);
+    return {dipole, gather(store.ends, (dipole << 1) + select(found < 0, side, side ^ 1))};
+  }
+
+  template <class Real>
+  BT_KERNEL static LaneLike<float, Real> invariantOf(const FourVector<Real>& a, const FourVector<Real>& b) {
+    return 2.0F * convert<float>(dot(a, b));
   }
 };
 
@@ -140,18 +172,23 @@ struct Insertion {
   int emitterPlace, spectatorPlace, emittedPlace;
   ShowerParton &emitter, &spectator, &emitted;
 
-  BT_KERNEL Insertion(const ShowerStore& into, int item, int code)
+  BT_KERNEL Insertion(const ShowerStore& into, int item, int code, int ofEmitter, int ofSpectator, int ofEmitted)
       : store{into},
         event{item},
         flavour{code & (codesPerEnd - 1)},
         side{(code >> 3) & 1},
         dipole{(code >> 4) * store.stride + event},
-        emitterPlace{store.ends[2 * dipole + side]},
-        spectatorPlace{store.ends[2 * dipole + 1 - side]},
-        emittedPlace{store.ledgers[event].partons * store.stride + event},
+        emitterPlace{ofEmitter},
+        spectatorPlace{ofSpectator},
+        emittedPlace{ofEmitted},
         emitter{store.partons[emitterPlace]},
         spectator{store.partons[spectatorPlace]},
         emitted{store.partons[emittedPlace]} {}
+
+  BT_KERNEL static Insertion of(const ShowerStore& store, int event, int code) {
+    const int end = 2 * ((code >> 4) * store.stride + event) + ((code >> 3) & 1);
+    return {store, event, code, store.ends[end], store.ends[end ^ 1], store.ledgers[event].partons * store.stride + event};
+  }
 
   BT_KERNEL void start() const {
     ++store.ledgers[event].partons;
@@ -232,34 +269,25 @@ struct InsertPartons {
   ShowerStore store;
   PairMasses masses;
   Span<const int> emitting;
-  Span<const Branching<float>> branchings;
-  NewInvariants invariants;
+  Moves moves;
   Span<int> goesOn;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     forEachItem(items, [&](int item) { insert(item); });
-    const Ints<N> event = items.load(emitting);
-    BT_UNROLL
-    for (const Span<int>& column : invariants.neighbours) {
-      // Where a parton has no other dipole, the event's first does no harm.
-      store.refreshInvariants(items, max(items.load(column), event));
-    }
-    store.findLargestInvariant(event);
+    store.findLargestInvariant(items.load(emitting));
   }
 
 private:
   BT_KERNEL void insert(int item) const {
-    const Insertion insertion{store, emitting[item], static_cast<int>(branchings[emitting[item]].code)};
-    invariants.neighbours[0][item] = insertion.emitter.dipole[1 - insertion.side];
-    invariants.neighbours[1][item] = insertion.spectator.dipole[insertion.side];
-    if (invariants.valid[item] == 0) {
+    if (moves.valid[item] == 0) {
       return;
     }
+    const Insertion insertion{store, emitting[item], moves.code[item], moves.emitter[item], moves.spectator[item], moves.emitted[item]};
     insertion.start();
     if (insertion.flavour == 0) [[likely]] {
       insertion.emitGluon();
-      insertion.refreshAroundGluon(invariants.withEmitter[item], invariants.withSpectator[item]);
+      insertion.refreshAroundGluon(moves.withEmitter[item], moves.withSpectator[item]);
     } else {
       insertion.makePair(insertion.flavour, masses.of(static_cast<double>(insertion.flavour)));
       insertion.refreshDipoles();

@@ -146,7 +146,7 @@ struct WriteShowered {
   BT_KERNEL void operator()(Items<N> items) const {
     forEachItem(items, [&](int event) {
       if (systems[event] == 0) {
-        write<(N < 4 ? N : 4)>(event);
+        write<N>(event);
       }
     });
   }
@@ -155,46 +155,62 @@ private:
   template <int N>
   BT_KERNEL void write(int event) const {
     const ShowerLedger ledger = store.ledgers[event];
-    // The way along the colour lines would wait for each parton in turn.
-    constexpr int usualPartons = 8;
-    BT_UNROLL
-    for (int slot = 0; slot < usualPartons; ++slot) {
-      prefetch(store.partons, min(slot, max(ledger.partons - 1, 0)) * store.stride + event);
-    }
     const int oldRows = oldOffsets[event + 1] - oldOffsets[event];
     copyEndingPartons<N>(old, oldOffsets[event], particles, offsets[event], oldRows, ledger.vertex);
     if (ledger.partons == 0) {
       return;
     }
-    int row = offsets[event] + oldRows;
+    const int row = offsets[event] + oldRows;
     const Origin origin{old, oldOffsets[event], ledger.vertex};
     forEachStretch<N>(ledger.partons, [&](auto rows) { origin.store(rows, particles, row); });
+    writePartons(event, ledger.partons, row);
+  }
 
-    constexpr int written = -2;
-    const auto writeChain = [&](int place) {
-      while (place >= 0 && store.partons[place].dipole[1] != written) {
-        ShowerParton& parton = store.partons[place];
-        particles.pdgId[row] = parton.pdgId;
-        particles.charge[row] = parton.charge();
-        particles.px[row] = parton.momentum.p.x;
-        particles.py[row] = parton.momentum.p.y;
-        particles.pz[row] = parton.momentum.p.z;
-        particles.mass[row] = parton.mass;
-        particles.colour[row] = parton.tag[0];
-        particles.anticolour[row++] = parton.tag[1];
-        parton.dipole[1] = written;
-        place = parton.dipole[0] < 0 ? -1 : store.ends[2 * parton.dipole[0] + 1];
+  /// One loop for all chains, without branches, since a mispredicted one costs as much as two partons.
+  BT_KERNEL void writePartons(int event, int count, int firstRow) const {
+    // A chain's first parton has no dipole on its second side, and that place now names the next chain.
+    int nextChain = -1;
+    for (int place = event + (count - 1) * store.stride; place >= 0; place -= store.stride) {
+      int& before = store.partons[place].dipole[1];
+      const int starts = before >> 31;
+      before = chooseBits(starts, nextChain, before);
+      nextChain = chooseBits(starts, place, nextChain);
+    }
+    int place = -1;
+    for (int row = firstRow; row < firstRow + count; ++row) {
+      if ((place & nextChain) < 0) [[unlikely]] {
+        place = openLoop(event);
       }
-    };
-    for (int pass = 0; pass < 2; ++pass) {
-      for (int slot = 0; slot < ledger.partons && row < offsets[event + 1]; ++slot) {
-        const int place = slot * store.stride + event;
-        if (pass == 1 || store.partons[place].dipole[1] == -1) {
-          writeChain(place);
-        }
-      }
+      const int starts = place >> 31;
+      ShowerParton& parton = store.partons[chooseBits(starts, nextChain, place)];
+      nextChain = chooseBits(starts, parton.dipole[1], nextChain);
+      const int dipole = parton.dipole[0];
+      place = store.ends[2 * max(dipole, 0) + 1] | (dipole >> 31);
+      parton.role = written;
+      particles.pdgId[row] = parton.pdgId;
+      particles.charge[row] = parton.charge();
+      particles.px[row] = parton.momentum.p.x;
+      particles.py[row] = parton.momentum.p.y;
+      particles.pz[row] = parton.momentum.p.z;
+      particles.mass[row] = parton.mass;
+      particles.colour[row] = parton.tag[0];
+      particles.anticolour[row] = parton.tag[1];
     }
   }
+
+  /// Cuts the loop of the first gluon that is left, just before it.
+  BT_KERNEL int openLoop(int event) const {
+    int place = event;
+    while (store.partons[place].role == written) {
+      place += store.stride;
+    }
+    store.partons[store.ends[2 * store.partons[place].dipole[1]]].dipole[0] = -1;
+    return place;
+  }
+
+  BT_KERNEL static int chooseBits(int mask, int yes, int no) { return no ^ ((yes ^ no) & mask); }
+
+  static constexpr std::int16_t written = -1;
 };
 
 }  // namespace bt::detail

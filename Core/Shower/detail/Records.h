@@ -112,12 +112,18 @@ struct ShowerStore {
     scatterPacked(partonHalves(), parton << 1, Quad<Real>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
   }
 
+  /// The dipole on that side of a parton, or -1.
+  template <class Int>
+  BT_KERNEL Int dipoleAt(Int parton, Int side) const {
+    constexpr int words = sizeof(ShowerParton) / sizeof(int), first = offsetof(ShowerParton, dipole) / sizeof(int);
+    return gather(Span<const int>{reinterpret_cast<const int*>(partons.data()), words * partons.size()},
+                  parton * words + side + first);
+  }
+
   template <int N>
-  BT_KERNEL void refreshInvariants(Items<N> items, Ints<N> dipole) const {
-    const Doubles<N> product = dot(momentumAt(gather(ends, dipole << 1)), momentumAt(gather(ends, (dipole << 1) + 1)));
+  BT_KERNEL void setInvariant(Items<N> items, Ints<N> dipole, Floats<N> invariant) const {
     static_assert(sizeof(ShowerDipole) == 4 * sizeof(float) && offsetof(ShowerDipole, invariant) == 0);
-    const Span<float> members{&dipoles.data()->invariant, 4 * dipoles.size()};
-    items.scatter(members, dipole << 2, convert<float>(product + product));
+    items.scatter(Span<float>{&dipoles.data()->invariant, 4 * dipoles.size()}, dipole << 2, invariant);
   }
 
   /// Makes a dipole's record agree with its partons.

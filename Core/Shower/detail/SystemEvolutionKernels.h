@@ -143,7 +143,7 @@ struct FindBeamMomenta {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const ChosenEmission<N> chosen{store, branchings, items.load(emitting)};
-    const auto& [y, share, turns, flavour, dipole, side, emitterPlace, spectatorPlace, emitter, spectator] = chosen;
+    const auto& [y, share, turns, flavour, code, dipole, side, emitterPlace, spectatorPlace, emitter, spectator] = chosen;
     const Ints<N> kinds = gatherMember<int>(store.dipoles, dipole, 3);
     const auto incomingEmitter = maskFor<Real>(roleAt(kinds, side) >= Role::incoming);
     const auto incomingSpectator = maskFor<Real>(roleAt(kinds, side ^ 1) >= Role::incoming);
@@ -182,7 +182,7 @@ struct InsertAtBeams {
     }
     const ShowerStore& store = wave.store;
     const int system = emitting[item];
-    const Insertion insertion{store, system, static_cast<int>(wave.branchings[system].code)};
+    const Insertion insertion = Insertion::of(store, system, static_cast<int>(wave.branchings[system].code));
     const bool incomingEmitter = insertion.emitter.role >= Role::incoming;
     ShowerParton& incoming = incomingEmitter ? insertion.emitter : insertion.spectator;
     const int beam = incoming.role - Role::incoming;

@@ -83,7 +83,7 @@ void SystemRun::evolve(const BackwardView& densities) {
   const WaveBuffers buffers{queue_, systems_};
   const int stride = store_.view().stride;
   auto values = queue_.allocate<double>(std::int64_t{NewMomenta::columns} * stride);
-  const NewMomenta momenta{stride, values, buffers.invariants.valid};
+  const NewMomenta momenta{stride, values, buffers.moves.valid};
   auto emitsAtBeam = queue_.allocate<int>(systems_);
   const PairMasses masses = input_.pairMasses();
   int mostPartons = input_.mostPartons;

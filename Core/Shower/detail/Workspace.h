@@ -30,8 +30,8 @@ public:
     const ShowerStore old = view();
     slots_ = slots + std::max(slots / 2, 32);
     const std::int64_t size = std::int64_t{slots_} * stride_;
-    // gatherMember counts a store's doubles in int.
-    if (size > std::numeric_limits<int>::max() / static_cast<int>(sizeof(ShowerParton) / sizeof(double))) {
+    // Gathers count a store's words in int.
+    if (size > std::numeric_limits<int>::max() / static_cast<int>(sizeof(ShowerParton) / sizeof(int))) {
       throw Error("the shower has too many partons for one batch; lower the batch size");
     }
     const auto partons = std::exchange(partons_, queue.allocate<ShowerParton>(size));
@@ -58,22 +58,22 @@ struct WaveBuffers {
   Span<int> active, emitting, emits;
   Span<Branching<float>> branchings;
   Span<float> scales2;  ///< of the coupling, for each emission
-  NewInvariants invariants;
+  Moves moves;
 
   WaveBuffers(Queue& queue, int items)
-      : slab{queue, items, 52},
+      : slab{queue, items, 60},
         active{slab.take<int>()},
         emitting{slab.take<int>()},
         emits{slab.take<int>()},
         branchings{slab.take<Branching<float>>()},
         scales2{slab.take<float>()},
-        invariants{slab.take<float>(), slab.take<float>(), {slab.take<int>(), slab.take<int>()}, slab.take<int>()} {}
+        moves{slab.take<int>(), slab.take<int>(), slab.take<int>(), slab.take<int>(), slab.take<int>(), slab.take<float>(), slab.take<float>()} {}
 
   /// Makes the emissions that `emits` marks, which lie between final partons.
   void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) const {
     const int count = compact(queue, emits, emitting);
-    queue.launch(count, MovePartons{store, masses, emitting, branchings, invariants});
-    queue.launch(count, InsertPartons{store, masses, emitting, branchings, invariants, goesOn});
+    queue.launch(count, MovePartons{store, masses, emitting, branchings, moves});
+    queue.launch(count, InsertPartons{store, masses, emitting, moves, goesOn});
   }
 };
 
