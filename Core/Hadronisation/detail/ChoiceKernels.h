@@ -84,31 +84,35 @@ struct ChoosePairs {
 
     Ints<N> species = 0;
     auto undecided = surplus > 0.0F;
-    const auto attempt = [&](Words<N> forPair, Words<N> forMomentum) {
+    const auto draw = [&](Words<N> forPair) {
       const Real place = openUnit<N>(forPair) * table.b;
       const Real whole = min(floor(place), table.b - 1.0F);
       const Ints<N> own = convert<int>(whole);
       const Ints<N> entry = gather(tables.aliases, own + bitCast<int>(table.c));
       const auto keeps = (place - whole) * aliasSteps < convert<float>(entry & (aliasSteps - 1));
-      const Quad<Real> channel =
-          gatherQuad(tables.channels, select(keeps, own, entry >> aliasBits) + bitCast<int>(table.d), 0);
+      return select(keeps, own, entry >> aliasBits) + bitCast<int>(table.d);
+    };
+    const auto attempt = [&](Ints<N> pair, Words<N> forMomentum) {
+      const Quad<Real> channel = gatherQuad(tables.channels, pair, 0);
       const auto accepted = undecided && square(uniformOf<16>(forMomentum)) * bound * kallen(edge, channel) <
                                              kallen(mass, channel);
       species = select(accepted, bitCast<int>(channel.c), species);
       undecided = undecided && !accepted;
     };
-    for (std::uint32_t draw = 1;; ++draw) {
-      attempt(bits.word[0], bits.word[2] >> 16);
-      attempt(bits.word[1], bits.word[2] & 0xFFFFU);
+    for (std::uint32_t used = 1;; ++used) {
+      const Ints<N> one = draw(bits.word[0]);
+      const Ints<N> two = draw(bits.word[1]);
+      attempt(one, bits.word[2] >> 16);
+      attempt(two, bits.word[2] & 0xFFFFU);
       if (!any(undecided)) {
         break;
       }
-      if (draw == mostDraws) {
+      if (used == mostDraws) {
         const Real lightest = gatherQuad(tables.channels, bitCast<int>(table.d), 0).c;
         species = select(undecided, bitCast<int>(lightest), species);
         break;
       }
-      bits = tag.lineage.block(key, Draw::firstTrial + draw);
+      bits = tag.lineage.block(key, Draw::firstTrial + used);
     }
     items.store(products.species, species);
   }

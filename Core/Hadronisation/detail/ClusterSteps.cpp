@@ -98,7 +98,7 @@ private:
     const Span<int> findings = flags_.first(static_cast<int>(Fault::count));
     queue_.clear(findings);
     const Span<int> sizes = failed_;
-    queue_.launch(systemCount_, PreparePartons{parameters_, systems_, partons, chains, sizes, findings});
+    queue_.launch(systemCount_, PreparePartons{parameters_, tables_.partonKinds, systems_, partons, chains, sizes, findings});
     const std::vector<int> found = queue_.download(findings);
     report(found);
     queue_.launch(found[PreparePartons::chainCounter], FitChains{partons, chains});

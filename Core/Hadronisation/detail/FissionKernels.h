@@ -111,7 +111,7 @@ struct Generation {
 
 /// The first product takes its parent's place, the second a new one.
 struct SplitClusters {
-  static constexpr KernelInfo info{"hadronisation", "SplitClusters", Lanes::floats, 2048, 2};
+  static constexpr KernelInfo info{"hadronisation", "SplitClusters", Lanes::floats, 2048, 1};
   ClusterParameters parameters;
   Span<const EndsRecord> ends;
   Span<const float> fissionMass;

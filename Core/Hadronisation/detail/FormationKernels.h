@@ -120,7 +120,7 @@ struct RoughClusters {
 
 /// Pairs each triplet end with the antitriplet end that `partner` names.
 struct FormClusters {
-  static constexpr KernelInfo info{"hadronisation", "FormClusters", Lanes::floats};
+  static constexpr KernelInfo info{"hadronisation", "FormClusters", Lanes::floats, 8192, 2};
   Span<const float> fissionMass;
   LineageColumns lineages;
   Span<int> partner;

@@ -21,6 +21,7 @@ struct PreparePartons {
   static constexpr KernelInfo info{"hadronisation", "PreparePartons", Lanes::one, 1024};
   static constexpr int chainCounter = 0, sizeClasses = 16;
   ClusterParameters parameters;
+  Span<const PartonKind> kinds;
   PartonSystems systems;
   PartonState state;
   Chains chains;
@@ -56,22 +57,19 @@ private:
     int open = 0;
     double energies = 0;
     for (int i = begin; i < end; ++i) {
-      const Parton parton = systems.partons[i];
-      const int gluon = oneIf<int>(parton.pdgId == pdg::gluon);
-      const int quark = oneIf<int>(parton.pdgId > 0) - gluon;
-      const auto size = static_cast<unsigned>(abs(max(parton.pdgId, -pdg::gluon)) - 1);
-      const int flavour = static_cast<int>(min<unsigned>(size, gluonFlavour));
+      const Parton& parton = systems.partons[i];
+      const PartonKind& kind = kinds[PartonKind::entryOf(parton.pdgId)];
       const int coloured = oneIf<int>(parton.colour != 0);
       const int anticoloured = oneIf<int>(parton.anticolour != 0);
-      flaws |= (gluon ^ oneIf<int>(flavour >= quarkFlavours)) | (coloured ^ (quark + gluon)) |
-               (anticoloured + quark - 1) | oneIf<int>(parton.colour == open) | (parton.anticolour ^ open);
+      flaws |= ((coloured * PartonKind::hasColour + anticoloured * PartonKind::hasAnticolour) ^ kind.tags) |
+               oneIf<int>(parton.colour == open) | (parton.anticolour ^ open);
       open = parton.colour;
 
       const double energy = onShell<double>({parton.px, parton.py, parton.pz}, parton.mass).e;
       energies += energy;
       state.given[i] = {energy, parton.px, parton.py, parton.pz};
-      state.mass[i] = parameters.constituentMass[flavour];
-      state.flavour[i] = flavour;
+      state.mass[i] = kind.mass;
+      state.flavour[i] = kind.flavour;
       state.next[i] = (i + 1) | (coloured - 1);
       state.previous[i] = (i - 1) | (anticoloured - 1);
       state.lineage.eventLow[i] = root.eventLow;

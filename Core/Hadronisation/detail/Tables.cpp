@@ -40,6 +40,19 @@ ClusterParameters parametersOf(const ClusterConfig& config) {
   return parameters;
 }
 
+std::vector<PartonKind> partonKinds(const ClusterConfig& config) {
+  std::vector<PartonKind> kinds(PartonKind::entries, {0, 0, PartonKind::unknown});
+  const auto add = [&](int pdgId, int tags) {
+    kinds[PartonKind::entryOf(pdgId)] = {constituentMass(config, flavourOf(pdgId)), flavourOf(pdgId), tags};
+  };
+  for (int quark = pdg::down; quark <= pdg::bottom; ++quark) {
+    add(quark, PartonKind::hasColour);
+    add(-quark, PartonKind::hasAnticolour);
+  }
+  add(pdg::gluon, PartonKind::hasColour | PartonKind::hasAnticolour);
+  return kinds;
+}
+
 EndsRecord endsRecord(const ClusterConfig& config, const ClusterParameters& parameters, int triplet,
                       int antitriplet) {
   const ClusterConfig::Family& family = familyOf(config, triplet, antitriplet);
@@ -164,7 +177,7 @@ const char* flavourName(int flavour) {
 }  // namespace
 
 ClusterTables::ClusterTables(const ClusterConfig& config, const ParticleTable& table)
-    : parameters_{parametersOf(config)} {
+    : parameters_{parametersOf(config)}, partonKinds_{partonKinds(config)} {
   tabulateSpecies(table);
   const HadronsByEnds hadrons = hadronsByEnds(config, table);
   std::vector<EndsRecord> ends;
@@ -223,7 +236,7 @@ void ClusterTables::tabulateSpecies(const ParticleTable& table) {
 }
 
 TableViews ClusterTables::on(Queue& queue) const {
-  return {ends_.on(queue),  fissionMass_.on(queue),         bins_.on(queue),
+  return {partonKinds_.on(queue), ends_.on(queue),  fissionMass_.on(queue),         bins_.on(queue),
           aliases_.on(queue), channels_.on(queue),    singleOffsets_.on(queue), singles_.on(queue),
           lines_.on(queue), poleMass_.on(queue),    pdgId_.on(queue),         charge_.on(queue)};
 }

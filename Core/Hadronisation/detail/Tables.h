@@ -3,6 +3,7 @@
 // The cluster model as kernels see it. Records are read four words at a time.
 
 #include "Core/Compute/Column.h"
+#include "Core/Compute/Lane.h"
 #include "Core/Hadronisation/detail/Flavours.h"
 #include "Core/Species/ParticleTable.h"
 
@@ -21,7 +22,7 @@ struct alignas(16) EndsRecord {
   ChannelList mesons, baryons;
 };
 
-inline constexpr int massBins = 48;
+inline constexpr int massBins = 32;
 
 /// The pairs that are open at a bin's upper edge, with Walker's alias table for their weights there.
 struct alignas(16) MassBin {
@@ -59,6 +60,20 @@ BT_KERNEL constexpr bool startsVacuumMass(int place) {
   return place == 2 || place == 3 || place == 7 || place == 9;
 }
 
+/// What follows from the code of a quark or gluon, without a branch.
+struct alignas(16) PartonKind {
+  static constexpr int hasColour = 1, hasAnticolour = 2, unknown = 4;
+  /// The table goes from anti-b to the gluon, and has one more entry for all other codes.
+  static constexpr unsigned entries = pdg::bottom + pdg::gluon + 2;
+
+  double mass;
+  int flavour, tags;
+
+  BT_KERNEL static int entryOf(int pdgId) {
+    return static_cast<int>(min(static_cast<unsigned>(pdgId) + pdg::bottom, entries - 1));
+  }
+};
+
 struct ClusterParameters {
   double constituentMass[endFlavours + 1];
   float gluonUpTo[2];  ///< a gluon gives d below the first and u below the second, else s
@@ -71,6 +86,7 @@ struct ClusterParameters {
 };
 
 struct TableViews {
+  Span<const PartonKind> partonKinds;
   Span<const EndsRecord> ends;
   Span<const float> fissionMass;
   Span<const MassBin> bins;  ///< those of list 2 * ends, and of one further for diquark pairs
@@ -95,6 +111,7 @@ private:
   void tabulateSpecies(const ParticleTable& table);
 
   ClusterParameters parameters_;
+  Column<PartonKind> partonKinds_;
   Column<EndsRecord> ends_;
   Column<float> fissionMass_;
   Column<MassBin> bins_;
