@@ -14,7 +14,7 @@ struct ColumnBase::Storage {
   std::mutex mutex;
   std::atomic<std::byte*> host = nullptr;
   std::unique_ptr<std::byte[]> ownHostMemory;
-  detail::Block original;            // if a device made the values
+  detail::Block original;           // if a device made the values
   std::list<detail::Block> copies;  // one for each other device that has them
 
   std::byte* allocateOnHost(std::size_t bytes) {

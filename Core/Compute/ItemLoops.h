@@ -1,6 +1,7 @@
 #pragma once
 
-// Loops inside a kernel: for the rare items that need plain code, and for items that fill lanes by themselves.
+// Loops inside a kernel: for the rare items that need plain code, and for items that fill lanes by
+// themselves.
 
 #include "Core/Compute/Items.h"
 

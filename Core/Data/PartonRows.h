@@ -11,29 +11,30 @@ namespace bt::detail {
 template <int N>
 BT_KERNEL void copyEndingPartons(const ParticlesIn& from, int fromRow, const ParticlesOut& to, int toRow,
                                  int count, int vertex) {
-  forEachStretch<N>(count, [&]<int M>(Items<M> rows) __attribute__((always_inline)) {
-    const auto copy = [&](auto source, auto target) {
-      const auto values = rows.load(source, fromRow);
-      rows.store(target, values, toRow);
-      return values;
-    };
-    copy(from.pdgId, to.pdgId);
-    copy(from.charge, to.charge);
-    copy(from.px, to.px);
-    copy(from.py, to.py);
-    copy(from.pz, to.pz);
-    copy(from.mass, to.mass);
-    copy(from.x, to.x);
-    copy(from.y, to.y);
-    copy(from.z, to.z);
-    copy(from.time, to.time);
-    copy(from.parent, to.parent);
-    const Ints<M> tags = copy(from.colour, to.colour) | copy(from.anticolour, to.anticolour);
-    const Ints<M> status = rows.load(from.status, fromRow);
-    const auto ends = status == ParticleStatus::final && tags != 0;
-    rows.store(to.status, select(ends, Ints<M>{ParticleStatus::intermediate}, status), toRow);
-    rows.store(to.endVertex, select(ends, Ints<M>{vertex}, rows.load(from.endVertex, fromRow)), toRow);
-  });
+  forEachStretch<N>(
+      count, [&]<int M>(Items<M> rows) __attribute__((always_inline)) {
+        const auto copy = [&](auto source, auto target) {
+          const auto values = rows.load(source, fromRow);
+          rows.store(target, values, toRow);
+          return values;
+        };
+        copy(from.pdgId, to.pdgId);
+        copy(from.charge, to.charge);
+        copy(from.px, to.px);
+        copy(from.py, to.py);
+        copy(from.pz, to.pz);
+        copy(from.mass, to.mass);
+        copy(from.x, to.x);
+        copy(from.y, to.y);
+        copy(from.z, to.z);
+        copy(from.time, to.time);
+        copy(from.parent, to.parent);
+        const Ints<M> tags = copy(from.colour, to.colour) | copy(from.anticolour, to.anticolour);
+        const Ints<M> status = rows.load(from.status, fromRow);
+        const auto ends = status == ParticleStatus::final && tags != 0;
+        rows.store(to.status, select(ends, Ints<M>{ParticleStatus::intermediate}, status), toRow);
+        rows.store(to.endVertex, select(ends, Ints<M>{vertex}, rows.load(from.endVertex, fromRow)), toRow);
+      });
 }
 
 /// What the final particles from one vertex have in common.

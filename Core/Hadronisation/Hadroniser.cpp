@@ -58,7 +58,8 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
   HadronisedEvents result;
   const Span<int> newOffsets = result.particles.offsets.reset(queue, count + 1);
   for (int attempt = 0; attempt < mostAttempts; ++attempt) {
-    const detail::ClusterYield made = detail::runClusterSteps(queue, *model_, {partonOffsets, partons, lineages, byChain}, key);
+    const detail::ClusterYield made =
+        detail::runClusterSteps(queue, *model_, {partonOffsets, partons, lineages, byChain}, key);
     auto failures = queue.zeros<int>(1);
     queue.launch(count + 1,
                  detail::ReviewEvents{offsets, partonOffsets, made.offsets, attempt == mostAttempts / 2,
@@ -69,8 +70,9 @@ HadronisedEvents Hadroniser::hadronise(Queue& queue, const Particles& events, co
       const detail::TableViews tables = model_->on(queue);
       const int hadrons = queue.read(made.offsets.span(), count);
       const std::int64_t rows = std::int64_t{events.pdgId.size()} + hadrons;
-      queue.launch(count, detail::WriteHadrons{tables.pdgId, tables.charge, offsets, vertices, made.offsets, from,
-                                               made.hadrons, detail::resetParticles(queue, result.particles, rows)});
+      queue.launch(count,
+                   detail::WriteHadrons{tables.pdgId, tables.charge, offsets, vertices, made.offsets, from,
+                                        made.hadrons, detail::resetParticles(queue, result.particles, rows)});
       result.clusters = made.clusters;
       result.singleHadrons = 2 * result.clusters - hadrons;
       return result;

@@ -57,8 +57,8 @@ public:
       queue_.launch(count, FindEmissions{input_.key, input_.rules, store, drawsPerWave(count), wave.active,
                                          wave.branchings, scales2, wave.emits, goesOn_});
       if (!input_.shifts.empty()) {
-        queue_.launch(count,
-                      VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, scales2, varied_.state});
+        queue_.launch(count, VaryScales{input_.key, input_.rules, store, wave.active, wave.emits, scales2,
+                                        varied_.state});
       }
       wave.emitFinal(queue_, store, input_.pairMasses(), goesOn_);
     }

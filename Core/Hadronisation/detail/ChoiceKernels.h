@@ -61,12 +61,13 @@ struct ChoosePairs {
     const Real mass = clusters.shapeAt(cluster).roughMass;
     const Ints<N> ends = tag.ends();
     const auto leading = tag.leading != 0;
-    const auto [window, leadingAlignment, leadingBaryonChance, baryonChance] = gatherQuad(tables.ends, ends, 1);
+    const auto [window, leadingAlignment, leadingBaryonChance, baryonChance] =
+        gatherQuad(tables.ends, ends, 1);
     const auto [mesonThreshold, mesonBins, baryonThreshold, baryonBins] = gatherQuad(tables.ends, ends, 2);
     RandomBlock<N> bits = tag.lineage.block(key, Draw::firstTrial);
 
-    const auto baryonic = mass > baryonThreshold &&
-                          uniformOf<16>(bits.word[3] >> 16) < select(leading, leadingBaryonChance, baryonChance);
+    const auto baryonic = mass > baryonThreshold && uniformOf<16>(bits.word[3] >> 16) <
+                                                        select(leading, leadingBaryonChance, baryonChance);
     const Real threshold = select(baryonic, baryonThreshold, mesonThreshold);
     const Real surplus = max(mass - threshold, 0.0F);
     const auto withinWindow = mass < fma(window, uniformOf<16>(bits.word[3] & 0xFFFFU), mesonThreshold);
@@ -152,7 +153,8 @@ struct ChooseSingles {
     const Doubles<N> mass = exactMass(tables.poleMass, species, drawMass(line, line.d, random.b));
 
     const Ints<N> system = systemOf(place);
-    const auto single = begin < end && gather(clusterOffsets, system + 1) - gather(clusterOffsets, system) > 1;
+    const auto single =
+        begin < end && gather(clusterOffsets, system + 1) - gather(clusterOffsets, system) > 1;
     items.scatter(products.hadrons, place, 2 - oneIf<Ints<N>>(single));
     items.scatter(products.species, place, select(single, species << 16, gather(products.species, place)));
     items.scatter(products.singleMass, place, select(maskFor<Doubles<N>>(single), mass, 0.0));

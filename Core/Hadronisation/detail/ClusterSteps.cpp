@@ -98,7 +98,8 @@ private:
     const Span<int> findings = flags_.first(static_cast<int>(Fault::count));
     queue_.clear(findings);
     const Span<int> sizes = failed_;
-    queue_.launch(systemCount_, PreparePartons{parameters_, tables_.partonKinds, systems_, partons, chains, sizes, findings});
+    queue_.launch(systemCount_, PreparePartons{parameters_, tables_.partonKinds, systems_, partons, chains,
+                                               sizes, findings});
     const std::vector<int> found = queue_.download(findings);
     report(found);
     queue_.launch(found[PreparePartons::chainCounter], FitChains{partons, chains});
@@ -108,7 +109,7 @@ private:
     invertPermutation(queue_, places, order);
     queue_.launch(systemCount_, FitSystems{order, systems_.offsets, chains.fittedPartons, partons});
     queue_.launch(partonCount_, SplitGluons{parameters_, key_, partons, ends});
-    const FormClusters formation{tables_.fissionMass, partons.lineage, partons.next, ends,
+    const FormClusters formation{tables_.fissionMass, partons.lineage, partons.next,   ends,
                                  clusters_.state,     rough,           clusters_.heavy};
     queue_.launch(partonCount_, formation);
     if (parameters_.reconnectionProbability > 0) {
@@ -147,7 +148,8 @@ private:
     const Span<int> order = slab.take<int>();
     const Span<int> places = slab.take<int>().first(count + 1);
     const ClusterProducts products{order, next, next, next, next, next};
-    queue_.launch(systemCount_, OrderClusters{systems_.offsets, clusters_.state.links, clusterOffsets_, order});
+    queue_.launch(systemCount_,
+                  OrderClusters{systems_.offsets, clusters_.state.links, clusterOffsets_, order});
     queue_.launch(count, ChoosePairs{parameters_.alignment, tables_, key_, clusters_.state, products});
     settleSingleHadrons(products, places.first(count));
     prefixSum(queue_, products.hadrons.first(count), places);
@@ -156,8 +158,8 @@ private:
                       ColumnSlab{queue_, 2 * count, 36}};
     made.hadrons = {NextColumn{made.memory}, NextColumn{made.memory}};
     made.clusters = count;
-    queue_.launch(count, DecayClusters{tables_.lines, tables_.poleMass, key_, clusters_.state, products, places,
-                                       made.hadrons});
+    queue_.launch(count, DecayClusters{tables_.lines, tables_.poleMass, key_, clusters_.state, products,
+                                       places, made.hadrons});
     queue_.launch(systemCount_, CountHadrons{clusterOffsets_, places, failed_, made.firsts, counts_});
     prefixSum(queue_, counts_, made.offsets);
     return made;
@@ -177,8 +179,8 @@ private:
     const Span<int> chosen = counts_;
     const int systems = compact(queue_, hasSingles, chosen);
     clusters_.reserve(queue_, clusters_.count + systems);
-    queue_.launch(systems, FitSingles{chosen, clusterOffsets_, clusters_.state.bodies, clusters_.count, products,
-                                      failed_});
+    queue_.launch(systems, FitSingles{chosen, clusterOffsets_, clusters_.state.bodies, clusters_.count,
+                                      products, failed_});
   }
 
   Queue& queue_;

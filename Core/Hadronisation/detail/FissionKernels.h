@@ -10,8 +10,9 @@ namespace bt::detail {
 
 /// The flavour from the vacuum and the masses of the two products.
 ///
-/// The model draws a flavour and two uniform numbers until the masses fit, which near the threshold they seldom
-/// do. The numbers that can fit lie in a triangle for quarks, and in a rectangle for diquarks. So they are drawn from those, and each flavour less often by the area.
+/// The model draws a flavour and two uniform numbers until the masses fit, which near the threshold they
+/// seldom do. The numbers that can fit lie in a triangle for quarks, and in a rectangle for diquarks. So they
+/// are drawn from those, and each flavour less often by the area.
 template <int N>
 class FissionDraw {
 public:
@@ -21,7 +22,11 @@ public:
 
   BT_KERNEL FissionDraw(const ClusterParameters& parameters, const Quad<Real>& ends, Real mass,
                         const Lineage<N>& lineage, const RandomKey<>& key)
-      : parameters_{parameters}, mass_{mass}, endMass_{ends.a, ends.b}, inversePower_{1.0F / ends.c}, total_{ends.d} {
+      : parameters_{parameters},
+        mass_{mass},
+        endMass_{ends.a, ends.b},
+        inversePower_{1.0F / ends.c},
+        total_{ends.d} {
     findRegions(ends.c);
     // check() makes sure that the lightest split fits, and that so many trials all but never fail.
     constexpr std::uint32_t mostDraws = 10000;
@@ -74,7 +79,8 @@ private:
     BT_UNROLL
     for (int heavier = 1; heavier < vacuumFlavours; ++heavier) {
       if (startsVacuumMass(heavier)) {
-        popped = select(pick > parameters_.vacuumUpTo[heavier - 1], Real{parameters_.vacuumMass[heavier]}, popped);
+        popped =
+            select(pick > parameters_.vacuumUpTo[heavier - 1], Real{parameters_.vacuumMass[heavier]}, popped);
       }
     }
 
@@ -83,7 +89,8 @@ private:
     Real drawn[2];
     BT_UNROLL
     for (int i = 0; i < 2; ++i) {
-      const Real inside = fma(select(folded, 1.0F - uniform[i], uniform[i]), select(quark, leg_[i], side_[i]), corner_[i]);
+      const Real inside =
+          fma(select(folded, 1.0F - uniform[i], uniform[i]), select(quark, leg_[i], side_[i]), corner_[i]);
       const Real share = quickExp(inversePower_ * quickLog(inside));
       drawn[i] = fma(mass_ - endMass_[i] - popped, share, endMass_[i]);
     }
@@ -150,7 +157,8 @@ struct SplitClusters {
     const Body<Doubles<N>> parent = gatherBody(clusters.bodies, cluster);
     const Doubles<N> firstMass = convert<double>(split.first);
     const Doubles<N> secondMass = convert<double>(split.second);
-    const ThreeVector<Doubles<N>> first = firstProduct(way, parent.momentum, parent.mass, firstMass, secondMass);
+    const ThreeVector<Doubles<N>> first =
+        firstProduct(way, parent.momentum, parent.mass, firstMass, secondMass);
     clusters.set<N>(cluster, firstTag, {axis, firstRough}, {first, firstMass});
     clusters.set<N>(added, secondTag, {axis, secondRough}, {parent.momentum - first, secondMass});
   }
@@ -221,10 +229,11 @@ struct OrderClusters {
   BT_KERNEL void operator()(Items<N> items) const {
     const Ints<N> unwanted = items.index() + clusterOffsets[clusterOffsets.size() - 1];
     Ints<N> place = items.load(clusterOffsets);
-    walkClusters(links, items.load(partonOffsets), items.load(partonOffsets, 1), [&](Ints<N> cluster, auto real) {
-      items.scatter(order, select(real, place, unwanted), cluster);
-      place += oneIf<Ints<N>>(real);
-    });
+    walkClusters(links, items.load(partonOffsets), items.load(partonOffsets, 1),
+                 [&](Ints<N> cluster, auto real) {
+                   items.scatter(order, select(real, place, unwanted), cluster);
+                   place += oneIf<Ints<N>>(real);
+                 });
   }
 };
 

@@ -64,13 +64,14 @@ struct SplitGluons {
     const SinCos<Floats<N>> azimuth = randomAzimuth(forAzimuth);
     const FourVector<Real> momentum = gatherMomentum(state.fitted, items.index());
     // Any axis will do, and one against the flight loses no digits.
-    const Heading<Real> heading{{0.0, 0.0, copySign(Real{1}, -momentum.p.z)},
-                                convert<double>(cosine),
-                                {convert<double>(sine * azimuth.cos), convert<double>(sine * azimuth.sin), 0.0}};
+    const Heading<Real> heading{
+        {0.0, 0.0, copySign(Real{1}, -momentum.p.z)},
+        convert<double>(cosine),
+        {convert<double>(sine * azimuth.cos), convert<double>(sine * azimuth.sin), 0.0}};
     const Real quarkMass = select(maskFor<Real>(strange), Real{parameters.constituentMass[strangeFlavour]},
                                   Real{parameters.constituentMass[0]});
-    const FourVector<Real> quark =
-        firstProductAlong(heading, momentum, Real{parameters.constituentMass[gluonFlavour]}, quarkMass, quarkMass);
+    const FourVector<Real> quark = firstProductAlong(
+        heading, momentum, Real{parameters.constituentMass[gluonFlavour]}, quarkMass, quarkMass);
     const auto splits = maskFor<Real>(gluon);
     ends.triplet.store(items, select(splits, quark, momentum));
     ends.antitriplet.store(items, select(splits, momentum - quark, momentum));
@@ -143,7 +144,8 @@ struct FormClusters {
     rough.antitriplet.store(items, second, secondMass);
 
     const FourVector<Real> total = first + second;
-    const Real mass = sqrt(max(dot(total, total), convert<double>(square(firstMass + secondMass) * roughness)));
+    const Real mass =
+        sqrt(max(dot(total, total), convert<double>(square(firstMass + secondMass) * roughness)));
     const Floats<N> nearMass = convert<float>(mass);
     items.store(rough.mass, nearMass);
     // In the rest frame, taking E - p off the first end's energy leaves a massless vector along it.
@@ -168,8 +170,9 @@ struct FormClusters {
   }
 };
 
-/// Each cluster may swap ends with the one for which that lowers the sum of their masses most: the plain model
-/// of Gieseke, Roehr and Siodmok, "Colour reconnections in Herwig++" (2012). The lanes hold one system's clusters.
+/// Each cluster may swap ends with the one for which that lowers the sum of their masses most: the plain
+/// model of Gieseke, Roehr and Siodmok, "Colour reconnections in Herwig++" (2012). The lanes hold one
+/// system's clusters.
 struct ReconnectClusters {
   /// A vector may reach into the next system, which no other thread must change meanwhile.
   static constexpr KernelInfo info{"hadronisation", "ReconnectClusters", Lanes::floats, 1 << 30};
@@ -199,8 +202,9 @@ private:
     const int backwards = -(convert<int>(draws[begin] * 0x1p20F) & 1);
     for (int step = 0; step < vectors; ++step) {
       const int first = begin + N * ((step ^ backwards) + (vectors & backwards));
-      std::uint64_t bits = laneBits(Items<N>{first, N}.index() < end && loadFrom<N>(form.partner, first) >= 0 &&
-                                    loadFrom<N>(draws, first) < probability);
+      std::uint64_t bits =
+          laneBits(Items<N>{first, N}.index() < end && loadFrom<N>(form.partner, first) >= 0 &&
+                   loadFrom<N>(draws, first) < probability);
       while (bits != 0) {
         const int lane = (highestLane<N>(bits) & backwards) | (lowestLane<N>(bits) & ~backwards);
         bits ^= std::uint64_t{1} << lane;
@@ -224,10 +228,11 @@ private:
       const Ints<N> partner = loadFrom<N>(form.partner, first);
       // The two halves of a gluon are a colour octet.
       const auto barred = other == cluster || partner == cluster || other == form.partner[cluster];
-      for (std::uint64_t bits = laneBits(other < end && partner >= 0 && !barred && gain > bestGain); bits != 0;
-           bits &= bits - 1) {
+      for (std::uint64_t bits = laneBits(other < end && partner >= 0 && !barred && gain > bestGain);
+           bits != 0; bits &= bits - 1) {
         const int lane = lowestLane<N>(bits);
-        if (laneAt(gain, lane) > bestGain && mayJoin(cluster, first + lane) && mayJoin(first + lane, cluster)) {
+        if (laneAt(gain, lane) > bestGain && mayJoin(cluster, first + lane) &&
+            mayJoin(first + lane, cluster)) {
           best = first + lane;
           bestGain = laneAt(gain, lane);
         }

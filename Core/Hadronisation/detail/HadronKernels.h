@@ -76,8 +76,8 @@ struct DecayClusters {
     const Quad<Real> early = gatherQuad(lines, select(swapped, second, first), 0);
     const Quad<Real> late = gatherQuad(lines, select(swapped, first, second), 0);
     const Real earlyMass = drawMass(early, mass - late.a, openUnit<N>(bits.word[0]));
-    const Heading<Real> heading = alignedHeading(axis, items.load(products.alignment), openUnit<N>(bits.word[2]),
-                                                 openUnit<N>(bits.word[3]));
+    const Heading<Real> heading = alignedHeading(axis, items.load(products.alignment),
+                                                 openUnit<N>(bits.word[2]), openUnit<N>(bits.word[3]));
     const Real lateMass =
         drawMass(late, mass - select(earlyMass > 0.0F, earlyMass, early.a), openUnit<N>(bits.word[1]));
     const Doubles<N> firstMass = exactMass(poleMass, first, select(swapped, lateMass, earlyMass));
@@ -90,8 +90,9 @@ struct DecayClusters {
     const auto single = maskFor<Doubles<N>>(last == place);
     // A single hadron overwrites the second.
     scatterBody(hadrons.bodies, last, Body<Doubles<N>>{parent.momentum - momentum, secondMass});
-    scatterBody(hadrons.bodies, place,
-                Body<Doubles<N>>{select(single, parent.momentum, momentum), select(single, parent.mass, firstMass)});
+    scatterBody(
+        hadrons.bodies, place,
+        Body<Doubles<N>>{select(single, parent.momentum, momentum), select(single, parent.mass, firstMass)});
     items.scatter(hadrons.species, last, second);
     items.scatter(hadrons.species, place, first);
   }

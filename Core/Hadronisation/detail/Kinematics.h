@@ -28,12 +28,14 @@ BT_KERNEL Heading<Real> alignedHeading(const ThreeVector<Real>& axis, Real conce
   const Real sine = sqrt(versine * (2.0F - versine));
   const SinCos<Real> azimuth = randomAzimuth(forAzimuth);
   const Transverse<Real> frame{axis};
-  return {axis, 1.0F - versine, addScaled(sine * azimuth.cos, frame.first, (sine * azimuth.sin) * frame.second)};
+  return {axis, 1.0F - versine,
+          addScaled(sine * azimuth.cos, frame.first, (sine * azimuth.sin) * frame.second)};
 }
 
 template <class To, class Real>
-BT_KERNEL ThreeVector<LaneLike<To, Real>> convertVector(const ThreeVector<Real>& vector) {
-  return {convert<To>(vector.x), convert<To>(vector.y), convert<To>(vector.z)};
+BT_KERNEL auto convertVector(const ThreeVector<Real>& vector) {
+  return ThreeVector<decltype(convert<To>(vector.x))>{convert<To>(vector.x), convert<To>(vector.y),
+                                                      convert<To>(vector.z)};
 }
 
 /// 1 / sqrt(x) to the last digit, for an x within 1e-5 of 1.
@@ -65,11 +67,13 @@ BT_KERNEL FourVector<Real> firstProductAlong(const Heading<Real>& heading, const
 
 template <RealLane Real>
 BT_KERNEL ThreeVector<Real> firstProduct(const Heading<LaneLike<float, Real>>& heading,
-                                         const ThreeVector<Real>& momentum, Real mass, Real first, Real second) {
+                                         const ThreeVector<Real>& momentum, Real mass, Real first,
+                                         Real second) {
   const ThreeVector<Real> roughAxis = convertVector<double>(heading.axis);
   const ThreeVector<Real> axis = inverseRootNearOne(dot(roughAxis, roughAxis)) * roughAxis;
   const ThreeVector<Real> across = convertVector<double>(heading.across);
-  const Heading<Real> exact{axis, convert<double>(heading.cosine), addScaled(-dot(across, axis), axis, across)};
+  const Heading<Real> exact{axis, convert<double>(heading.cosine),
+                            addScaled(-dot(across, axis), axis, across)};
   return firstProductAlong(exact, onShell(momentum, mass), mass, first, second).p;
 }
 

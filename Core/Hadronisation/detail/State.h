@@ -26,7 +26,8 @@ BT_KERNEL FourVector<LaneLike<double, Int>> gatherMomentum(Span<const Packed<dou
 template <class Int>
 BT_KERNEL void scatterMomentum(Span<Packed<double>> records, Int index,
                                const FourVector<LaneLike<double, Int>>& momentum) {
-  scatterPacked(records, index, Quad<LaneLike<double, Int>>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
+  scatterPacked(records, index,
+                Quad<LaneLike<double, Int>>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
 }
 
 /// A cluster or a hadron.
@@ -107,7 +108,8 @@ struct ClusterShape {
 };
 
 /// Each parton has the place of the cluster of its triplet end, which is void if it has none. The products of
-/// fission follow after a gap of one, so that a system's list ends where it reaches the next system's partons.
+/// fission follow after a gap of one, so that a system's list ends where it reaches the next system's
+/// partons.
 struct ClusterState {
   Span<Packed<double>> bodies;
   Span<Packed<float>> shapes;
@@ -133,7 +135,8 @@ struct ClusterState {
   BT_KERNEL void set(Ints<N> cluster, const ClusterTag<N>& tag, const ClusterShape<Floats<N>>& shape,
                      const Body<Doubles<N>>& body) const {
     scatterBody(bodies, cluster, body);
-    scatterQuad(shapes, cluster, 0, Quad<Floats<N>>{shape.axis.x, shape.axis.y, shape.axis.z, shape.roughMass});
+    scatterQuad(shapes, cluster, 0,
+                Quad<Floats<N>>{shape.axis.x, shape.axis.y, shape.axis.z, shape.roughMass});
     scatterPacked(tags, cluster,
                   Quad<Ints<N>>{bitCast<int>(tag.lineage.eventLow), bitCast<int>(tag.lineage.eventHigh),
                                 bitCast<int>(tag.lineage.item),

@@ -117,8 +117,8 @@ void addAliases(std::vector<int>& table, std::vector<double>& weights, std::vect
   while (light > 0 && heavy < count) {
     const int own = stack[--light];
     const int other = stack[heavy];
-    table[first + own] =
-        other << aliasBits | std::min(static_cast<int>(weights[own] * (2 * aliasSteps) + 1) / 2, aliasSteps - 1);
+    table[first + own] = other << aliasBits |
+                         std::min(static_cast<int>(weights[own] * (2 * aliasSteps) + 1) / 2, aliasSteps - 1);
     weights[other] -= 1 - weights[own];
     if (weights[other] < 1) {
       stack[light++] = stack[heavy++];
@@ -236,9 +236,9 @@ void ClusterTables::tabulateSpecies(const ParticleTable& table) {
 }
 
 TableViews ClusterTables::on(Queue& queue) const {
-  return {partonKinds_.on(queue), ends_.on(queue),  fissionMass_.on(queue),         bins_.on(queue),
-          aliases_.on(queue), channels_.on(queue),    singleOffsets_.on(queue), singles_.on(queue),
-          lines_.on(queue), poleMass_.on(queue),    pdgId_.on(queue),         charge_.on(queue)};
+  return {partonKinds_.on(queue), ends_.on(queue),     fissionMass_.on(queue),   bins_.on(queue),
+          aliases_.on(queue),     channels_.on(queue), singleOffsets_.on(queue), singles_.on(queue),
+          lines_.on(queue),       poleMass_.on(queue), pdgId_.on(queue),         charge_.on(queue)};
 }
 
 }  // namespace bt::detail

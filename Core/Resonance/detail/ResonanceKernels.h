@@ -104,7 +104,8 @@ private:
       }
     };
     const Reshuffle<double> reshuffle{[&](auto visit) {
-      each([&](int /*row*/, const FourVector<double>& momentum, double mass) { visit(momentum, mass, true); });
+      each(
+          [&](int /*row*/, const FourVector<double>& momentum, double mass) { visit(momentum, mass, true); });
     }};
     if (reshuffle.fits()) {
       each([&](int row, const FourVector<double>& momentum, double mass) {

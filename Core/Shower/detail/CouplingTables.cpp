@@ -66,8 +66,13 @@ double CouplingTables::highestLevel() const {
 }
 
 CouplingView CouplingTables::on(Queue& queue) const {
-  return {byLevel_.on(queue), byLog_.on(queue), static_cast<float>(1 / levelStep_),
-          static_cast<float>(1 / logStep_), static_cast<float>(lowestLog_), static_cast<float>(tangentStart_), static_cast<float>(tangentSlope_)};
+  return {byLevel_.on(queue),
+          byLog_.on(queue),
+          static_cast<float>(1 / levelStep_),
+          static_cast<float>(1 / logStep_),
+          static_cast<float>(lowestLog_),
+          static_cast<float>(tangentStart_),
+          static_cast<float>(tangentSlope_)};
 }
 
 }  // namespace bt::detail

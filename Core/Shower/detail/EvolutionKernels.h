@@ -8,8 +8,8 @@
 
 namespace bt::detail {
 
-/// Runs trials until one stands, the cutoff is reached or `mostDraws` pairs of them are spent. An event goes on in the
-/// next wave from where it stopped, so the result does not depend on that limit.
+/// Runs trials until one stands, the cutoff is reached or `mostDraws` pairs of them are spent. An event goes
+/// on in the next wave from where it stopped, so the result does not depend on that limit.
 struct FindEmissions {
   static constexpr KernelInfo info{"shower", "FindEmissions", Lanes::floats, 1024, 2};
   RandomKey<> key;
@@ -44,7 +44,8 @@ struct FindEmissions {
         state.a = select(pending, level, state.a);
         pending = pending && level > 0.0F;
         // Given that it is below the chance, the number is uniform again.
-        branching = {select(pending, trial.proposal.y, branching.a), select(pending, trial.proposal.share, branching.b),
+        branching = {select(pending, trial.proposal.y, branching.a),
+                     select(pending, trial.proposal.share, branching.b),
                      select(pending, trial.uniform / min(trial.proposal.chance, 1.0F), branching.c),
                      select(pending, trial.code, branching.d)};
         scale2 = select(pending, trial.proposal.scale2, scale2);
@@ -106,7 +107,8 @@ struct Moves {
   Span<float> withEmitter, withSpectator;  ///< the emitted parton's invariants
 };
 
-/// Gives the emitter, the spectator and the event's next free parton their new momenta, and the other dipoles of the first two their new invariants.
+/// Gives the emitter, the spectator and the event's next free parton their new momenta, and the other dipoles
+/// of the first two their new invariants.
 struct MovePartons {
   static constexpr KernelInfo info{"shower", "MovePartons", Lanes::doubles, 1024, 2};
   ShowerStore store;
@@ -128,8 +130,8 @@ struct MovePartons {
     const Neighbour<N> ofEmitter = neighbourOf<N>(chosen.emitterPlace, chosen.side ^ 1, chosen.dipole);
     const Neighbour<N> ofSpectator = neighbourOf<N>(chosen.spectatorPlace, chosen.side, chosen.dipole);
 
-    Recoiled<Doubles<N>> after =
-        recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y, chosen.share, chosen.turns);
+    Recoiled<Doubles<N>> after = recoil(chosen.emitter, chosen.spectator, masses.of(chosen.flavour), chosen.y,
+                                        chosen.share, chosen.turns);
     if (!all(after.valid)) [[unlikely]] {
       after.emitter = select(after.valid, after.emitter, chosen.emitter.momentum);
       after.spectator = select(after.valid, after.spectator, chosen.spectator.momentum);
@@ -140,8 +142,10 @@ struct MovePartons {
     items.store(moves.valid, convert<int>(oneIf<Doubles<N>>(after.valid)));
     items.store(moves.withEmitter, invariantOf(after.emitted, after.emitter));
     items.store(moves.withSpectator, invariantOf(after.emitted, after.spectator));
-    store.setInvariant(items, ofEmitter.dipole, invariantOf(after.emitter, store.momentumAt(ofEmitter.parton)));
-    store.setInvariant(items, ofSpectator.dipole, invariantOf(after.spectator, store.momentumAt(ofSpectator.parton)));
+    store.setInvariant(items, ofEmitter.dipole,
+                       invariantOf(after.emitter, store.momentumAt(ofEmitter.parton)));
+    store.setInvariant(items, ofSpectator.dipole,
+                       invariantOf(after.spectator, store.momentumAt(ofSpectator.parton)));
   }
 
 private:
@@ -164,7 +168,8 @@ private:
   }
 };
 
-/// One emission on its way into the store: `start`, one of the three changes of colour, a refresh, then `finish`.
+/// One emission on its way into the store: `start`, one of the three changes of colour, a refresh, then
+/// `finish`.
 struct Insertion {
   const ShowerStore& store;
   int event;
@@ -172,7 +177,8 @@ struct Insertion {
   int emitterPlace, spectatorPlace, emittedPlace;
   ShowerParton &emitter, &spectator, &emitted;
 
-  BT_KERNEL Insertion(const ShowerStore& into, int item, int code, int ofEmitter, int ofSpectator, int ofEmitted)
+  BT_KERNEL Insertion(const ShowerStore& into, int item, int code, int ofEmitter, int ofSpectator,
+                      int ofEmitted)
       : store{into},
         event{item},
         flavour{code & (codesPerEnd - 1)},
@@ -187,7 +193,12 @@ struct Insertion {
 
   BT_KERNEL static Insertion of(const ShowerStore& store, int event, int code) {
     const int end = 2 * ((code >> 4) * store.stride + event) + ((code >> 3) & 1);
-    return {store, event, code, store.ends[end], store.ends[end ^ 1], store.ledgers[event].partons * store.stride + event};
+    return {store,
+            event,
+            code,
+            store.ends[end],
+            store.ends[end ^ 1],
+            store.ledgers[event].partons * store.stride + event};
   }
 
   BT_KERNEL void start() const {
@@ -283,7 +294,12 @@ private:
     if (moves.valid[item] == 0) {
       return;
     }
-    const Insertion insertion{store, emitting[item], moves.code[item], moves.emitter[item], moves.spectator[item], moves.emitted[item]};
+    const Insertion insertion{store,
+                              emitting[item],
+                              moves.code[item],
+                              moves.emitter[item],
+                              moves.spectator[item],
+                              moves.emitted[item]};
     insertion.start();
     if (insertion.flavour == 0) [[likely]] {
       insertion.emitGluon();

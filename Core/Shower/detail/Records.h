@@ -109,13 +109,15 @@ struct ShowerStore {
 
   template <class Int, class Real>
   BT_KERNEL void setMomentum(Int parton, const FourVector<Real>& momentum) const {
-    scatterPacked(partonHalves(), parton << 1, Quad<Real>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
+    scatterPacked(partonHalves(), parton << 1,
+                  Quad<Real>{momentum.e, momentum.p.x, momentum.p.y, momentum.p.z});
   }
 
   /// The dipole on that side of a parton, or -1.
   template <class Int>
   BT_KERNEL Int dipoleAt(Int parton, Int side) const {
-    constexpr int words = sizeof(ShowerParton) / sizeof(int), first = offsetof(ShowerParton, dipole) / sizeof(int);
+    constexpr int words = sizeof(ShowerParton) / sizeof(int),
+                  first = offsetof(ShowerParton, dipole) / sizeof(int);
     return gather(Span<const int>{reinterpret_cast<const int*>(partons.data()), words * partons.size()},
                   parton * words + side + first);
   }
@@ -178,7 +180,8 @@ struct ShowerStore {
 private:
   /// The first half of a parton is its momentum.
   BT_KERNEL Span<Packed<double>> partonHalves() const {
-    static_assert(sizeof(ShowerParton) == 2 * sizeof(Packed<double>) && offsetof(ShowerParton, momentum) == 0);
+    static_assert(sizeof(ShowerParton) == 2 * sizeof(Packed<double>) &&
+                  offsetof(ShowerParton, momentum) == 0);
     return {reinterpret_cast<Packed<double>*>(partons.data()), 2 * partons.size()};
   }
 };

@@ -23,7 +23,7 @@ struct SystemWave {
 
 /// As FindEmissions. An incoming emitter's Branching has the flavour 1 if it changes its own.
 struct FindSystemEmissions {
-  static constexpr KernelInfo info{"shower", "FindSystemEmissions", Lanes::floats, 512};
+  static constexpr KernelInfo info{"shower", "FindSystemEmissions", Lanes::floats, 512, 2};
   SystemWave wave;
   int mostTrials;
   Span<const int> active;
@@ -143,7 +143,8 @@ struct FindBeamMomenta {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const ChosenEmission<N> chosen{store, branchings, items.load(emitting)};
-    const auto& [y, share, turns, flavour, code, dipole, side, emitterPlace, spectatorPlace, emitter, spectator] = chosen;
+    const auto& [y, share, turns, flavour, code, dipole, side, emitterPlace, spectatorPlace, emitter,
+                 spectator] = chosen;
     const Ints<N> kinds = gatherMember<int>(store.dipoles, dipole, 3);
     const auto incomingEmitter = maskFor<Real>(roleAt(kinds, side) >= Role::incoming);
     const auto incomingSpectator = maskFor<Real>(roleAt(kinds, side ^ 1) >= Role::incoming);

@@ -65,7 +65,9 @@ SystemRun::SystemRun(Queue& queue, const ShowerInput& input)
       legs_{queue.allocate<BeamLeg>(std::int64_t{2} * systems_)},
       streams_{queue.allocate<std::uint32_t>(systems_)},
       goesOn_{queue.allocate<int>(systems_)} {
-  store_.reserve(queue_, input.mostPartons);
+  // Each wave may add a parton, and proton collisions take many.
+  constexpr int usualWaves = 40;
+  store_.reserve(queue_, input.mostPartons + usualWaves);
   auto fault = queue_.zeros<std::uint64_t>(1);
   queue_.launch(input.events(), LoadSystems{view(), input.scales, input.config.startFactor, input.numbers,
                                             input.rules.coupling, input.config.pairFlavours,
@@ -89,8 +91,8 @@ void SystemRun::evolve(const BackwardView& densities) {
   int mostPartons = input_.mostPartons;
   for (int count = 0; (count = compact(queue_, goesOn_, buffers.active)) > 0;) {
     store_.reserve(queue_, ++mostPartons);
-    const SystemWave wave{input_.key,         input_.rules, densities,     store_.view(), view().systems,
-                          buffers.branchings, buffers.scales2,      buffers.emits, emitsAtBeam,   goesOn_};
+    const SystemWave wave{input_.key,         input_.rules,    densities,     store_.view(), view().systems,
+                          buffers.branchings, buffers.scales2, buffers.emits, emitsAtBeam,   goesOn_};
     queue_.clear(wave.emits);
     queue_.clear(wave.emitsAtBeam);
     // Few trials keep the lanes full, and many save waves, which a GPU pays most for.
@@ -101,8 +103,7 @@ void SystemRun::evolve(const BackwardView& densities) {
     }
     buffers.emitFinal(queue_, wave.store, masses, goesOn_);
     const int atBeams = compact(queue_, emitsAtBeam, buffers.emitting);
-    queue_.launch(atBeams,
-                  FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, momenta});
+    queue_.launch(atBeams, FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, momenta});
     queue_.launch(atBeams, InsertAtBeams{wave, masses, buffers.emitting, momenta});
   }
 }

@@ -2,10 +2,11 @@
 
 // The trials of a system that may have incoming partons.
 //
-// Every end has the overestimate of Trial.h with the range of eta that it has at the cutoff, and a further range for quark pairs, times one bound on the ratio of the densities. That covers the
-// soft pole. Each end of an incoming parton has a second, hard part, for the terms without that pole and for
-// changes of flavour: it is flat in the share for a quark, and in log(1 - share) for a gluon. A trial of an
-// incoming parton is judged against the sum of both parts, whichever made it.
+// Every end has the overestimate of Trial.h and a further range of eta for quark pairs, times one bound on
+// the ratio of the densities. That covers the soft pole. Each end of an incoming parton has a second, hard
+// part, for the terms without that pole and for changes of flavour: it is flat in the share for a quark, and
+// in log(1 - share) for a gluon. A trial of an incoming parton is judged against the sum of both parts,
+// whichever made it.
 
 #include "Core/Qcd/BeamDipoles.h"
 #include "Core/Shower/detail/BackwardTables.h"
@@ -46,7 +47,9 @@ public:
   /// The first trial below `level`, if they come `density` times as often as the overestimate says.
   BT_KERNEL SystemTrial<Real> below(Real level, const Quad<Real>& uniform, float density) const {
     const Overestimate over = overestimateAt(level);
-    const Real soft = dipoles.count * range() * over.soft;
+    const Real gluonRange = dipoles.rangeAt(max(level - over.reach, 0.0F));
+    const Real range = fma(dipoles.flavours, Real{etaPerFlavour}, gluonRange);
+    const Real soft = dipoles.count * range * over.soft;
     const Real firstHard = over.hard[0] * legs_[0].hardRange;
     const Real secondHard = over.hard[1] * legs_[1].hardRange;
     const Real total = soft + firstHard + secondHard;
@@ -64,7 +67,7 @@ public:
                                 select(firstEnd, legs_[0].ends[0], legs_[0].ends[1]));
     const Real end =
         select(hard, hardEnd, clamp(floor(pick / soft * dipoles.count), 0.0F, dipoles.count - 1.0F));
-    const Trial<Real> trial = atEnd(level, end, uniform.c);
+    const Trial<Real> trial = atEnd(level, end, uniform.c * range, gluonRange);
 
     const Ints<N> whole = convert<int>(end);
     const Ints<N> kinds = gatherMember<int>(store_.dipoles, (whole >> 1) * store_.stride + system_, 3);
@@ -121,17 +124,14 @@ private:
     Mask hard, incomingEmitter, incomingSpectator, secondBeam;
   };
 
-  /// Of eta, for each end.
-  BT_KERNEL Real range() const { return fma(dipoles.flavours, Real{etaPerFlavour}, dipoles.gluonRange); }
-
-  BT_KERNEL Trial<Real> atEnd(Real level, Real end, Real forEta) const {
+  BT_KERNEL Trial<Real> atEnd(Real level, Real end, Real eta, Real gluonRange) const {
     const Emitter<Real> emitter = dipoles.emitterAt(end);
     const Real pt2 = rules_.coupling.pt2At(level);
-    const Real eta = forEta * range();
     const Real growth = quickExp(eta);
-    const Real beyond = (eta - dipoles.gluonRange) * (1 / etaPerFlavour);
+    const Real beyond = (eta - gluonRange) * (1 / etaPerFlavour);
     const Real flavour = clamp(floor(beyond) + 1.0F, 0.0F, dipoles.flavours);
-    const Real share = select(flavour > 0.0F, flavour - beyond, sqrt(pt2 / emitter.invariant * (growth - 1.0F)));
+    const Real share =
+        select(flavour > 0.0F, flavour - beyond, sqrt(pt2 / emitter.invariant * (growth - 1.0F)));
     return {emitter, pt2, flavour, growth, share, fma(end, Real{codesPerEnd}, flavour)};
   }
 
@@ -167,7 +167,7 @@ private:
 
     const Real kappa = at.trial.pt2 / emitter.invariant;
     const Real logFraction = ofLeg(legs_[0].logFraction, legs_[1].logFraction);
-    const Real hardShare = select(emitter.isGluon, 1.0F - exp(at.forShare * logFraction), at.forShare);
+    const Real hardShare = select(emitter.isGluon, 1.0F - quickExp(at.forShare * logFraction), at.forShare);
     const Real share = select(at.hard, hardShare, splitting.share);
     const InitialDipole<Real> incoming =
         select(at.incomingSpectator, InitialDipole<Real>::withIncoming(kappa, share),

@@ -24,7 +24,8 @@ struct ShowerRules {
   bool softPt, pairMassScale, pairDamping;
 };
 
-/// The overestimate for each flavour of a quark pair is uniform in z, and equal to this range of eta: twice what the massless kernel needs, for a massive spectator's sake.
+/// The overestimate for each flavour of a quark pair is uniform in z, and equal to this range of eta: twice
+/// what the massless kernel needs, for a massive spectator's sake.
 inline constexpr float etaPerFlavour = 2 * qcd::tR / qcd::cA;
 
 template <class Real>
@@ -49,7 +50,7 @@ struct Trial {
   Real flavour;  ///< of a quark pair, or 0 for a gluon
   Real growth;   ///< exp(eta), for a gluon
   Real share;    ///< 1 - z
-  Real code;       ///< see Branching
+  Real code;     ///< see Branching
 };
 
 /// A trial of a final emitter in the variables and units of FinalDipole.
@@ -120,8 +121,8 @@ public:
   Quad<Real> state;  ///< the first quad of ShowerEvent
   Lineage<N> lineage;
   Real count;
-  Real flavours;    ///< of quark pairs
-  Real gluonRange;  ///< of eta, for the largest dipole at the cutoff
+  Real flavours;   ///< of quark pairs
+  Real narrowing;  ///< of the range of eta, for each unit of level
 
   BT_KERNEL DipoleEnds(const ShowerRules& rules, const ShowerStore& store, Ints<N> event)
       : state{gatherQuad(store.events, event, 0)}, store_{store}, event_{event} {
@@ -130,8 +131,15 @@ public:
     count = convert<float>(bitCast<int>(state.c) << 1);
     flavours = constants.c;
     // The limit keeps the rate finite whatever the input holds.
-    gluonRange = quickLog(min(fma(state.d, Real{rules.overCutoff2}, Real{1}), 1e30F));
+    const Real atCutoff = quickLog(min(fma(state.d, Real{rules.overCutoff2}, Real{1}), 1e30F));
+    // log(1 + 1 / kappa) is convex in log pT^2, and so below its chord from the cutoff to kappa = 1.
+    const Real chordSlope = max(1.0F - narrowest / atCutoff, 0.0F);
+    widest_ = fma(chordSlope, Real{-rules.coupling.tangentStart}, atCutoff);
+    narrowing = chordSlope * rules.coupling.tangentSlope;
   }
+
+  /// The range of eta that covers the gluons of the largest dipole, at that level and above.
+  BT_KERNEL Real rangeAt(Real level) const { return max(widest_ - narrowing * level, narrowest); }
 
   BT_KERNEL Emitter<Real> emitterAt(Real end) const {
     const Ints<N> whole = convert<int>(end);
@@ -142,8 +150,11 @@ public:
   }
 
 private:
+  static constexpr float narrowest = RealFormat<float>::ln2;
+
   const ShowerStore& store_;
   Ints<N> event_;
+  Real widest_;
 };
 
 template <class Real>
@@ -157,8 +168,8 @@ struct FinalTrial {
 
 /// The trials of events whose partons are all final.
 ///
-/// The range of eta narrows as pT rises, by a straight line in the level. Quark pairs need no range of their
-/// own: g -> g g stays below its eikonal term by 7/4 or more, and five flavours take 5/3 of that.
+/// Quark pairs need no range of eta of their own: g -> g g stays below its eikonal term by 7/4 or more, and
+/// five flavours take 5/3 of that.
 template <int N>
 class FinalTrialSource {
 public:
@@ -167,13 +178,9 @@ public:
   DipoleEnds<N> ends;
 
   BT_KERNEL FinalTrialSource(const ShowerRules& rules, const ShowerStore& store, Ints<N> event)
-      : ends{rules, store, event}, rules_{rules} {
-    // log(1 + 1 / kappa) is convex in log pT^2, and so below its chord from the cutoff to kappa = 1.
-    const Real chordSlope = max(1.0F - narrowest / ends.gluonRange, 0.0F);
-    widest_ = fma(chordSlope, Real{-rules.coupling.tangentStart}, ends.gluonRange);
-    narrowing_ = chordSlope * rules.coupling.tangentSlope;
-    areaPerLog_ = static_cast<float>(-4 / qcd::cA) / ends.count;
-  }
+      : ends{rules, store, event},
+        rules_{rules},
+        areaPerLog_{static_cast<float>(-4 / qcd::cA) / ends.count} {}
 
   /// The first trial below `level`, if they come `density` times as often as the overestimate says.
   BT_KERNEL FinalTrial<Real> below(Real level, Words<N> one, Words<N> two, float density) const {
@@ -184,8 +191,8 @@ public:
 
     // Twice the area of a trapezium in level and eta.
     const Real area = areaPerLog_ * quickLog(forStep) * (1 / density);
-    const Real before = max(widest_ - narrowing_ * level, narrowest);
-    const Real range = sqrt(fma(narrowing_, area, square(before)));
+    const Real before = ends.rangeAt(level);
+    const Real range = sqrt(fma(ends.narrowing, area, square(before)));
     level -= area / (before + range);
 
     const Real end = floor(place);
@@ -207,10 +214,8 @@ public:
   }
 
 private:
-  static constexpr float narrowest = RealFormat<float>::ln2;
-
   const ShowerRules& rules_;
-  Real widest_, narrowing_, areaPerLog_;
+  Real areaPerLog_;
 };
 
 }  // namespace bt::detail

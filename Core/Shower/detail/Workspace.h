@@ -67,7 +67,8 @@ struct WaveBuffers {
         emits{slab.take<int>()},
         branchings{slab.take<Branching<float>>()},
         scales2{slab.take<float>()},
-        moves{slab.take<int>(), slab.take<int>(), slab.take<int>(), slab.take<int>(), slab.take<int>(), slab.take<float>(), slab.take<float>()} {}
+        moves{slab.take<int>(), slab.take<int>(),   slab.take<int>(),  slab.take<int>(),
+              slab.take<int>(), slab.take<float>(), slab.take<float>()} {}
 
   /// Makes the emissions that `emits` marks, which lie between final partons.
   void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) const {

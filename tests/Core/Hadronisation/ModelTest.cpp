@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "Core/Species/PdgCode.h"
@@ -204,6 +205,36 @@ TEST(ClusterFission, FollowsThePapersMassesAlongTheAxis) {
                       return first.z > 0 && std::hypot(first.x, first.y) < 1e-9;
                     }),
             1);
+}
+
+TEST(ClusterFission, TakesFlavoursAsPlainRejectionDoesAtAnyPower) {
+  constexpr double mass = 3.7;
+  // d and u, s, and the diquarks with no, one and two s.
+  constexpr std::array masses{0.33, 0.45, 0.66, 0.78, 0.9};
+  std::discrete_distribution<std::size_t> kinds{2, 0.37, 3, 2 * 0.37, 0.37 * 0.37};
+  std::mt19937 dice{12};
+  std::uniform_real_distribution<double> flat;
+  ClusterConfig config = plainModel();
+  config.diquarkWeights = {.fission = 1, .decay = 0, .isoscalar = 1};
+  for (const double power : {0.35, 1.8}) {
+    SCOPED_TRACE(power);
+    double expected = 0;
+    for (int accepted = 0; accepted < 5 * samples;) {
+      const std::size_t kind = kinds(dice);
+      const double popped = masses.at(kind);
+      const double first = (mass - 0.33 - popped) * std::pow(flat(dice), 1 / power);
+      const double second = (mass - 0.33 - popped) * std::pow(flat(dice), 1 / power);
+      if (std::min(first, second) >= popped && first + second <= mass - 0.66) {
+        expected += kind >= 2 ? 1.0 / (5 * samples) : 0;
+        ++accepted;
+      }
+    }
+    config.light.splitPower = power;
+    const auto hasBaryon = [](const Event& event) {
+      return std::ranges::any_of(event, pdg::isBaryon, &Row::pdgId);
+    };
+    expectShare(shareOf(hadronsOf(config, manyOf(backToBack(2, -1, mass))), hasBaryon), expected);
+  }
 }
 
 TEST(ClusterFission, GivesTheSetTransverseMomentum) {

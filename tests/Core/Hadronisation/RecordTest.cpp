@@ -104,6 +104,21 @@ TEST(Hadroniser, ConservesMomentumChargeAndFlavour) {
   }
 }
 
+TEST(Hadroniser, KeepsTheMomentumOfFastSystems) {
+  std::mt19937 dice{8};
+  std::vector<Event> events;
+  for (int i = 0; i < 600; ++i) {
+    const Momentum frame = onShell(std::pow(10, 1 + i % 4) * direction(0.3, i / 600.0), 1);
+    for (Row& row : events.emplace_back(colourLine(dice, 2, -1, i % 5, 8))) {
+      const auto moved = fromRestFrame(momentumOf(row), frame, 1).p;
+      row.px = moved.x;
+      row.py = moved.y;
+      row.pz = moved.z;
+    }
+  }
+  expectConserved(events, hadronsOf({}, events, table()));
+}
+
 TEST(Hadroniser, AbsorbsGluonsThatDoNotFit) {
   std::mt19937 dice{3};
   std::vector<Event> events;
