@@ -28,14 +28,15 @@ public:
     // needs no check.
     Mask pending = needed < mass * (1 - 1e-7);
     for (int step = 0; step < 60 && any(pending); ++step) {
-      Real excess{0};
+      // Written so that its zero keeps the total momentum whatever digits the energies at rest have lost.
+      Real excess = (factor_ - 1.0) * mass;
       Real slope{0};
       Real curvature{0};
       each([&](const FourVector<Real>& momentum, Real newMass, Mask present) {
         const AtRest member = atRest(momentum, newMass);
         const Real inverse = select(present, 1.0 / max(member.newEnergy, Real{1e-30}), Real{0});
         const Real ratio = member.momentum2 * inverse;
-        excess += select(present, member.newEnergy - member.energy, Real{0});
+        excess += select(present, member.shift, Real{0});
         slope += ratio;
         curvature = fma(ratio, square(newMass * inverse), curvature);
       });
@@ -55,19 +56,20 @@ public:
   BT_KERNEL Mask fits() const { return fits_; }
 
   BT_KERNEL FourVector<Real> moved(const FourVector<Real>& momentum, Real newMass) const {
-    const AtRest member = atRest(momentum, newMass);
-    return addScaled(fma(-factor_, member.energy, member.newEnergy), total_, factor_ * momentum);
+    return addScaled(atRest(momentum, newMass).shift, total_, factor_ * momentum);
   }
 
 private:
   struct AtRest {
-    Real energy, momentum2, newEnergy;
+    Real momentum2, newEnergy;
+    Real shift;  ///< of the energy, beyond its scaling
   };
 
   BT_KERNEL AtRest atRest(const FourVector<Real>& momentum, Real newMass) const {
     const Real energy = dot(momentum, total_);
     const Real momentum2 = max(fma(energy, energy, -dot(momentum, momentum)), Real{0});
-    return {energy, momentum2, sqrt(fma(square(factor_), momentum2, square(newMass)))};
+    const Real newEnergy = sqrt(fma(square(factor_), momentum2, square(newMass)));
+    return {momentum2, newEnergy, fma(-factor_, energy, newEnergy)};
   }
 
   FourVector<Real> total_{};  ///< in the end, over its mass

@@ -138,7 +138,8 @@ public:
       return {std::numeric_limits<float>::infinity(), 0};
     }
     if (pairs.size() >= 1U << (31 - aliasBits)) {
-      throw InputError("the particle table has too many hadrons for the cluster model");
+      throw InputError(concat("the particle table gives a cluster ", pairs.size(),
+                              " pairs of hadrons, but the model takes up to 32767"));
     }
     const auto firstChannel = static_cast<int>(channels.size());
     for (const HadronPair& pair : pairs) {
