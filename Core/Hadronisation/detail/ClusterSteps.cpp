@@ -50,7 +50,7 @@ struct Clusters {
 void report(const std::vector<int>& findings) {
   const auto found = [&](Fault fault) { return findings[static_cast<int>(fault)] != 0; };
   if (found(Fault::notFinite)) {
-    throw InputError("a parton's momentum or mass is not finite");
+    throw InputError("a parton's momentum or mass is not finite, or its energy is 1e8 GeV or more");
   }
   if (found(Fault::unknownParton)) {
     throw InputError(

@@ -20,6 +20,8 @@ struct Chains {
 struct PreparePartons {
   static constexpr KernelInfo info{"hadronisation", "PreparePartons", Lanes::one, 1024};
   static constexpr int chainCounter = 0, sizeClasses = 16;
+  /// Of one parton [GeV]. The clusters of a much higher one would fill the memory.
+  static constexpr double highestEnergy = 1e8;
   ClusterParameters parameters;
   Span<const PartonKind> kinds;
   PartonSystems systems;
@@ -76,7 +78,7 @@ private:
       state.lineage.eventHigh[i] = root.eventHigh;
       state.lineage.item[i] = root.item + static_cast<std::uint32_t>(i - begin);
     }
-    return (flaws | open) == 0 && isFinite(energies);
+    return (flaws | open) == 0 && energies < highestEnergy;
   }
 
   BT_KERNEL Fault readFlavours(int begin, int end) const {
@@ -89,7 +91,7 @@ private:
       if (flavour == noFlavour) {
         const bool vacant = (parton.pdgId | parton.colour | parton.anticolour) == 0;
         found = vacant ? found : Fault::unknownParton;
-      } else if (!isFinite(parton.px + parton.py + parton.pz + parton.mass)) {
+      } else if (!(state.given[i].a < highestEnergy)) {
         found = Fault::notFinite;
       } else if ((parton.colour != 0) != (gluon || triplet) ||
                  (parton.anticolour != 0) != (gluon || !triplet) || parton.colour == parton.anticolour) {

@@ -217,6 +217,7 @@ TEST(Hadroniser, RefusesEventsThatItCannotHadronise) {
   refuses(event, "colour flow");
   refuses(backToBack(6, -6, 500), "no quark up to b");
   refuses(backToBack(1, -1, std::nan("")), "not finite");
+  refuses(backToBack(1, -1, 1e30), "1e8 GeV");
   refuses(backToBack(5, -5, 10.2), "too little energy");
 }
 
