@@ -1,58 +1,78 @@
 #pragma once
 
-// The cluster model as kernels see it. Records are read four floats at a time, so they hold whole numbers
-// as floats too.
+// The cluster model as kernels see it. Records are read four words at a time.
 
 #include "Core/Compute/Column.h"
+#include "Core/Compute/Lane.h"
 #include "Core/Hadronisation/detail/Flavours.h"
 #include "Core/Species/ParticleTable.h"
 
 namespace bt::detail {
 
-/// For the clusters with one pair of flavours.
-struct alignas(16) EndsRecord {
-  float tripletMass, antitripletMass, inverseSplitPower, vacuumTotal;
-  float singleHadronWindow, leadingAlignment, leadingBaryonChance, baryonChance;
-};
-
 /// The hadron pairs from one kind of cluster and either a quark or a diquark pair, by rising threshold.
-/// Each pair has slots in proportion to its weight, so that a draw among the open ones is one look-up.
-struct alignas(16) ChannelList {
+struct ChannelList {
   float threshold;    ///< infinite for an empty list
   float binsPerRoot;  ///< a cluster's bin is this times sqrt(mass - threshold)
-  float firstSlot;
-  float unused;
+};
+
+/// For the clusters with one pair of flavours.
+struct alignas(16) EndsRecord {
+  float tripletMass, antitripletMass, splitPower, vacuumTotal;
+  float singleHadronWindow, leadingAlignment, leadingBaryonChance, baryonChance;
+  ChannelList mesons, baryons;
 };
 
 inline constexpr int massBins = 32;
 
+/// The pairs that are open at a bin's upper edge, with Walker's alias table for their weights there.
 struct alignas(16) MassBin {
-  float openSlots;  ///< those of the pairs that are open at the bin's upper edge
-  float envelope;   ///< times (mass - threshold), at least the squared momentum of any open pair
-  float unused[2];
+  float edge;
+  float open;
+  int firstAlias, firstChannel;
 };
 
+/// An alias table's entry holds the chance of its own pair in its lowest bits, and the other pair above them.
+inline constexpr int aliasBits = 16, aliasSteps = 1 << aliasBits;
+
 struct alignas(16) Channel {
-  float firstMass, secondMass;
-  float fillSquared;  ///< of its slots, whose number is rounded up
-  int species;        ///< the first in the upper 16 bits, the second in the lower
+  float massSum, massDifference2;
+  int species;  ///< the first in the upper 16 bits, the second in the lower
 };
 
 struct alignas(16) LineRecord {
-  float mass, width, minMass, maxMass;
+  float mass, halfWidth, minMass, maxMass;
 };
 
-struct SingleHadron {
+struct alignas(16) SingleHadron {
+  float mass, weight;
   int species;
-  float weight;
 };
 
-/// Flavours that fission can take from the vacuum: d, u, s and the diquarks.
+/// Flavours that fission can take from the vacuum: d, u, s, then the diquarks by their number of s.
 inline constexpr int vacuumFlavours = endFlavours - 2;
 
 BT_KERNEL constexpr int vacuumFlavour(int place) {
-  return place <= strangeFlavour ? place : place + 2;
+  return place <= strangeFlavour ? place : place < 6 ? place + 2 : place == 6 ? isoscalarUd : place + 1;
 }
+
+/// Whether that flavour's mass may differ from that of the one before.
+BT_KERNEL constexpr bool startsVacuumMass(int place) {
+  return place == 2 || place == 3 || place == 7 || place == 9;
+}
+
+/// What follows from the code of a quark or gluon, without a branch.
+struct alignas(16) PartonKind {
+  static constexpr int hasColour = 1, hasAnticolour = 2, unknown = 4;
+  /// The table goes from anti-b to the gluon, and has one more entry for all other codes.
+  static constexpr unsigned entries = pdg::bottom + pdg::gluon + 2;
+
+  double mass;
+  int flavour, tags;
+
+  BT_KERNEL static int entryOf(int pdgId) {
+    return static_cast<int>(min(static_cast<unsigned>(pdgId) + pdg::bottom, entries - 1));
+  }
+};
 
 struct ClusterParameters {
   double constituentMass[endFlavours + 1];
@@ -66,11 +86,11 @@ struct ClusterParameters {
 };
 
 struct TableViews {
+  Span<const PartonKind> partonKinds;
   Span<const EndsRecord> ends;
   Span<const float> fissionMass;
-  Span<const ChannelList> lists;  ///< at 2 * ends, and one further for diquark pairs
-  Span<const MassBin> bins;
-  Span<const int> slots;
+  Span<const MassBin> bins;  ///< those of list 2 * ends, and of one further for diquark pairs
+  Span<const int> aliases;
   Span<const Channel> channels;
   Span<const int> singleOffsets;
   Span<const SingleHadron> singles;
@@ -91,11 +111,11 @@ private:
   void tabulateSpecies(const ParticleTable& table);
 
   ClusterParameters parameters_;
+  Column<PartonKind> partonKinds_;
   Column<EndsRecord> ends_;
   Column<float> fissionMass_;
-  Column<ChannelList> lists_;
   Column<MassBin> bins_;
-  Column<int> slots_;
+  Column<int> aliases_;
   Column<Channel> channels_;
   Column<int> singleOffsets_;
   Column<SingleHadron> singles_;

@@ -65,7 +65,9 @@ SystemRun::SystemRun(Queue& queue, const ShowerInput& input)
       legs_{queue.allocate<BeamLeg>(std::int64_t{2} * systems_)},
       streams_{queue.allocate<std::uint32_t>(systems_)},
       goesOn_{queue.allocate<int>(systems_)} {
-  store_.reserve(queue_, input.mostPartons);
+  // Each wave may add a parton, and proton collisions take many.
+  constexpr int usualWaves = 40;
+  store_.reserve(queue_, input.mostPartons + usualWaves);
   auto fault = queue_.zeros<std::uint64_t>(1);
   queue_.launch(input.events(), LoadSystems{view(), input.scales, input.config.startFactor, input.numbers,
                                             input.rules.coupling, input.config.pairFlavours,
@@ -80,15 +82,17 @@ SystemEvents SystemRun::view() {
 }
 
 void SystemRun::evolve(const BackwardView& densities) {
-  WaveBuffers buffers{queue_, systems_, store_.view().stride};
-  auto scales2 = queue_.allocate<float>(systems_);
+  const WaveBuffers buffers{queue_, systems_};
+  const int stride = store_.view().stride;
+  auto values = queue_.allocate<double>(std::int64_t{NewMomenta::columns} * stride);
+  const NewMomenta momenta{stride, values, buffers.moves.valid};
   auto emitsAtBeam = queue_.allocate<int>(systems_);
   const PairMasses masses = input_.pairMasses();
   int mostPartons = input_.mostPartons;
   for (int count = 0; (count = compact(queue_, goesOn_, buffers.active)) > 0;) {
     store_.reserve(queue_, ++mostPartons);
-    const SystemWave wave{input_.key,         input_.rules, densities,     store_.view(), view().systems,
-                          buffers.branchings, scales2,      buffers.emits, emitsAtBeam,   goesOn_};
+    const SystemWave wave{input_.key,         input_.rules,    densities,     store_.view(), view().systems,
+                          buffers.branchings, buffers.scales2, buffers.emits, emitsAtBeam,   goesOn_};
     queue_.clear(wave.emits);
     queue_.clear(wave.emitsAtBeam);
     // Few trials keep the lanes full, and many save waves, which a GPU pays most for.
@@ -99,9 +103,8 @@ void SystemRun::evolve(const BackwardView& densities) {
     }
     buffers.emitFinal(queue_, wave.store, masses, goesOn_);
     const int atBeams = compact(queue_, emitsAtBeam, buffers.emitting);
-    queue_.launch(atBeams,
-                  FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, buffers.momenta});
-    queue_.launch(atBeams, InsertAtBeams{wave, masses, buffers.emitting, buffers.momenta});
+    queue_.launch(atBeams, FindBeamMomenta{wave.store, masses, buffers.emitting, wave.branchings, momenta});
+    queue_.launch(atBeams, InsertAtBeams{wave, masses, buffers.emitting, momenta});
   }
 }
 

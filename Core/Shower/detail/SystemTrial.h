@@ -2,10 +2,11 @@
 
 // The trials of a system that may have incoming partons.
 //
-// Every end has the overestimate of Trial.h, times one bound on the ratio of the densities. That covers the
-// soft pole. Each end of an incoming parton has a second, hard part, for the terms without that pole and for
-// changes of flavour: it is flat in the share for a quark, and in log(1 - share) for a gluon. A trial of an
-// incoming parton is judged against the sum of both parts, whichever made it.
+// Every end has the overestimate of Trial.h and a further range of eta for quark pairs, times one bound on
+// the ratio of the densities. That covers the soft pole. Each end of an incoming parton has a second, hard
+// part, for the terms without that pole and for changes of flavour: it is flat in the share for a quark, and
+// in log(1 - share) for a gluon. A trial of an incoming parton is judged against the sum of both parts,
+// whichever made it.
 
 #include "Core/Qcd/BeamDipoles.h"
 #include "Core/Shower/detail/BackwardTables.h"
@@ -29,7 +30,7 @@ public:
   using Real = Floats<N>;
   using Mask = MaskOf<Real>;
 
-  TrialSource<N> dipoles;
+  DipoleEnds<N> dipoles;
 
   BT_KERNEL SystemTrialSource(const ShowerRules& rules, const BackwardView& densities,
                               const ShowerStore& store, const SystemStore& systems, Ints<N> system)
@@ -46,11 +47,13 @@ public:
   /// The first trial below `level`, if they come `density` times as often as the overestimate says.
   BT_KERNEL SystemTrial<Real> below(Real level, const Quad<Real>& uniform, float density) const {
     const Overestimate over = overestimateAt(level);
-    const Real soft = dipoles.ends() * dipoles.range() * over.soft;
+    const Real gluonRange = dipoles.rangeAt(max(level - over.reach, 0.0F));
+    const Real range = fma(dipoles.flavours, Real{etaPerFlavour}, gluonRange);
+    const Real soft = dipoles.count * range * over.soft;
     const Real firstHard = over.hard[0] * legs_[0].hardRange;
     const Real secondHard = over.hard[1] * legs_[1].hardRange;
     const Real total = soft + firstHard + secondHard;
-    const Real fall = log(uniform.a) * (static_cast<float>(-2 / qcd::cA) / density) / total;
+    const Real fall = quickLog(uniform.a) * (static_cast<float>(-2 / qcd::cA) / density) / total;
     // Where the bounds end, the search starts afresh.
     const Mask reached = !(fall > over.reach);
     level -= select(reached, fall, over.reach);
@@ -63,8 +66,8 @@ public:
     const Real hardEnd = select(second, select(firstEnd, legs_[1].ends[0], legs_[1].ends[1]),
                                 select(firstEnd, legs_[0].ends[0], legs_[0].ends[1]));
     const Real end =
-        select(hard, hardEnd, clamp(floor(pick / soft * dipoles.ends()), 0.0F, dipoles.ends() - 1.0F));
-    const Trial<Real> trial = dipoles.atEnd(level, end, uniform.c);
+        select(hard, hardEnd, clamp(floor(pick / soft * dipoles.count), 0.0F, dipoles.count - 1.0F));
+    const Trial<Real> trial = atEnd(level, end, uniform.c * range, gluonRange);
 
     const Ints<N> whole = convert<int>(end);
     const Ints<N> kinds = gatherMember<int>(store_.dipoles, (whole >> 1) * store_.stride + system_, 3);
@@ -121,6 +124,17 @@ private:
     Mask hard, incomingEmitter, incomingSpectator, secondBeam;
   };
 
+  BT_KERNEL Trial<Real> atEnd(Real level, Real end, Real eta, Real gluonRange) const {
+    const Emitter<Real> emitter = dipoles.emitterAt(end);
+    const Real pt2 = rules_.coupling.pt2At(level);
+    const Real growth = quickExp(eta);
+    const Real beyond = (eta - gluonRange) * (1 / etaPerFlavour);
+    const Real flavour = clamp(floor(beyond) + 1.0F, 0.0F, dipoles.flavours);
+    const Real share =
+        select(flavour > 0.0F, flavour - beyond, sqrt(pt2 / emitter.invariant * (growth - 1.0F)));
+    return {emitter, pt2, flavour, growth, share, fma(end, Real{codesPerEnd}, flavour)};
+  }
+
   BT_KERNEL Overestimate overestimateAt(Real level) const {
     Overestimate over{1.0F, {0.0F, 0.0F}, 1e30F};
     BT_UNROLL
@@ -153,7 +167,7 @@ private:
 
     const Real kappa = at.trial.pt2 / emitter.invariant;
     const Real logFraction = ofLeg(legs_[0].logFraction, legs_[1].logFraction);
-    const Real hardShare = select(emitter.isGluon, 1.0F - exp(at.forShare * logFraction), at.forShare);
+    const Real hardShare = select(emitter.isGluon, 1.0F - quickExp(at.forShare * logFraction), at.forShare);
     const Real share = select(at.hard, hardShare, splitting.share);
     const InitialDipole<Real> incoming =
         select(at.incomingSpectator, InitialDipole<Real>::withIncoming(kappa, share),
@@ -170,8 +184,8 @@ private:
         oneIf<Ints<N>>(at.end != ofLeg(legs_[0].ends[0], legs_[1].ends[0])) + BackwardView::quarksRow;
     const Ints<N> sourceRow = select(emitter.isGluon, quarksRow, Ints<N>{BackwardView::gluonRow});
     const Real logBefore = densities_.logDensity(row, before, level);
-    const Real ownRatio = exp(densities_.logDensity(row, after, level) - logBefore);
-    const Real sourceRatio = exp(densities_.logDensity(sourceRow, after, level) - logBefore);
+    const Real ownRatio = quickExp(densities_.logDensity(row, after, level) - logBefore);
+    const Real sourceRatio = quickExp(densities_.logDensity(sourceRow, after, level) - logBefore);
 
     const Real bound = over.soft * (2.0F * share / fma(share, share, kappa)) +
                        ofLeg(over.hard[0], over.hard[1]) / select(emitter.isGluon, 1.0F - share, 1.0F);

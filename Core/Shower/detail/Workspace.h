@@ -3,6 +3,7 @@
 // The host's side of a batch that showers.
 
 #include "Core/Base/Error.h"
+#include "Core/Compute/ColumnSlab.h"
 #include "Core/Compute/Primitives.h"
 #include "Core/Shower/detail/EvolutionKernels.h"
 #include "Core/Shower/detail/RecordKernels.h"
@@ -29,8 +30,8 @@ public:
     const ShowerStore old = view();
     slots_ = slots + std::max(slots / 2, 32);
     const std::int64_t size = std::int64_t{slots_} * stride_;
-    // gatherMember counts a store's doubles in int.
-    if (size > std::numeric_limits<int>::max() / static_cast<int>(sizeof(ShowerParton) / sizeof(double))) {
+    // Gathers count a store's words in int.
+    if (size > std::numeric_limits<int>::max() / static_cast<int>(sizeof(ShowerParton) / sizeof(int))) {
       throw Error("the shower has too many partons for one batch; lower the batch size");
     }
     const auto partons = std::exchange(partons_, queue.allocate<ShowerParton>(size));
@@ -53,25 +54,27 @@ private:
 
 /// The buffers that the waves of some events or systems use.
 struct WaveBuffers {
-  Buffer<int> active, emitting, emits, valid;
-  Buffer<Branching<float>> branchings;
-  Buffer<double> values;
-  NewMomenta momenta;
+  ColumnSlab slab;
+  Span<int> active, emitting, emits;
+  Span<Branching<float>> branchings;
+  Span<float> scales2;  ///< of the coupling, for each emission
+  Moves moves;
 
-  WaveBuffers(Queue& queue, int items, int stride)
-      : active{queue.allocate<int>(items)},
-        emitting{queue.allocate<int>(items)},
-        emits{queue.allocate<int>(items)},
-        valid{queue.allocate<int>(items)},
-        branchings{queue.allocate<Branching<float>>(items)},
-        values{queue.allocate<double>(std::int64_t{NewMomenta::columns} * stride)},
-        momenta{stride, values, valid} {}
+  WaveBuffers(Queue& queue, int items)
+      : slab{queue, items, 60},
+        active{slab.take<int>()},
+        emitting{slab.take<int>()},
+        emits{slab.take<int>()},
+        branchings{slab.take<Branching<float>>()},
+        scales2{slab.take<float>()},
+        moves{slab.take<int>(), slab.take<int>(),   slab.take<int>(),  slab.take<int>(),
+              slab.take<int>(), slab.take<float>(), slab.take<float>()} {}
 
   /// Makes the emissions that `emits` marks, which lie between final partons.
-  void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) {
+  void emitFinal(Queue& queue, const ShowerStore& store, const PairMasses& masses, Span<int> goesOn) const {
     const int count = compact(queue, emits, emitting);
-    queue.launch(count, FindMomenta{store, masses, emitting, branchings, momenta});
-    queue.launch(count, InsertPartons{store, masses, emitting, branchings, momenta, goesOn});
+    queue.launch(count, MovePartons{store, masses, emitting, branchings, moves});
+    queue.launch(count, InsertPartons{store, masses, emitting, moves, goesOn});
   }
 };
 
