@@ -1,7 +1,6 @@
 #include "Bridge/Csv/CsvWriter.h"
 
-#include <cerrno>
-#include <system_error>
+#include <fstream>
 
 #include "Core/Base/Error.h"
 
@@ -13,9 +12,7 @@ constexpr std::size_t blockBytes = 1 << 16;
 }  // namespace
 
 CsvWriter::CsvWriter(const std::string& path, const std::string& heading)
-    : path_{path}, heading_{heading}, waiting_{heading + '\n'}, stream_{path, std::ios::binary} {
-  checkStream();
-}
+    : heading_{heading}, waiting_{heading + '\n'}, file_{path, stream::Descriptor::Mode::write} {}
 
 void CsvWriter::appendFile(const std::string& path) {
   std::ifstream part{path, std::ios::binary};
@@ -35,8 +32,7 @@ void CsvWriter::appendFile(const std::string& path) {
 
 void CsvWriter::close() {
   flush();
-  stream_.close();
-  checkStream();
+  file_.close();
 }
 
 void CsvWriter::append(std::string_view text) {
@@ -57,16 +53,8 @@ void CsvWriter::endRow() {
 }
 
 void CsvWriter::flush() {
-  stream_ << waiting_;
-  checkStream();
+  file_.write(waiting_);
   waiting_.clear();
-}
-
-void CsvWriter::checkStream() const {
-  if (!stream_) {
-    const int reason = errno;
-    throw Error(concat(path_, ": cannot be written: ", std::generic_category().message(reason)));
-  }
 }
 
 }  // namespace bt

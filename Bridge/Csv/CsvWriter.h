@@ -2,9 +2,10 @@
 
 #include <array>
 #include <charconv>
-#include <fstream>
 #include <string>
 #include <string_view>
+
+#include "Bridge/TextStream/Descriptor.h"
 
 namespace bt {
 
@@ -35,10 +36,9 @@ private:
   void append(std::string_view text);
   void endRow();
   void flush();
-  void checkStream() const;
 
-  std::string path_, heading_, waiting_;
-  std::ofstream stream_;
+  std::string heading_, waiting_;
+  stream::Descriptor file_;
 };
 
 }  // namespace bt

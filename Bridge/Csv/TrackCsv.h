@@ -15,6 +15,8 @@ namespace bt {
 /// and `hit` within the event's hits on that layer.
 class TrackCsvFile : public CsvWriter {
 public:
+  static constexpr const char* usualName = "tracks.csv";
+
   explicit TrackCsvFile(const std::string& path);
 
   /// Throws InputError if a track names a hit that its event lacks.
@@ -24,6 +26,8 @@ public:
 /// The table `event,track,charge,pt,eta,phi,d0,z0,hits,chi2`, with one row for each track.
 class TrackParameterFile : public CsvWriter {
 public:
+  static constexpr const char* usualName = "track_parameters.csv";
+
   explicit TrackParameterFile(const std::string& path);
 
   /// For tracks whose point is their perigee. d0 counts from the beam line, which without a beam spot is the

@@ -1,17 +1,26 @@
 #pragma once
 
 #include "Bridge/Framework/Writer.h"
+#include "Core/Base/Error.h"
 
 namespace bt {
 
 /// A writer of a plain table, which has no room for the provenance. `File` is made from a path, and has
-/// `appendFile(path)` and `close()`.
+/// `appendFile(path)`, `close()`, and the `usualName` that it gets in the output folder.
 template <class File>
 class TableWriter : public Writer {
 public:
-  /// `name` is the file's in the output folder, for when `file` names none.
-  TableWriter(const OutputFile& file, const std::string& name)
-      : name_{file.path.empty() ? name : file.path} {}
+  struct Config {
+    OutputFile file;
+
+    void describe(Schema& schema) {
+      schema.field("file", file,
+                   concat("Where to write; ", File::usualName, " in the output folder if not given"));
+    }
+  };
+
+  explicit TableWriter(const Config& config)
+      : name_{config.file.path.empty() ? File::usualName : config.file.path} {}
 
   /// Batches come in event order.
   virtual void write(Batch& batch, File& file) const = 0;

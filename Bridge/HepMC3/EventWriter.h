@@ -1,33 +1,22 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace bt::stream {
-class Descriptor;
-}
+#include "Bridge/TextStream/FramedFile.h"
 
 namespace bt::hepmc3 {
 
-/// What all parts of a file have in common.
-struct FileOptions {
-  bool gzip = false;
-  std::string version;  ///< of this program
-  std::string job;      ///< stored as an attribute of the run, unless it is empty
-};
-
-/// Turns the text of formatEvents into the bytes of a file. Each block is compressed alone, on any thread.
-std::string encodeBlock(std::string text, const FileOptions& options);
+using stream::encodeBlock;
+using stream::FileOptions;
 
 /// A file or pipe that is being written. Its calls throw Error.
 class EventWriter {
 public:
   /// A named pipe opens once it has a reader; `cancelled` ends the wait.
   EventWriter(const std::string& path, FileOptions options, std::function<bool()> cancelled = {});
-  ~EventWriter();
 
   /// `block` comes from encodeBlock. The first call's names go into the header, and must stay the same.
   void append(std::string_view block, const std::vector<std::string>& variationNames);
@@ -40,7 +29,7 @@ private:
   void start(const std::string& weightsLine);
 
   FileOptions options_;
-  std::unique_ptr<stream::Descriptor> file_;
+  stream::Descriptor file_;
   std::string weightsLine_;  // empty until the header is written
 };
 

@@ -1,1 +1,1 @@
-bt_add_library(lhe PUBLIC bt_data PRIVATE bt_species bt_text_stream)
+bt_add_library(lhe PUBLIC bt_data bt_text_stream PRIVATE bt_species)

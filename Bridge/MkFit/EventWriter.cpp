@@ -1,15 +1,21 @@
 #include "Bridge/MkFit/EventWriter.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <limits>
-#include <system_error>
 
 #include "Bridge/MkFit/detail/Encoding.h"
 #include "Bridge/MkFit/detail/Records.h"
 #include "Core/Base/Error.h"
 
 namespace bt::mkfit {
+namespace {
+
+const FileHeader& checked(const FileHeader& header) {
+  check(header);
+  return header;
+}
+
+}  // namespace
 
 int oldestVersionFor(const FileHeader& header) {
   if (!header.geometry.empty()) {
@@ -44,10 +50,8 @@ void check(const FileHeader& header) {
   }
 }
 
-EventWriter::EventWriter(const std::string& path, const FileHeader& header) : path_{path}, header_{header} {
-  check(header);
-  stream_.open(path, std::ios::binary);
-  checkStream();
+EventWriter::EventWriter(const std::string& path, const FileHeader& header)
+    : header_{checked(header)}, file_{path, stream::Descriptor::Mode::write} {
   writeHeader();
 }
 
@@ -67,11 +71,9 @@ void EventWriter::append(const EventReader& file) {
 }
 
 void EventWriter::close() {
-  stream_.seekp(0);
-  checkStream();
+  file_.rewind();
   writeHeader();
-  stream_.close();
-  checkStream();
+  file_.close();
 }
 
 void EventWriter::writeHeader() {
@@ -100,15 +102,7 @@ void EventWriter::writeEvent(std::span<const std::byte> bytes) {
 }
 
 void EventWriter::write(std::span<const std::byte> bytes) {
-  stream_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  checkStream();
-}
-
-void EventWriter::checkStream() const {
-  if (!stream_) {
-    const int reason = errno;
-    throw Error(concat(path_, ": cannot be written: ", std::generic_category().message(reason)));
-  }
+  file_.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace bt::mkfit

@@ -2,11 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <fstream>
 #include <span>
 #include <string>
 
 #include "Bridge/MkFit/EventReader.h"
+#include "Bridge/TextStream/Descriptor.h"
 
 namespace bt::mkfit {
 
@@ -38,11 +38,9 @@ private:
   void writeHeader();
   void writeEvent(std::span<const std::byte> bytes);
   void write(std::span<const std::byte> bytes);
-  void checkStream() const;
 
-  std::string path_;
   FileHeader header_;
-  std::ofstream stream_;
+  stream::Descriptor file_;
   std::int32_t events_ = 0;
 };
 

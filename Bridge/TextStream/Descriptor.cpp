@@ -96,6 +96,12 @@ void Descriptor::write(std::string_view bytes) {
   }
 }
 
+void Descriptor::rewind() {
+  if (::lseek(number_, 0, SEEK_SET) != 0) {
+    fail();
+  }
+}
+
 void Descriptor::close() {
   if (::close(std::exchange(number_, -1)) != 0) {
     fail();

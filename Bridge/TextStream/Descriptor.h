@@ -27,6 +27,8 @@ public:
   /// Returns the number of bytes, which is 0 only at the end.
   std::size_t read(std::span<char> into);
   void write(std::string_view bytes);
+  /// What is written next replaces the start of the file.
+  void rewind();
   /// Throws Error unless all that was written has been taken.
   void close();
 

@@ -1,1 +1,1 @@
-bunchtrain_add_plugin(detector LINK bt_mkfit_geometry bt_tracking_json)
+bunchtrain_add_plugin(detector LINK bt_mkfit_geometry bt_text_stream bt_tracking_json)

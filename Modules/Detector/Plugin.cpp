@@ -1,23 +1,18 @@
 #include "Bridge/Framework/Plugin.h"
 
-#include <fstream>
-
 #include "Bridge/Framework/Writer.h"
 #include "Bridge/MkFitGeometry/GeometryFile.h"
+#include "Bridge/TextStream/Descriptor.h"
 #include "Bridge/TrackingJson/DetectorJson.h"
 #include "Bridge/TrackingJson/DetectorSetup.h"
-#include "Core/Base/Error.h"
 
 namespace bt {
 namespace {
 
 void writeFile(const std::string& path, const std::string& bytes) {
-  std::ofstream file{path, std::ios::binary};
-  file << bytes;
+  stream::Descriptor file{path, stream::Descriptor::Mode::write};
+  file.write(bytes);
   file.close();
-  if (!file) {
-    throw Error(path + ": cannot be written");
-  }
 }
 
 class DetectorWriter final : public Writer {

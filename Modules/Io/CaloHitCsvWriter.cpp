@@ -9,16 +9,8 @@ namespace {
 
 class CaloHitCsvWriter final : public TableWriter<CaloHitCsvFile> {
 public:
-  struct Config {
-    OutputFile file;
-
-    void describe(Schema& schema) {
-      schema.field("file", file, "Where to write; calo_hits.csv in the output folder if not given");
-    }
-  };
-
   CaloHitCsvWriter(const Config& config, Ports& ports, Setup& setup)
-      : TableWriter{config.file, "calo_hits.csv"},
+      : TableWriter{config},
         geometry_{&setup.get<GeometrySetup>().geometry()},
         hits_{ports.reads<CaloHits>("calo_hits")},
         origin_{ports.readsIfPresent<EventOrigin>("origin")} {}

@@ -8,16 +8,8 @@ namespace {
 
 class TrackCsvWriter final : public TableWriter<TrackCsvFile> {
 public:
-  struct Config {
-    OutputFile file;
-
-    void describe(Schema& schema) {
-      schema.field("file", file, "Where to write; tracks.csv in the output folder if not given");
-    }
-  };
-
   TrackCsvWriter(const Config& config, Ports& ports)
-      : TableWriter{config.file, "tracks.csv"},
+      : TableWriter{config},
         tracks_{ports.reads<Tracks>("tracks")},
         hits_{ports.reads<Hits>("hits")},
         origin_{ports.readsIfPresent<EventOrigin>("origin")} {}
@@ -35,16 +27,8 @@ private:
 
 class TrackParameterWriter final : public TableWriter<TrackParameterFile> {
 public:
-  struct Config {
-    OutputFile file;
-
-    void describe(Schema& schema) {
-      schema.field("file", file, "Where to write; track_parameters.csv in the output folder if not given");
-    }
-  };
-
   TrackParameterWriter(const Config& config, Ports& ports)
-      : TableWriter{config.file, "track_parameters.csv"},
+      : TableWriter{config},
         tracks_{ports.reads<Tracks>("tracks")},
         beamSpot_{ports.readsIfPresent<BeamSpot>("beam_spot")},
         origin_{ports.readsIfPresent<EventOrigin>("origin")} {}

@@ -8,24 +8,16 @@
 namespace bt::trackml {
 
 struct SubmissionFile : CsvWriter {
+  static constexpr const char* usualName = "submission.csv";
+
   explicit SubmissionFile(const std::string& path) : CsvWriter{path, "event_id,hit_id,track_id"} {}
 };
 
 /// Tracks count from 1, and the hits that none has make up track 0.
 class SubmissionWriter final : public TableWriter<SubmissionFile> {
 public:
-  struct Config {
-    OutputFile file;
-
-    void describe(Schema& schema) {
-      schema.field("file", file, "Where to write; submission.csv in the output folder if not given");
-    }
-  };
-
   SubmissionWriter(const Config& config, Ports& ports)
-      : TableWriter{config.file, "submission.csv"},
-        tracks_{ports.reads<Tracks>("tracks")},
-        ids_{ports.reads<HitIds>("hit_ids")} {}
+      : TableWriter{config}, tracks_{ports.reads<Tracks>("tracks")}, ids_{ports.reads<HitIds>("hit_ids")} {}
 
   void write(Batch& batch, SubmissionFile& file) const override {
     const auto offsets = batch.get(ids_).offsets.host();

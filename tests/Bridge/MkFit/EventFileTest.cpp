@@ -299,7 +299,7 @@ TEST_F(MkFitFile, AFullDiskIsReported) {
   for (const std::size_t room : {std::size_t{0}, size / 2, size - 1}) {
     const test::FileSizeLimit limit{room};
     EXPECT_THAT([&] { bytesOf(productsOf(given), everything()); },
-                testing::ThrowsMessage<Error>(HasSubstr("cannot be written: File too large")));
+                testing::ThrowsMessage<Error>(HasSubstr("File too large")));
   }
 }
 
