@@ -1,5 +1,8 @@
 #include "Core/Compute/detail/MemoryPool.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -8,6 +11,17 @@
 #include "Core/Compute/Buffer.h"
 
 namespace bt::detail {
+namespace {
+
+/// The heap would keep them resident, in a hole that is too small for whatever outgrew it.
+void dropWholePages(void* data, std::size_t bytes) {
+  const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  if (std::align(page, page, data, bytes) != nullptr) {
+    ::madvise(data, bytes / page * page, MADV_DONTNEED);
+  }
+}
+
+}  // namespace
 
 void checkElementCount(std::int64_t count) {
   if (count < 0 || count >= std::numeric_limits<int>::max()) {
@@ -59,6 +73,26 @@ void* MemoryPool::takeFree(std::size_t& bytes) {
   return nullptr;
 }
 
+/// A buffer that grows in small steps would leave a block of every size behind. The new block can stand in
+/// for the one released, so the pool still settles. Elsewhere than on the host, releasing waits for the
+/// device.
+bool MemoryPool::releaseOutgrown(std::size_t bytes) {
+  constexpr std::size_t leastWorthIt = 64 << 10;
+  if (!driver_->isHost() || bytes < leastWorthIt) {
+    return false;
+  }
+  const std::lock_guard lock{mutex_};
+  for (auto size = free_.lower_bound(bytes / 2); size != free_.end() && size->first < bytes; ++size) {
+    if (!size->second.empty()) {
+      dropWholePages(size->second.back(), size->first);
+      driver_->release(size->second.back());
+      size->second.pop_back();
+      return true;
+    }
+  }
+  return false;
+}
+
 void* MemoryPool::take(std::size_t& bytes) {
   // Eight sizes to an octave. With coarser ones, blocks pass between uses that touch more or less of them,
   // and resident memory creeps up for a long time.
@@ -66,13 +100,18 @@ void* MemoryPool::take(std::size_t& bytes) {
 
   bytes = std::max<std::size_t>((bytes + grain - 1) / grain, 1) * grain;
   void* data = takeFree(bytes);
-  if (!parent_) {
-    return data != nullptr ? data : allocate(bytes);
+  if (data == nullptr && parent_) {
+    data = parent_->takeFree(bytes);
   }
   if (data == nullptr) {
-    data = parent_->take(bytes);
+    if (!releaseOutgrown(bytes) && parent_) {
+      parent_->releaseOutgrown(bytes);
+    }
+    data = (parent_ ? *parent_ : *this).allocate(bytes);
   }
-  driver_->onLoan(stream_, data, bytes);
+  if (parent_) {
+    driver_->onLoan(stream_, data, bytes);
+  }
   return data;
 }
 
