@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "Bridge/Framework/FormatVersion.h"
+#include "Bridge/Framework/JobSettings.h"
 #include "Bridge/Framework/detail/JsonInternals.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/SharedLibrary.h"
@@ -48,6 +50,7 @@ public:
     if (!layer.isObject()) {
       layer.fail("a job or overlay is a JSON object, not " + JsonInternals::inWords(layer));
     }
+    checkFormatVersionIfGiven(layer, "job", JobSettings::currentFormat);
     if (const Json* names = layer.find("include"); names != nullptr && !names->isNull()) {
       for (const Json& name : names->isList() ? names->elements() : Json::List{*names}) {
         include(name);

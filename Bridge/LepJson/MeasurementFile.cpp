@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "Bridge/Framework/FormatVersion.h"
 #include "Bridge/Framework/Json.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/SharedLibrary.h"
@@ -11,7 +12,7 @@
 namespace bt {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int lepMeasurementsFormat = 1;
 
 using Names = std::initializer_list<std::string_view>;
 
@@ -88,9 +89,7 @@ LepMeasurement measurementOf(const Json& entry) {
 
 LepAnalysisConfig readLepMeasurements(const std::string& path) {
   const Json file = readJsonFile(path);
-  if (file.at("format").asInt() != formatVersion) {
-    file.at("format").fail(concat("this version reads measurements of format ", formatVersion, " only"));
-  }
+  checkFormatVersion(file, "measurements", lepMeasurementsFormat);
   expectKeys(file, {"format", "sqrt_s", "measurements"});
   LepAnalysisConfig config{.measurements = {}, .sqrtS = file.at("sqrt_s").asDouble()};
   if (config.sqrtS <= 0) {

@@ -9,9 +9,8 @@ namespace bt::offload {
 
 OffloadConfig readOffloadConfig(const std::string& fileOrText) {
   OffloadConfig config;
-  int format = 1;
   Schema schema;
-  schema.field("format", format, "Version of this format").range(1, 1);
+  schema.ignore("format");  // a job's, which applyOverlay checks
   schema.field("regions", config.regions, "Where electrons, positrons and photons are offloaded").required();
   describeDevice(schema, config.device);
   describeStepping(schema, config.transport);

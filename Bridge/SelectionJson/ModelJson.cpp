@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "Bridge/Framework/FormatVersion.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
 #include "Core/TrackSelection/TrackFeatures.h"
@@ -11,7 +12,7 @@
 namespace bt {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int selectionFormat = 1;
 
 int indexAmong(const std::vector<std::string>& names, const std::string& kind, const std::string& name,
                const Json& where) {
@@ -48,9 +49,7 @@ TreeNode nodeOf(const Json& node, const std::vector<std::string>& features) {
 }  // namespace
 
 BoostedTrees selectionModelFrom(const Json& file) {
-  if (file.at("format").asInt() != formatVersion) {
-    file.at("format").fail(concat("this version reads selection models of format ", formatVersion, " only"));
-  }
+  checkFormatVersion(file, "selection model", selectionFormat);
   for (const Json::Member& member : file.members()) {
     indexAmong({"format", "about", "bias", "trees"}, "key", member.key, member.value);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "Bridge/Framework/FormatVersion.h"
 #include "Bridge/Framework/Schema.h"
 #include "Core/Base/Error.h"
 
@@ -176,14 +177,7 @@ void checkFormat(const Json& json) {
   if (!json.isObject() || json.find("format") == nullptr) {
     json.fail(concat("not a detector file, which is an object with \"format\": ", detectorFormat));
   }
-  int format = 0;
-  Schema schema;
-  schema.field("format", format, "Version of the file format").required();
-  schema.read(Json::object({{"format", json.at("format")}}));
-  if (format != detectorFormat) {
-    json.at("format").fail(
-        concat("detector format ", format, " is unknown; this version reads ", detectorFormat));
-  }
+  checkFormatVersion(json, "detector", detectorFormat);
 }
 
 bool hasAnyOf(const Json& patch, std::initializer_list<const char*> keys) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "Bridge/Framework/FormatVersion.h"
 #include "Bridge/Framework/Schema.h"
 #include "Bridge/TrackingJson/detail/OlderIterations.h"
 #include "Core/Base/Units.h"
@@ -15,6 +16,9 @@
 
 namespace bt {
 namespace {
+
+/// Version 1 is mkFit's own layout, so its files need not say so, and ours do not.
+constexpr int iterationFormat = 1;
 
 /// Stands for an infinite score window, which JSON cannot spell.
 constexpr float noLimit = 1e30F;
@@ -379,6 +383,7 @@ IterationConfig patchIteration(const IterationConfig& base, const Json& given, c
   if (given.isNull()) {
     return base;
   }
+  checkFormatVersionIfGiven(given, "iteration", iterationFormat);
   const Json patch = detail::withCurrentKeys(given);
   const bool whole = isWholeFile(patch);
   if (whole && patch.at("m_layer_configs").elements().size() != detector.layers.size()) {
@@ -391,6 +396,7 @@ IterationConfig patchIteration(const IterationConfig& base, const Json& given, c
   IterationConfig result;
   Schema schema;
   stored.describe(schema);
+  schema.ignore("format");
   schema.check([&] {
     result = stored.iteration();
     check(result, detector);

@@ -4,6 +4,11 @@
 #include "Core/Reconstruction/PeakFit.h"
 
 namespace bt {
+namespace {
+
+constexpr std::int64_t savedVersion = 1;
+
+}  // namespace
 
 void ValidationHistograms::merge(const ValidationHistograms& other) {
   for (std::size_t index = 0; index < histograms_.size(); ++index) {
@@ -13,6 +18,7 @@ void ValidationHistograms::merge(const ValidationHistograms& other) {
 
 std::string ValidationHistograms::save() const {
   SumsWriter words;
+  words.put(savedVersion);
   for (const Histogram& histogram : histograms_) {
     histogram.save(words);
   }
@@ -21,6 +27,7 @@ std::string ValidationHistograms::save() const {
 
 void ValidationHistograms::load(std::string_view saved) {
   SumsReader words{saved};
+  words.expect(savedVersion);
   for (Histogram& histogram : histograms_) {
     histogram.load(words);
   }

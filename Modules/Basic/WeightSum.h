@@ -7,6 +7,8 @@
 namespace bt {
 
 struct WeightSums {
+  static constexpr std::int64_t savedVersion = 1;
+
   ExactSum weights, squares;
 
   void merge(const WeightSums& other) {
@@ -16,6 +18,7 @@ struct WeightSums {
 
   std::string save() const {
     SumsWriter words;
+    words.put(savedVersion);
     weights.save(words);
     squares.save(words);
     return words.bytes();
@@ -23,6 +26,7 @@ struct WeightSums {
 
   void load(std::string_view bytes) {
     SumsReader words{bytes};
+    words.expect(savedVersion);
     weights = ExactSum::load(words);
     squares = ExactSum::load(words);
     words.expectEnd();

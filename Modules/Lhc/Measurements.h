@@ -2,6 +2,7 @@
 
 // The keys of a file of measurements; see docs/lhc-analysis.md.
 
+#include "Bridge/Framework/FormatVersion.h"
 #include "Bridge/Framework/Schema.h"
 #include "Core/Base/Error.h"
 #include "Core/Lhc/LhcAnalysis.h"
@@ -71,18 +72,21 @@ private:
   }
 };
 
+inline constexpr int lhcMeasurementsFormat = 1;
+
 struct LhcMeasurements {
-  int format = 1;
   double sqrtS = 0;
   std::vector<LhcMeasurement> measurements;
 
   /// Throws InputError with the file and line.
   explicit LhcMeasurements(const std::string& path) {
+    const Json file = readJsonFile(path);
+    checkFormatVersion(file, "measurements", lhcMeasurementsFormat);
     Schema schema;
-    schema.field("format", format, "Version of the file's format").range(1, 1).required();
+    schema.ignore("format");
     schema.field("sqrt_s", sqrtS, "Collision energy").unit("GeV").above(0).required();
     schema.field("measurements", measurements, "The histograms").required();
-    schema.read(readJsonFile(path));
+    schema.read(file);
   }
 };
 

@@ -60,6 +60,8 @@ private:
 /// A batch goes to Python when its state is merged. That happens in event order, and only once, even if
 /// another module fails and the batch is run again in halves.
 struct Delivery {
+  static constexpr std::int64_t savedVersion = 1;
+
   Channel* channel = nullptr;  ///< null once there is nothing to send
   Message message;
   std::map<std::string, ExactSum> sums;
@@ -86,6 +88,7 @@ struct Delivery {
 
   std::string save() const {
     SumsWriter words;
+    words.put(savedVersion);
     words.put(std::ssize(sums));
     for (const auto& [name, sum] : sums) {
       words.put(std::ssize(name));
@@ -99,6 +102,7 @@ struct Delivery {
 
   void load(std::string_view saved) {
     SumsReader words{saved};
+    words.expect(savedVersion);
     for (std::int64_t left = words.nextCount(); left > 0; --left) {
       std::string name(words.next(0, std::ssize(saved)), ' ');
       std::ranges::generate(name, [&] { return static_cast<char>(words.next(0, 255)); });

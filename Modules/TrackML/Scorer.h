@@ -8,18 +8,22 @@
 namespace bt::trackml {
 
 struct ScoreSum {
+  static constexpr std::int64_t savedVersion = 1;
+
   ExactSum scores;
 
   void merge(const ScoreSum& other) { scores.merge(other.scores); }
 
   std::string save() const {
     SumsWriter words;
+    words.put(savedVersion);
     scores.save(words);
     return words.bytes();
   }
 
   void load(std::string_view bytes) {
     SumsReader words{bytes};
+    words.expect(savedVersion);
     scores = ExactSum::load(words);
     words.expectEnd();
   }

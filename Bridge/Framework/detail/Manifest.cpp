@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "Bridge/Framework/FormatVersion.h"
+
 namespace bt::detail {
 namespace {
 
@@ -13,10 +15,7 @@ constexpr int manifestFormat = 1;
 
 Manifest Manifest::read(const fs::path& file, const fs::path& folder) {
   const Json json = readJsonFile(file);
-  if (const Json& format = json.at("format"); format.asInt() != manifestFormat) {
-    format.fail(
-        concat("this manifest has format ", format.asInt(), ", and this program reads ", manifestFormat));
-  }
+  checkFormatVersion(json, "manifest", manifestFormat);
   Manifest manifest{json.at("job"),
                     json.at("identity"),
                     {json.at("first_event").asUnsigned(), json.at("end_event").asUnsigned()},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "Bridge/Framework/FormatVersion.h"
 #include "Core/Base/Names.h"
 #include "Core/Base/SharedLibrary.h"
 #include "Core/Base/Units.h"
@@ -49,11 +50,7 @@ std::string shippedTablePath() {
 
 void TableDraft::applyFile(const std::string& path) {
   Json file = readJsonFile(path);
-  const Json& format = file.at("format");
-  if (format.asInt() != tableFormat) {
-    format.fail(
-        concat("particle table format ", format.asInt(), " is unknown; this version reads ", tableFormat));
-  }
+  checkFormatVersion(file, "particle table", tableFormat);
   apply(file.at("particles"), "particles");
 
   file.erase("particles");
