@@ -25,14 +25,32 @@ void onSignal(int number) {
   stopRequested = true;
 }
 
+/// The system repeats its warning of a CPU limit every second, and a terminal may hang up twice.
+void onNotice(int /*number*/) {
+  stopRequested = true;
+}
+
+void catchSignal(int number, void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(number, &action, nullptr);
+}
+
+bool isIgnored(int number) {
+  struct sigaction action {};
+  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 }  // namespace
 
 const std::atomic<bool>& catchStopSignals() {
-  struct sigaction action {};
-  action.sa_handler = onSignal;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
+  catchSignal(SIGINT, onSignal);
+  catchSignal(SIGTERM, onSignal);
+  catchSignal(SIGXCPU, onNotice);
+  if (!isIgnored(SIGHUP)) {  // as under nohup
+    catchSignal(SIGHUP, onNotice);
+  }
   return stopRequested;
 }
 

@@ -4,8 +4,8 @@
 
 namespace bt {
 
-/// From now on SIGINT and SIGTERM set the returned flag. One that comes a second or more after the first
-/// ends the program at once.
+/// From now on SIGINT, SIGTERM, SIGHUP and SIGXCPU set the returned flag. A SIGINT or SIGTERM that comes a
+/// second or more after the first ends the program at once.
 const std::atomic<bool>& catchStopSignals();
 
 }  // namespace bt

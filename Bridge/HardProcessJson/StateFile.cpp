@@ -1,7 +1,6 @@
 #include "Bridge/HardProcessJson/StateFile.h"
 
-#include <random>
-
+#include "Bridge/Framework/FormatVersion.h"
 #include "Bridge/Framework/Schema.h"
 #include "Bridge/Framework/detail/Files.h"
 #include "Bridge/Framework/detail/Provenance.h"
@@ -11,7 +10,7 @@ namespace bt {
 namespace {
 
 constexpr const char* fileKind = "bunchtrain adapted state";
-constexpr int fileFormat = 1;
+constexpr int stateFormat = 1;
 
 void describeState(Schema& schema, AdaptedState& state) {
   const auto field = [&](const char* key, auto& value) { schema.field(key, value, "").required(); };
@@ -37,13 +36,6 @@ void describeState(Schema& schema, AdaptedState& state) {
       .required();
 }
 
-/// Its folder exists afterwards, if it can. The name is random, since several shards may save at once.
-std::filesystem::path unfinishedName(const std::string& path) {
-  std::error_code reportedByTheWrite;
-  std::filesystem::create_directories(std::filesystem::path{path}.parent_path(), reportedByTheWrite);
-  return concat(path, ".", std::random_device{}(), ".part");
-}
-
 }  // namespace
 
 void checkStateCanBeSaved(const std::string& path) {
@@ -51,13 +43,7 @@ void checkStateCanBeSaved(const std::string& path) {
       std::filesystem::exists(path, missing) && !std::filesystem::is_regular_file(path)) {
     throw InputError(concat(path, ": the adapted state needs a plain file"));
   }
-  const std::filesystem::path trial = unfinishedName(path);
-  try {
-    detail::writeFile(trial, "");
-  } catch (const Error& error) {
-    throw InputError(error.what());
-  }
-  std::filesystem::remove(trial);
+  detail::prepareFolder(std::filesystem::absolute(path).parent_path(), path + ": cannot write it");
 }
 
 void saveAdaptedState(const std::string& path, const AdaptedState& state, const Json& settings) {
@@ -65,16 +51,8 @@ void saveAdaptedState(const std::string& path, const AdaptedState& state, const 
   Schema schema;
   describeState(schema, copy);
   const Json file = Json::object(
-      {{"kind", fileKind}, {"format", fileFormat}, {"settings", settings}, {"state", schema.write()}});
-  const std::filesystem::path unfinished = unfinishedName(path);
-  try {
-    detail::writeFile(unfinished, file.dump() + "\n");
-    detail::moveIntoPlace(unfinished, path);
-  } catch (const Error&) {
-    std::error_code ignored;
-    std::filesystem::remove(unfinished, ignored);
-    throw;
-  }
+      {{"kind", fileKind}, {"format", stateFormat}, {"settings", settings}, {"state", schema.write()}});
+  detail::replaceFile(path, file.dump() + "\n");
 }
 
 AdaptedState loadAdaptedState(const std::string& path, const Json& settings) {
@@ -82,9 +60,7 @@ AdaptedState loadAdaptedState(const std::string& path, const Json& settings) {
   if (!file.isObject() || file.find("kind") == nullptr || file.at("kind") != Json{fileKind}) {
     throw InputError(concat(path, ": this is no adapted state"));
   }
-  if (const Json& format = file.at("format"); format.asInt() != fileFormat) {
-    format.fail(concat("the file has format ", format.asInt(), ", and this version reads ", fileFormat));
-  }
+  checkFormatVersion(file, "adapted state", stateFormat);
   if (const std::string difference = detail::firstDifference(file.at("settings"), settings);
       !difference.empty()) {
     throw InputError(

@@ -1,6 +1,5 @@
 """ROOT files, through uproot."""
 
-import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from bunchtrain._draft import StrPath
 from bunchtrain._errors import InputError
+from bunchtrain._files import draft_of
 from bunchtrain._products import Batch
 from bunchtrain._run import Batches
 
@@ -39,16 +39,10 @@ def write_root(
     target = Path(file)
     if target.is_dir():
         raise InputError(f"{target}: it is a folder, and cannot become a ROOT file")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex}")
-    try:
-        with partial.open("w+b") as stream, uproot.recreate(stream) as root:
-            _write_events(root, [events] if isinstance(events, Batch) else events)
-            for path, histogram in (histograms or {}).items():
-                root[path.strip("/")] = _for_root(histogram)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with draft_of(target) as draft, draft.open("w+b") as stream, uproot.recreate(stream) as root:
+        _write_events(root, [events] if isinstance(events, Batch) else events)
+        for path, histogram in (histograms or {}).items():
+            root[path.strip("/")] = _for_root(histogram)
 
 
 def _write_events(root: Any, batches: Iterable[Batch]) -> None:

@@ -49,6 +49,18 @@ def chain_job() -> dict[str, Any]:
     }
 
 
+def datasets_of(path: Path) -> dict[str, Any]:
+    found = {}
+
+    def add(name: str, item: Any) -> None:
+        if isinstance(item, h5py.Dataset):
+            found[name] = item[...]
+
+    with h5py.File(path) as file:
+        file.visititems(add)
+    return found
+
+
 @dataclass(frozen=True)
 class Output:
     folder: Path
@@ -67,15 +79,7 @@ class Output:
         return {file.name: file.read_bytes() for file in self.folder.iterdir() if file.is_file()}
 
     def datasets(self) -> dict[str, Any]:
-        found = {}
-
-        def add(name: str, item: Any) -> None:
-            if isinstance(item, h5py.Dataset):
-                found[name] = item[()]
-
-        with h5py.File(self.folder / "events.h5") as file:
-            file.visititems(add)
-        return found
+        return datasets_of(self.folder / "events.h5")
 
     def physics(self) -> dict[str, Any]:
         """All that the chain job must reproduce: everything but times and the record of how it was run."""

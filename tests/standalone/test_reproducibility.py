@@ -107,7 +107,9 @@ def test_a_job_killed_three_times_resumes_to_the_same_output(program: Program) -
 
 
 @pytest.mark.threads
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda stop: stop.name)
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU], ids=lambda stop: stop.name
+)
 def test_a_signal_leaves_whole_files_and_the_job_can_go_on(program: Program, stop: signal.Signals) -> None:
     output = Output(program.folder / "out")
     with program.endless_chain("--threads", 2, "--batch-size", 3) as process:
@@ -122,6 +124,18 @@ def test_a_signal_leaves_whole_files_and_the_job_can_go_on(program: Program, sto
     assert output.differences_from(program.run_chain("--events", done, out="as_far")) == []
     program.run_chain("--resume", "--events", done + 5)
     assert output.differences_from(program.run_chain("--events", done + 5, out="further")) == []
+
+
+def test_a_job_under_nohup_outlasts_its_terminal(program: Program) -> None:
+    output = Output(program.folder / "out")
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        with program.endless_chain("--threads", 1, "--batch-size", 1) as process:
+            wait_for_commit(output, 1, process)
+            process.send_signal(signal.SIGHUP)
+            wait_for_commit(output, output.committed_events() + 5, process)
+    finally:
+        signal.signal(signal.SIGHUP, before)
 
 
 def test_the_stored_configuration_reruns_the_job(program: Program, plain: Output) -> None:

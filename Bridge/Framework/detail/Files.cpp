@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <functional>
+#include <random>
 #include <system_error>
 #include <vector>
 
@@ -56,7 +57,8 @@ void readInChunks(const fs::path& path, const std::function<void(std::string_vie
 }
 
 [[noreturn]] void failToWrite(const fs::path& path) {
-  throw Error(concat(path.string(), ": cannot write it: ", lastError()));
+  const std::string reason = lastError();
+  throw Error(concat(path.string(), ": cannot write it: ", reason));
 }
 
 void sync(const Descriptor& file, const fs::path& path) {
@@ -64,6 +66,20 @@ void sync(const Descriptor& file, const fs::path& path) {
   if (file.get() < 0 || (::fsync(file.get()) != 0 && errno != EINVAL)) {
     failToWrite(path);
   }
+}
+
+/// Failures are told of `name`.
+void writeAndSync(const fs::path& path, std::string_view contents, const fs::path& name) {
+  const Descriptor file{path, O_WRONLY | O_CREAT | O_TRUNC};
+  while (file.get() >= 0 && !contents.empty()) {
+    const ssize_t count = ::write(file.get(), contents.data(), contents.size());
+    if (count >= 0) {
+      contents.remove_prefix(count);
+    } else if (errno != EINTR) {
+      failToWrite(name);
+    }
+  }
+  sync(file, name);
 }
 
 }  // namespace
@@ -91,27 +107,61 @@ std::string checksumOf(const fs::path& path) {
 }
 
 void writeFile(const fs::path& path, std::string_view contents) {
-  const Descriptor file{path, O_WRONLY | O_CREAT | O_TRUNC};
-  while (file.get() >= 0 && !contents.empty()) {
-    const ssize_t count = ::write(file.get(), contents.data(), contents.size());
-    if (count >= 0) {
-      contents.remove_prefix(count);
-    } else if (errno != EINTR) {
-      failToWrite(path);
-    }
-  }
-  sync(file, path);
+  writeAndSync(path, contents, path);
 }
 
 void syncToDisk(const fs::path& path) {
-  sync(Descriptor{path, O_RDONLY}, path);
+  const Descriptor file{path, O_RDONLY};
+  // A folder may take files from those who may not list it.
+  if (file.get() >= 0 || errno != EACCES) {
+    sync(file, path);
+  }
 }
 
 void moveIntoPlace(const fs::path& from, const fs::path& to) {
   if (::rename(from.c_str(), to.c_str()) != 0) {
     failToWrite(to);
   }
-  syncToDisk(to.parent_path());
+  syncToDisk(fs::absolute(to).parent_path());
+}
+
+void replaceFile(const fs::path& path, std::string_view contents) {
+  const fs::path draft = path.parent_path() / concat(draftPrefix, uniqueToken());
+  try {
+    writeAndSync(draft, contents, path);
+    moveIntoPlace(draft, path);
+  } catch (const Error&) {
+    std::error_code neverMade;
+    fs::remove(draft, neverMade);
+    throw;
+  }
+}
+
+void prepareFolder(const fs::path& folder, const std::string& failure) {
+  std::error_code error;
+  std::vector<fs::path> missing;
+  for (fs::path path = fs::absolute(folder); path.has_relative_path() && !fs::exists(path, error);
+       path = path.parent_path()) {
+    missing.push_back(path);
+  }
+  if (fs::create_directories(folder, error); !error && ::access(folder.c_str(), W_OK) != 0) {
+    error = {errno, std::generic_category()};
+  }
+  if (error.value() == ENOSPC || error.value() == EDQUOT || error.value() == EIO) {
+    throw Error(concat(failure, ": ", error.message()));
+  }
+  if (error) {
+    throw InputError(concat(failure, ": ", error.message()));
+  }
+  for (const fs::path& made : missing) {
+    syncToDisk(made.parent_path());
+  }
+}
+
+std::string uniqueToken() {
+  std::random_device entropy;
+  const auto first = entropy();
+  return concat(std::hex, first, entropy());
 }
 
 FolderLock::FolderLock(const fs::path& folder) : descriptor_{::open(folder.c_str(), O_RDONLY | O_CLOEXEC)} {

@@ -25,6 +25,18 @@ void syncToDisk(const std::filesystem::path& path);
 /// Renames, and makes that last.
 void moveIntoPlace(const std::filesystem::path& from, const std::filesystem::path& to);
 
+/// Puts the contents in place of the file, in one step. Several processes may do so at once.
+void replaceFile(const std::filesystem::path& path, std::string_view contents);
+
+/// Makes a folder and its parents if need be, so that they last. Unless it can then be written, this throws
+/// `failure` with the reason: as Error if the disk is at fault, and else as InputError.
+void prepareFolder(const std::filesystem::path& folder, const std::string& failure);
+
+/// What every file that is not yet whole starts with, if it lies among a user's files.
+inline constexpr std::string_view draftPrefix = ".bunchtrain-";
+/// Random hexadecimal digits, for names that no other process has.
+std::string uniqueToken();
+
 /// Keeps other processes and jobs out of a folder for as long as it lives.
 class FolderLock {
 public:

@@ -4,7 +4,6 @@
 
 #include "Bridge/Framework/detail/Launcher.h"
 #include "Bridge/Framework/detail/Provenance.h"
-#include "Bridge/Framework/detail/Summary.h"
 
 namespace bt::detail {
 
@@ -101,6 +100,7 @@ Totals Output::resume() {
       earlier.checkParts();
       folder_.adoptParts(earlier);
       manifest_.parts = earlier.parts;
+      committedEvents_ = earlier.nextEvent - earlier.planned.first;
       return {job_.graph(), earlier.totals};
     }
   }
@@ -109,6 +109,21 @@ Totals Output::resume() {
         concat(folder_.path().string(), ": cannot resume, since it holds another job (", difference, ")"));
   }
   return Totals{job_.graph()};
+}
+
+/// After a full disk, the question is what is left.
+template <class Work>
+void Output::sayingWhatLasts(Work work) const {
+  try {
+    work();
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    if (committedEvents_ == 0 || !manifest_.pipe.empty()) {
+      throw;
+    }
+    throw Error(concat(error.what(), "; ", committedEvents_, " events are safe, add --resume to go on"));
+  }
 }
 
 /// Charges the work to the writer, and names the writer in any exception.
@@ -150,7 +165,7 @@ void Output::encode(BatchRun& batch) const {
 void Output::write(BatchRun& batch) {
   for (Stream& stream : streams_) {
     if (batch.reaches(stream.node)) {
-      write(stream, batch);
+      sayingWhatLasts([&] { write(stream, batch); });
     }
   }
 }
@@ -192,12 +207,15 @@ void Output::commit(const Totals& totals) {
   if (!folder_.exists()) {
     return;
   }
-  for (Stream& stream : streams_) {
-    closePart(stream);
-  }
-  manifest_.nextEvent = manifest_.planned.first + totals.events;
-  manifest_.totals = totals.save(job_.graph());
-  folder_.commit(manifest_);
+  sayingWhatLasts([&] {
+    for (Stream& stream : streams_) {
+      closePart(stream);
+    }
+    manifest_.nextEvent = manifest_.planned.first + totals.events;
+    manifest_.totals = totals.save(job_.graph());
+    folder_.commit(manifest_);
+  });
+  committedEvents_ = totals.events;
 }
 
 void Output::join(Stream& stream) {
@@ -226,26 +244,32 @@ void Output::join(Stream& stream) {
   });
 }
 
+void Output::stageReports(const Summary& summary, const Totals& totals) {
+  const auto stage = [&](const std::string& name, const std::string& text) {
+    writeFile(folder_.stage(folder_.path() / name), text);
+  };
+  for (const auto& [name, text] : summary.files) {
+    claim(folder_.path() / name);
+    stage(name, text);
+  }
+  manifest_.nextEvent = manifest_.planned.first + totals.events;
+  manifest_.totals = totals.save(job_.graph());
+  stage("config.json", manifest_.provenance.dumpIndented() + "\n");
+  stage("manifest.json", manifest_.text(folder_.path()));
+  stage("summary.json", summary.json.dumpIndented() + "\n");
+}
+
 Json Output::finish(const Totals& totals) {
   const Summary summary = summarise(job_, totals, manifest_.planned);
-  for (Stream& stream : streams_) {
-    join(stream);
-  }
-  if (folder_.exists()) {
-    const auto stage = [&](const std::string& name, const std::string& text) {
-      writeFile(folder_.stage(folder_.path() / name), text);
-    };
-    for (const auto& [name, text] : summary.files) {
-      claim(folder_.path() / name);
-      stage(name, text);
+  sayingWhatLasts([&] {
+    for (Stream& stream : streams_) {
+      join(stream);
     }
-    manifest_.nextEvent = manifest_.planned.first + totals.events;
-    manifest_.totals = totals.save(job_.graph());
-    stage("config.json", manifest_.provenance.dumpIndented() + "\n");
-    stage("manifest.json", manifest_.text(folder_.path()));
-    stage("summary.json", summary.json.dumpIndented() + "\n");
-  }
-  folder_.publish();
+    if (folder_.exists()) {
+      stageReports(summary, totals);
+    }
+    folder_.publish();
+  });
   return summary.json;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "Bridge/Framework/detail/OutputFolder.h"
-#include "Bridge/Framework/detail/Totals.h"
+#include "Bridge/Framework/detail/Summary.h"
 
 namespace bt::detail {
 
@@ -60,6 +60,9 @@ private:
   void write(Stream& stream, BatchRun& batch);
   void closePart(Stream& stream);
   void join(Stream& stream);
+  void stageReports(const Summary& summary, const Totals& totals);
+  template <class Work>
+  void sayingWhatLasts(Work work) const;
 
   BuiltJob& job_;
   OutputFolder folder_;
@@ -67,6 +70,7 @@ private:
   std::vector<std::filesystem::path> targets_;
   std::vector<Stream> streams_;
   std::vector<std::string> droppedFiles_;
+  std::uint64_t committedEvents_ = 0;
 };
 
 }  // namespace bt::detail

@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <fstream>
-#include <random>
 #include <set>
 
 namespace bt::detail {
@@ -28,48 +27,48 @@ void copyToStream(const fs::path& file, const fs::path& stream) {
   }
 }
 
+/// A link stands for a draft outside the folder.
+void removePart(const fs::directory_entry& part) {
+  if (part.is_symlink()) {
+    if (const fs::path draft = fs::read_symlink(part); draft.filename().string().starts_with(draftPrefix)) {
+      std::error_code outOfReach;
+      fs::remove(draft, outOfReach);
+    }
+  }
+  fs::remove(part);
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(const std::string& path) {
-  std::random_device entropy;
-  token_ = concat(std::hex, entropy(), entropy());
   if (path.empty()) {
     return;
   }
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (!error) {
-    path_ = fs::canonical(path);
-    lock_.emplace(path_);
-    parts_ = path_ / ".parts";
-    fs::create_directory(parts_, error);
-  }
-  if (!error && ::access(path_.c_str(), W_OK) != 0) {
-    error = {errno, std::generic_category()};
-  }
-  if (error == std::errc::no_space_on_device) {
-    throw Error(concat(path, ": cannot write to this output folder: ", error.message()));
-  }
-  if (error) {
-    throw InputError(concat(path, ": cannot write to this output folder: ", error.message()));
-  }
+  const std::string failure = concat(path, ": cannot write to this output folder");
+  prepareFolder(path, failure);
+  path_ = fs::canonical(path);
+  lock_.emplace(path_);
+  parts_ = path_ / ".parts";
+  prepareFolder(parts_, failure);
+  removeUnnamedParts();
 }
 
 OutputFolder::~OutputFolder() {
-  try {
-    removeLeftovers();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): when in doubt, the files stay
+  std::error_code stays;
+  for (const Staged& staged : staged_) {
+    fs::remove(staged.file, stays);
+  }
+  if (!parts_.empty()) {
+    removeUnnamedParts();
+    fs::remove(parts_, stays);  // only if it is empty
   }
 }
 
-void OutputFolder::removeLeftovers() {
-  for (const Staged& staged : staged_) {
-    fs::remove(staged.file);
-  }
-  if (parts_.empty()) {
+void OutputFolder::removeUnnamedParts() const try {
+  if (fs::is_empty(parts_)) {
     return;
   }
-  std::set<fs::path> needed{runningManifest()};
+  std::set<fs::path> needed;
   for (const Manifest& manifest : manifests()) {
     for (const auto& [label, parts] : manifest.parts) {
       for (const Part& part : parts) {
@@ -77,14 +76,14 @@ void OutputFolder::removeLeftovers() {
       }
     }
   }
+  // Or a power cut could bring back an earlier manifest without its parts.
+  syncToDisk(parts_);
   for (const fs::directory_entry& entry : fs::directory_iterator{parts_}) {
     if (!needed.contains(entry.path()) && entry.path().filename().string().starts_with("part-")) {
-      fs::remove(entry.path());
+      removePart(entry);
     }
   }
-  if (fs::is_empty(parts_)) {
-    fs::remove(parts_);
-  }
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): when in doubt, the files stay
 }
 
 void OutputFolder::checkTarget(const fs::path& target) {
@@ -98,7 +97,7 @@ void OutputFolder::checkTarget(const fs::path& target) {
   }
   if (parts_.empty()) {
     const fs::path scratch =
-        (isStream(target) ? fs::temp_directory_path() : folder) / (".bunchtrain-" + token_);
+        (isStream(target) ? fs::temp_directory_path() : folder) / concat(draftPrefix, token_);
     std::error_code error;
     if (fs::create_directory(scratch, error); error) {
       throw InputError(concat(target.string(), ": cannot write it: ", error.message()));
@@ -115,8 +114,13 @@ fs::path OutputFolder::stage(const fs::path& target) {
   const fs::path real = behindLinks(target);
   // Renaming works only within one file system.
   const bool nearby = real.parent_path() == path_ || isStream(real);
-  const fs::path file = nearby ? newPart(target.filename())
-                               : real.parent_path() / concat(".bunchtrain-", token_, "-", names_++);
+  const fs::path file =
+      nearby ? newPart(target.filename()) : real.parent_path() / concat(draftPrefix, token_, "-", names_++);
+  if (!nearby && exists()) {
+    std::error_code noLinks;
+    fs::create_symlink(file, newPart("draft"),
+                       noLinks);  // for the next job to find it, if this one is killed
+  }
   staged_.push_back({file, real});
   return file;
 }
@@ -164,8 +168,11 @@ void OutputFolder::publish() {
   }
   if (exists()) {
     // If the job is killed from here on, no summary vouches for a mix of old and new files.
-    fs::remove(behindLinks(path_ / "summary.json"));
-    fs::remove(behindLinks(finalManifest(path_)));
+    for (const fs::path& file : {behindLinks(path_ / "summary.json"), behindLinks(finalManifest(path_))}) {
+      if (!isStream(file) && fs::remove(file)) {
+        syncToDisk(file.parent_path());
+      }
+    }
   }
   for (const Staged& staged : staged_) {
     if (!isStream(staged.target)) {

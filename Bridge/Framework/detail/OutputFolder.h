@@ -17,7 +17,8 @@ namespace bt::detail {
 /// final files until all of them are whole. Without a DIR, a temporary folder takes the place of .parts.
 class OutputFolder {
 public:
-  /// Creates and locks the folder. Throws InputError if it cannot be written.
+  /// Creates and locks the folder, and frees the room that a killed job has wasted. Throws InputError if it
+  /// cannot be written.
   explicit OutputFolder(const std::string& path);
   /// Removes whatever no manifest names.
   ~OutputFolder();
@@ -53,11 +54,11 @@ private:
   };
 
   std::filesystem::path runningManifest() const { return parts_ / "manifest.json"; }
-  void removeLeftovers();
+  void removeUnnamedParts() const;
 
   std::filesystem::path path_, parts_;
   std::optional<FolderLock> lock_;
-  std::string token_;
+  std::string token_ = uniqueToken();
   int names_ = 0;
   std::vector<Staged> staged_;
 };
