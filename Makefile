@@ -87,14 +87,30 @@ test: configure-tests
 	$(PYTHON) -m pytest --build=$(BUILD)
 
 test-full: test test-clusters test-levels test-wheel test-core-only test-asan test-tsan test-geant4 test-peer
+test-full: test-faults test-clang
+.PHONY: test-faults test-clang
+
+test-faults: configure-tests
+	cmake --build $(BUILD) --target bunchtrain file_faults
+	$(PYTHON) -m pytest --build=$(BUILD) -m sweep tests/standalone/test_faults.py
+
+# Every instruction set with Clang, whose results must be those of the usual build.
+test-clang: configure-tests
+	$(INSTALL_PACKAGES) clang qemu
+	cmake --build $(BUILD) --target bunchtrain
+	$(call configure,release,$(BUILD)-clang,-DBT_TESTS=ON -DBT_CUDA=OFF -DBT_LEVELS=all -DBT_WERROR=ON \
+	  -DBT_PYTHON=OFF -DCMAKE_CXX_COMPILER=$$(command -v clang++-22 || echo clang++))
+	cmake --build $(BUILD)-clang
+	$(call run_ctest,$(BUILD)-clang)
+	$(PYTHON) -m pytest --build=$(BUILD)-clang --other-build=$(BUILD) -m portable tests/layout tests/standalone
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
-	$(INSTALL_PACKAGES) build test
+	$(INSTALL_PACKAGES) build test qemu
 	$(call configure,release,$(BUILD)-levels,-DBT_TESTS=ON -DBT_CUDA=OFF -DBT_LEVELS=all)
 	cmake --build $(BUILD)-levels
 	$(call run_ctest,$(BUILD)-levels)
-	$(PYTHON) -m pytest --build=$(BUILD)-levels -m backends
+	$(PYTHON) -m pytest --build=$(BUILD)-levels -m 'backends or portable'
 
 # Each way to install the Python package, in a new environment. It needs PyPI.
 test-wheel: configure-tests

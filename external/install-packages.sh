@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: install-packages.sh GROUP...    groups: build, test, python, mpi, lint
+# usage: install-packages.sh GROUP...    groups: build, test, python, mpi, clang, qemu, lint
 # On Debian and Ubuntu, installs the packages that are missing. Elsewhere, names what is needed.
 set -euo pipefail
 
@@ -23,6 +23,16 @@ for group in "$@"; do
     mpi)
       packages+=(openmpi-bin)
       needs+=("Open MPI 4") ;;
+    clang)
+      if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        packages+=(clang-22)
+      else
+        packages+=(clang)
+      fi
+      needs+=("Clang 22") ;;
+    qemu)
+      packages+=(qemu-user)
+      needs+=("QEMU 7 for user mode") ;;
     lint)
       # CI's versions, where the release has them. clang-tidy 22 skips system headers and is much faster.
       if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then

@@ -25,6 +25,7 @@ from . import (
     proton_events,
     python_package,
     showers,
+    soak,
     tracking,
     transport_limits,
 )
@@ -73,7 +74,9 @@ TITLES = {
     "offload_sweep": "The offload's threads, run managers, energies and buffers",
     "demo": "The mass peaks of the full chain",
     "chain": "The full chain beside its stages run alone, one thread",
+    "soak": "Each shipped job at ten times its size",
 }
+ONLY_IF_NAMED = {"soak"}
 NEEDS = {
     "peer": ["mkfit"],
     "cms": ["cms_mkfit", "cms_events"],
@@ -211,11 +214,12 @@ def measure(arguments: argparse.Namespace, runner: Runner) -> int:
         ),
         "demo": lambda: full_chain.demo(runner),
         "chain": lambda: full_chain.beside_stages(runner),
+        "soak": lambda: soak.shipped_jobs(runner),
     }
     tracked = arguments.events.name if arguments.events else "simulated hits"
     print(f"{machine()}; {runner.instruction_set}; {tracked}; best of {runner.rounds} rounds")
     missed = 0
-    for name in arguments.only or TITLES:
+    for name in arguments.only or [name for name in TITLES if name not in ONLY_IF_NAMED]:
         print(f"\n{TITLES[name]}", flush=True)
         if missing := missing_for(name, arguments):
             print(f"  left out; give {missing}")

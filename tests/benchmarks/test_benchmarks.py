@@ -1,5 +1,6 @@
 """The benchmarks run and read their programs rightly. No time is judged here."""
 
+import json
 import struct
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from standalone.benchmarks import cms
+from standalone.benchmarks import cms, soak
 from standalone.benchmarks.figures import Figure
 from standalone.benchmarks.geometry import read_rays
 from standalone.benchmarks.lep_peers import warnings_in
@@ -26,6 +27,14 @@ def test_every_group_without_the_peer_runs_and_the_papers_bars_are_met(root: Pat
     )
     assert [line.split()[-1] for line in report.splitlines() if "of their hits" in line] == 4 * ["met"]
     assert "Bars missed: " in report
+
+
+@pytest.mark.parametrize(("job", "events"), [("lep.json", 100), ("analyse_hepmc3.json", 5)])
+def test_a_soak_scales_the_jobs_own_size(build: Path, tmp_path: Path, job: str, events: int) -> None:
+    runner = Runner(build, tmp_path, rounds=1, scale=0.001, instruction_set="auto")
+    figures = list(soak.soak(runner, job))
+    assert figures[0].name.endswith(f" {events} events")
+    assert json.loads((runner.out / "summary.json").read_text())["events"] == 10 * events
 
 
 def test_a_bar_is_missed_on_its_wrong_side_and_by_nan() -> None:
