@@ -15,6 +15,11 @@ using detail::StoredTable;
 
 constexpr std::int64_t unknownSize = std::numeric_limits<int>::max();
 
+/// A part stores whole chunks, and a slow job commits thousands of parts that hold a few rows each.
+std::int64_t expectedRows(int inFirstBatch) {
+  return std::max<std::int64_t>(32 * std::int64_t{inFirstBatch}, 512);
+}
+
 detail::NameLists namesOf(const Product& product) {
   detail::NameLists lists;
   for (const Layout::Names& list : product.layout().nameLists) {
@@ -26,10 +31,10 @@ detail::NameLists namesOf(const Product& product) {
 void declare(NewFile& file, const LabelledProduct& given) {
   StoredProduct& product = file.addProduct(given.label, namesOf(*given.product));
   for (const Layout::Table& from : given.product->layout().tables) {
-    StoredTable& table = file.addTable(product, from.name, unknownSize);
+    StoredTable& table = file.addTable(product, from.name, expectedRows(from.offsets->size()));
     for (const Layout::Field& field : from.fields) {
       file.addColumn(table, concat(detail::groupPath(given.label, from.name), "/", field.name), field.type,
-                     field.unit, unknownSize);
+                     field.unit, expectedRows(field.values->size()));
     }
   }
 }
