@@ -216,6 +216,13 @@ def test_any_sync_of_a_file_is_missed(program: Program) -> None:
         )
 
 
+def test_parts_with_few_events_take_little_room(program: Program) -> None:
+    job = JOBS["tracks"] | {"events": 1, "threads": 1}
+    job["modules"] = job["modules"] | {"hdf5": {"type": "Hdf5Writer", "file": "events.h5"}, "outside": None}
+    (part,) = (program.produce("run", program.write("job.json", job)).folder / ".parts").glob("*hdf5")
+    assert part.stat().st_size < 6000 * len(datasets_of(part))
+
+
 @pytest.mark.sweep
 @pytest.mark.parametrize("fault", ["kill", "full"])
 @pytest.mark.parametrize(("job", "name"), CASES)

@@ -133,9 +133,9 @@ struct Keys {
     std::string name;
     float radius = 1;
 
-    void describe(Schema& schema) {
-      schema.field("name", name, "Name").required();
-      schema.field("radius", radius, "Radius").unit("mm").above(0);
+    void describe(Schema& keys) {
+      keys.field("name", name, "Name").required();
+      keys.field("radius", radius, "Radius").unit("mm").above(0);
     }
   };
 

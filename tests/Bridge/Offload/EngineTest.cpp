@@ -208,6 +208,13 @@ TEST(HandoverTransport, AcceptsOnlyWhatItCanFollow) {
   }
 }
 
+TEST(OffloadConfig, ReadsTheSampleOfFormat1) {
+  const OffloadConfig config = readOffloadConfig(BT_SAMPLES "/offload-1.json");
+  EXPECT_EQ(config.regions, std::vector<std::string>{"Calorimeter"});
+  EXPECT_EQ(config.trackBuffer, 500);
+  EXPECT_EQ(config.flushThreshold, 0.25);
+}
+
 TEST(OffloadConfig, ReadsTextAndNamesItsFaults) {
   const OffloadConfig config =
       readOffloadConfig(R"({"regions": ["a"], "slots": 7, /* half */ "flush_threshold": 0.5,})");
@@ -218,6 +225,7 @@ TEST(OffloadConfig, ReadsTextAndNamesItsFaults) {
         {R"({"regions": []})", "at least one"},
         {R"({"regions": ["a"], "flush_treshold": 1})", "did you mean 'flush_threshold'"},
         {R"({"regions": ["a"], "flush_threshold": 0})", "flush_threshold"},
+        {R"({"a_later_key": 1, "format": 99})", "format 99 is unknown"},
         {"absent.json", "absent.json"}}) {
     const std::string given = text;
     EXPECT_THAT([&] { readOffloadConfig(given); }, testing::ThrowsMessage<InputError>(HasSubstr(words)));
