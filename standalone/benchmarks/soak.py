@@ -48,5 +48,5 @@ def soak(runner: Runner, job: str) -> Iterator[Figure]:
 def shipped_jobs(runner: Runner) -> Iterator[Figure]:
     for job in JOBS:
         yield from soak(runner, job)
-    events = runner.scaled(usual_events(runner, "pp_partons.json"))
+    events = runner.scaled(INPUTS["read_lhe.json"].usual_events)
     yield from tenfold(runner, "three writers", ["pp_partons.json", *WRITERS], events)
