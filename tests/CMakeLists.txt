@@ -23,6 +23,7 @@ endforeach()
 set(warps "${PROJECT_SOURCE_DIR}/standalone/benchmarks/warps")
 bt_add_test_program(test_warp_trace "benchmarks/WarpTraceTest.cpp;${warps}/WarpTrace.cpp")
 target_include_directories(test_warp_trace PRIVATE "${warps}")
+add_subdirectory(standalone)
 
 # These are built on their own. Listing them here gives clang-tidy their compile commands.
 file(GLOB_RECURSE built_apart CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp"
