@@ -12,6 +12,12 @@ class Items {
 public:
   BT_KERNEL Items(int first, int count) : first_{first}, count_{count} {}
 
+  BT_KERNEL int first() const { return first_; }
+  /// Whether no lane is spare.
+  BT_KERNEL bool full() const { return count_ == N; }
+  /// One lane's item number.
+  BT_KERNEL int at(int lane) const { return first_ + min(lane, count_ - 1); }
+
   /// Each lane's item number.
   BT_KERNEL Ints<N> index() const {
     if constexpr (N == 1) {

@@ -17,16 +17,18 @@ public:
   /// There is one only if some mode is partonic.
   const Hadroniser& hadroniser() const { return *hadroniser_; }
   int mostPartonicProducts() const { return mostPartonicProducts_; }
+  /// Of a mode without partons.
+  int mostDaughters() const { return mostDaughters_; }
 
 private:
   class Builder;
 
   std::unique_ptr<const Hadroniser> hadroniser_;
-  int mostPartonicProducts_ = 0;
+  int mostPartonicProducts_ = 0, mostDaughters_ = 0;
   int hashBits_ = 1;
-  Column<int> hashedCodes_, hashedTags_, tags_, threshold_;
+  Column<int> tags_;
   Column<float> cumulative_;
-  Column<Packed<int>> species_, properties_, modes_, aliases_, products_;
+  Column<Packed<int>> hashed_, mixing_, aliases_, outcomes_, modes_, products_, labels_, offspring_;
   Column<Packed<double>> pairs_, lines_;
 };
 

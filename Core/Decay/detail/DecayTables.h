@@ -2,7 +2,7 @@
 
 // The particle table as the decay kernels see it. Records have four fields, to be fetched at once.
 
-#include "Core/Compute/Records.h"
+#include "Core/Compute/RecordRuns.h"
 #include "Core/Species/ParticleTable.h"
 
 namespace bt::detail::cascade {
@@ -21,7 +21,8 @@ struct Element {
   static constexpr int dalitzPair = 7;
 };
 
-/// Decays of one kind cost alike, so each wave is sorted by kind, and one launch takes a range of kinds.
+/// Decays of one kind cost alike. One launch over a whole wave does those up to `twoBody`; the rest are
+/// sorted by kind, and a launch takes a range of kinds.
 struct DecayKind {
   static constexpr int oneBody = 0;
   static constexpr int twoBody = 1;
@@ -35,42 +36,64 @@ struct DecayKind {
   static constexpr int fiveBody = 9;
   static constexpr int manyBody = 10;
   static constexpr int partonic = 11;
-  static constexpr int partonicWithSpectator = 12;
-  static constexpr int closed = 13;
-  static constexpr int count = 14;
+  static constexpr int closed = 12;
+  static constexpr int count = 13;
 };
 
-/// A particle's species and flags in one int.
-struct SpeciesTag {
+/// A product's species, place among the daughters and flags in one int.
+struct ProductTag {
   static constexpr int unstable = 1;
   static constexpr int aligned = 2;  ///< a vector meson that has helicity 0 in its parent's frame
-  static constexpr int speciesShift = 2;
-  static constexpr int speciesMask = (1 << 22) - 1;
-  static constexpr int redrawShift = 24;  ///< above this, how often its mode has been drawn in vain
+  static constexpr int mixes = 4;
+  static constexpr int slotShift = 3, speciesShift = 8;
+  static_assert(maxBodies <= 1 << (speciesShift - slotShift));
 
   template <class Int>
+  BT_KERNEL static Int slot(Int tag) {
+    return (tag & ((1 << speciesShift) - 1)) >> slotShift;
+  }
+  template <class Int>
   BT_KERNEL static Int species(Int tag) {
-    return (tag >> speciesShift) & int{speciesMask};
+    return tag >> speciesShift;
   }
 };
 
+/// What the choice of a mode needs to know of an unstable particle.
 template <class Int>
-struct SpeciesRecord {
-  Int firstMode, modes;
-  Int cTauBits;   ///< a float, in mm
-  Int mixesWith;  ///< the antiparticle, or -1
+struct OffspringRecord {
+  Int firstColumn, columnMask;  ///< of its alias table, whose size is a power of two
+  Int cTauBits;                 ///< a float, in mm
+  Int tag;
 };
 
 template <class Int>
-struct PropertyRecord {
+struct HashRecord {
   Int pdgId;
-  Int chargeBits, mixingXBits, mixingYBits;  ///< floats
+  Int tag;  ///< -1 in an empty slot
+  Int unused, alsoUnused;
 };
 
-/// A species' modes are sorted by threshold. They also serve as the columns of its alias table.
+template <class Int>
+struct MixingRecord {
+  Int antiparticle;
+  Int xBits, yBits;  ///< floats
+  Int unused;
+};
+
+/// What follows at once from a mode.
+template <class Int>
+struct OutcomeRecord {
+  Int threshold;  ///< see upperBits
+  Int firstProduct;
+  Int kinds;   ///< in the low byte; above it the kind for an aligned parent
+  Int counts;  ///< of daughters in the low byte, and of the unstable ones above it; 0 for a partonic mode
+};
+
+/// A species' modes are sorted by threshold.
 template <class Int>
 struct ModeRecord {
-  Int kind, products, firstProduct, element;
+  Int spectators;  ///< 0 or 1: the last product of a partonic mode may be one
+  Int products, firstProduct, element;
 };
 
 template <class Int>
@@ -88,15 +111,15 @@ struct LineRecord {
 /// All that the commonest decays need of their mode: two products of fixed mass.
 template <class Real>
 struct PairRecord {
-  Real firstMass, secondMass, firstTag, secondTag;
+  Real firstMass, secondMass, unused, alsoUnused;
 };
 
-/// A column of an alias table, with the thresholds of its two modes.
+/// A column of an alias table.
 template <class Int>
 struct AliasRecord {
-  Int keepBits;  ///< a float: the chance of the column's own mode
-  Int other;
-  Int ownThreshold, otherThreshold;
+  Int keep;  ///< the chance of `own`, in units of 2^-30
+  Int own, other;
+  Int firstMode;  ///< of the species
 };
 
 /// Masses are compared with thresholds by their upper 32 bits, which order as they do and fit float lanes.
@@ -117,6 +140,13 @@ BT_KERNEL auto fetch(Span<Packed<T>> records, Int index) {
   return fetch<Record>(Span<const Packed<T>>{records}, index);
 }
 
+/// The same for records[placeOf(item)].
+template <template <class> class Record, class Element, int N, class PlaceOf>
+BT_KERNEL auto fetch(Items<N> items, Span<Element> records, PlaceOf placeOf) {
+  const auto quad = loadPacked(items, Span<const Element>{records}, placeOf);
+  return Record<std::remove_cv_t<decltype(quad.a)>>{quad.a, quad.b, quad.c, quad.d};
+}
+
 /// Where the search for a PDG code starts in a hash table of 2^bits slots.
 template <class Word>
 BT_KERNEL Word hashOfCode(Word code, int bits) {
@@ -124,24 +154,25 @@ BT_KERNEL Word hashOfCode(Word code, int bits) {
 }
 
 struct DecayTables {
-  // Open addressing; an empty slot has the tag -1.
-  Span<const int> hashedCodes, hashedTags;
+  Span<const Packed<int>> hashed;  ///< by open addressing
   int hashBits;
 
   // For each species.
-  Span<const Packed<int>> species, properties;
   Span<const int> tags;
+  Span<const Packed<int>> mixing;
+
+  Span<const Packed<int>> aliases;
 
   // For each mode.
-  Span<const Packed<int>> modes;
+  Span<const Packed<int>> outcomes, modes;
   Span<const Packed<double>> pairs;
-  Span<const Packed<int>> aliases;
-  Span<const int> threshold;     ///< see upperBits
   Span<const float> cumulative;  ///< the fractions of its species' modes up to and including this one
 
-  // For each product of each mode.
-  Span<const Packed<int>> products;
-  Span<const Packed<double>> lines;
+  // First each species as a sole product, and then the products of each mode.
+  Span<const Packed<int>> products;   ///< in the order that suits the matrix element
+  Span<const Packed<double>> lines;   ///< the same
+  Span<const Packed<int>> labels;     ///< by slot: the PDG code, the charge as a float, and 1 if unstable
+  Span<const Packed<int>> offspring;  ///< the unstable ones first, by slot
 };
 
 }  // namespace bt::detail::cascade

@@ -1,29 +1,24 @@
 #pragma once
 
-// The decay trees of a batch while they grow. A node is a particle: first the input's unstable ones, the
-// roots, then their descendants as they are made. Only the last step turns nodes into rows.
+// The decay trees of a batch while they grow. A vertex is a decay: a point, a mode and a run of nodes, which
+// are its daughters' momenta. Everything else about a daughter follows from the mode, so it is not stored.
+// Only the last step turns nodes into rows.
+//
+// A particle that no mode names has a vertex to itself, with its species as the sole product: each row of
+// the input, a root, and each daughter of a partonic decay.
 
 #include "Core/Compute/FourVector.h"
-#include "Core/Compute/Items.h"
 #include "Core/Compute/Lineage.h"
 #include "Core/Decay/detail/DecayTables.h"
 
 namespace bt::detail::cascade {
 
+/// What a vertex hands down to its daughters.
 template <class Int>
-struct NodeRecord {
-  Int tag;
-  Int origin;  ///< the decay that made it
-  Int event;   ///< in the batch
-  Int item;    ///< of its lineage
-};
-
-/// Each root has a decay without a mode as its origin, which holds where it starts.
-template <class Int>
-struct DecayRecord {
-  Int node;
-  Int mode;  ///< -1 if the particle did not decay after all
-  Int event, item;
+struct LinkRecord {
+  Int firstNode, firstProduct;
+  Int event;  ///< in the batch
+  Int item;   ///< of the decaying particle's lineage
 };
 
 template <class Real>
@@ -33,21 +28,65 @@ struct MomentumRecord {
   BT_KERNEL FourVector<Real> fourVector() const { return onShell(ThreeVector<Real>{px, py, pz}, mass); }
 };
 
+/// The rest frame of a decaying particle.
+template <class Real>
+struct RestFrame {
+  Real mass;
+  FourVector<Real> momentum;
+  Real inverseMass, inverseSum;  ///< the sum of mass and energy
+
+  BT_KERNEL explicit RestFrame(const MomentumRecord<Real>& parent)
+      : mass{parent.mass}, momentum{parent.fourVector()} {
+    const Real sum = momentum.e + mass;
+    const Real inverseProduct = 1.0 / (sum * mass);
+    inverseMass = inverseProduct * sum;
+    inverseSum = inverseProduct * mass;
+  }
+
+  BT_KERNEL ThreeVector<Real> toLab(const FourVector<Real>& atRest) const {
+    return addScaled(fma(dot(atRest.p, momentum.p), inverseSum, atRest.e) * inverseMass, momentum.p,
+                     atRest.p);
+  }
+};
+
 template <class Real>
 struct PointRecord {
   Real x, y, z, time;
 };
 
-/// What is drawn for every decay of a wave, before its kind is known.
-struct WaveDraws {
-  Span<Packed<int>> records;  ///< floats: an isotropic direction, and c times the proper time
-  Span<int> origins;          ///< of the decaying particles
+/// The particles of one generation, while they decay.
+struct Wave {
+  int firstVertex;
+  int firstNode;  ///< of two for each particle
+  Span<int> events, lineageItems;
+  OffspringRecord<Span<int>> species;
+  Span<int> kinds;
+  Span<float> x, y, z;  ///< an isotropic direction
+  Span<float> cTau;     ///< c times the proper time
+
+  template <int N>
+  BT_KERNEL void setParents(Items<N> items, Ints<N> event, Ints<N> item,
+                            const OffspringRecord<Ints<N>>& own) const {
+    items.store(events, event);
+    items.store(lineageItems, item);
+    items.store(species.firstColumn, own.firstColumn);
+    items.store(species.columnMask, own.columnMask);
+    items.store(species.cTauBits, own.cTauBits);
+    items.store(species.tag, own.tag);
+  }
+};
+
+/// Names a particle of a wave: the vertex that made it, counted from the wave's first such vertex, and which
+/// of its unstable products it is.
+struct WaveEntry {
+  static constexpr int vertexShift = 5;
+  static_assert(maxBodies <= 1 << vertexShift);
 };
 
 /// The draws of one particle's lineage.
 struct DecayDraw {
   static constexpr unsigned mode = 0;
-  static constexpr unsigned mixing = 1;
+  static constexpr unsigned openMode = 1;
   static constexpr unsigned helicity = 2;
   static constexpr unsigned axis = 3;
   static constexpr unsigned directions = 0x10;  ///< one for every two bodies
@@ -71,6 +110,8 @@ struct DecayRandom {
   RandomKey<> key;
   Lineage<N> lineage;
 
+  BT_KERNEL RandomBlock<N> block(unsigned draw) const { return lineage.block(key, draw); }
+
   template <class T>
   BT_KERNEL Quad<Lane<T, N>> uniforms(unsigned draw) const {
     return lineage.template uniforms<T>(key, draw);
@@ -84,26 +125,48 @@ BT_KERNEL Ints<N> childItem(Ints<N> item, Ints<N> number) {
       Lineage<N>{0U, 0U, bitCast<std::uint32_t>(item)}.child(bitCast<std::uint32_t>(number)).item);
 }
 
+/// The low and high half of each event's number.
+struct EventNumbers {
+  Span<const Packed<int>> words;  ///< empty if the low halves count up from the first, and the high ones stay
+  Lineage<> first;
+
+  template <int N>
+  BT_KERNEL Lineage<N> lineageOf(Ints<N> event, Words<N> item) const {
+    if (words.empty()) {
+      return {bitCast<std::uint32_t>(event) + first.eventLow, first.eventHigh, item};
+    }
+    const Quad<Ints<N>> halves = gatherPacked(words, event);
+    return {bitCast<std::uint32_t>(halves.a), bitCast<std::uint32_t>(halves.b), item};
+  }
+};
+
 struct DecayTree {
   RandomKey<> key;
-  Span<const Packed<int>> eventWords;  ///< the low and high half of each event's number
-  Span<Packed<int>> nodes;
-  Span<Packed<double>> momenta;  ///< of the nodes
-  Span<Packed<int>> decays;
-  Span<Packed<double>> points;  ///< of the decays
+  EventNumbers numbers;
   Span<int> counters;
+  Span<Packed<double>> momenta;  ///< the nodes
+
+  // For each vertex.
+  Span<Packed<double>> points;
+  Span<Packed<int>> links;
+  Span<int> daughters;  ///< 0 for a partonic decay, and if the particle did not decay after all
+  Span<int> unstable;   ///< of those
+  Span<int> firstRows;  ///< of those, within the event; at first known for roots alone
+  Span<int> modes;
+  Span<int> attempts;  ///< modes that were drawn in vain before this one
+
+  // The particle that decays there.
+  Span<int> nodes;
+  Span<int> origins;  ///< the vertex that made it
+  Span<int> slots;    ///< its place among the daughters there
 
   template <int N>
   BT_KERNEL DecayRandom<N> random(Ints<N> event, Ints<N> item) const {
-    const Quad<Ints<N>> words = gatherPacked(eventWords, event);
-    return {key,
-            {bitCast<std::uint32_t>(words.a), bitCast<std::uint32_t>(words.b), bitCast<std::uint32_t>(item)}};
+    return {key, numbers.lineageOf<N>(event, bitCast<std::uint32_t>(item))};
   }
 
   template <int N>
-  BT_KERNEL void setNode(Ints<N> node, const NodeRecord<Ints<N>>& record,
-                         const ThreeVector<Doubles<N>>& momentum, Doubles<N> mass) const {
-    scatterPacked(nodes, node, Quad<Ints<N>>{record.tag, record.origin, record.event, record.item});
+  BT_KERNEL void setNode(Ints<N> node, const ThreeVector<Doubles<N>>& momentum, Doubles<N> mass) const {
     scatterPacked(momenta, node, Quad<Doubles<N>>{momentum.x, momentum.y, momentum.z, mass});
   }
 };

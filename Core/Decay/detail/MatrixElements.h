@@ -19,7 +19,7 @@ template <class Real>
 BT_KERNEL Real vMinusAWeight(const FixedMasses<Real>& mass, Real s, Real xMass) {
   const Real top = fma(mass.parent, mass.parent, square(mass.b));
   const Real bottom = fma(mass.x, mass.x, square(mass.a));
-  const Real best = clamp((top + bottom) * 0.5, square(mass.a + mass.x), square(mass.parent - mass.b));
+  const Real best = clamp((top + bottom) * 0.5F, square(mass.a + mass.x), square(mass.parent - mass.b));
   return (top - s) * (s - fma(xMass, xMass, square(mass.a))) / ((top - best) * (best - bottom));
 }
 
@@ -30,7 +30,7 @@ BT_KERNEL Real tauWeight(const FixedMasses<Real>& mass, Real s) {
   const auto weight = [&](Real squared) {
     return (square(mass.parent) - squared) * (square(mass.parent) + squared + squared);
   };
-  return weight(s) / weight(max(square(mass.parent) * 0.25, square(mass.a + mass.x)));
+  return weight(s) / weight(max(square(mass.parent) * 0.25F, square(mass.a + mass.x)));
 }
 
 /// The same times two-body phase space, for a single broad hadron. It falls from 1 as the mass grows.
@@ -41,15 +41,14 @@ BT_KERNEL Real tauLineWeight(Real tau, Real hadron) {
 }
 
 /// The weights that depend on masses alone, and so serve for any number of hadrons in X; else 1.
-template <int N>
-BT_KERNEL Doubles<N> massWeight(Ints<N> element, const FixedMasses<Doubles<N>>& mass, Doubles<N> s,
-                                Doubles<N> xMass) {
-  Doubles<N> weight{1};
+template <class Real>
+BT_KERNEL Real massWeight(IntOf<Real> element, const FixedMasses<Real>& mass, Real s, Real xMass) {
+  Real weight{1};
   if (const auto chosen = element == int{Element::vMinusA}; any(chosen)) {
-    weight = select(wide<N>(chosen), vMinusAWeight(mass, s, xMass), weight);
+    weight = select(maskFor<Real>(chosen), vMinusAWeight(mass, s, xMass), weight);
   }
   if (const auto chosen = element == int{Element::tauToHadrons}; any(chosen)) {
-    weight = select(wide<N>(chosen), tauWeight(mass, s), weight);
+    weight = select(maskFor<Real>(chosen), tauWeight(mass, s), weight);
   }
   return weight;
 }
@@ -59,19 +58,19 @@ BT_KERNEL Doubles<N> massWeight(Ints<N> element, const FixedMasses<Doubles<N>>& 
 template <class Real>
 BT_KERNEL Real scalarCurrentWeight(const FixedMasses<Real>& mass, Real energyA, Real energyB, Real product) {
   const Real largestRecoil = twoBodyMomentum(mass.parent, mass.x, mass.a + mass.b);
-  return fma(energyA, energyB, product) * 2.0 / (square(largestRecoil) + square(mass.a) + square(mass.b));
+  return fma(energyA, energyB, product) * 2.0F / (square(largestRecoil) + square(mass.a) + square(mass.b));
 }
 
 /// |pa x pb|^2, for V -> 3 pi. The momenta form a triangle, whose area is greatest with equal sides.
 template <class Real>
 BT_KERNEL Real threePionWeight(const FixedMasses<Real>& mass, Real squaredCross) {
-  return squaredCross * 108.0 / square(square(mass.parent) - square(mass.a + mass.b + mass.x));
+  return squaredCross * 108.0F / square(square(mass.parent) - square(mass.a + mass.b + mass.x));
 }
 
 /// 1 / |F|^2 for a photon of that squared mass that couples through the rho, up to a factor.
 template <class Real>
 BT_KERNEL Real inverseFormFactor(Real s) {
-  constexpr double rhoMass = 0.775, rhoWidth = 0.149;
+  constexpr float rhoMass = 0.775F, rhoWidth = 0.149F;
   return square(s - rhoMass * rhoMass) + rhoMass * rhoMass * rhoWidth * rhoWidth;
 }
 
@@ -80,12 +79,12 @@ BT_KERNEL Real inverseFormFactor(Real s) {
 /// Kroll and Wada, Phys. Rev. 98 (1955) 1355; Landsberg, Phys. Rep. 128 (1985) 301.
 template <class Real>
 BT_KERNEL Real dalitzPairWeight(const FixedMasses<Real>& mass, Real pairMass, Real cosine) {
-  constexpr double pole = 0.775;
+  constexpr float pole = 0.775F;
   const Real threshold = mass.a + mass.x;
   const Real recoil =
       twoBodyMomentum(mass.parent, mass.b, pairMass) / twoBodyMomentum(mass.parent, mass.b, threshold);
-  const Real squaredSpeed = max(1.0 - square(threshold / pairMass), Real{0});
-  const Real angular = 1.0 - squaredSpeed * fma(-cosine, cosine, Real{1}) * 0.5;
+  const Real squaredSpeed = max(1.0F - square(threshold / pairMass), Real{0});
+  const Real angular = 1.0F - squaredSpeed * fma(-cosine, cosine, Real{1}) * 0.5F;
   const Real nearestToPole = clamp(Real{pole}, threshold, mass.parent - mass.b);
   return recoil * square(recoil) * sqrt(squaredSpeed) * angular * inverseFormFactor(square(nearestToPole)) /
          inverseFormFactor(square(pairMass));

@@ -22,7 +22,7 @@ struct PartonTrials {
   Span<Packed<double>> bodies;  ///< the products' momenta
 
   BT_KERNEL ModeRecord<int> modeOf(int place) const {
-    return fetch<ModeRecord>(tables.modes, fetch<DecayRecord>(tree.decays, listed[place]).mode);
+    return fetch<ModeRecord>(tables.modes, tree.modes[listed[place]]);
   }
   BT_KERNEL ProductRecord<int> product(const ModeRecord<int>& mode, int body) const {
     return fetch<ProductRecord>(tables.products, mode.firstProduct + body);
@@ -36,7 +36,7 @@ struct PartonTrials {
   }
 
   template <int N>
-  BT_KERNEL DecayRandom<N> random(const DecayRecord<Ints<N>>& decay, Ints<N> copy) const {
+  BT_KERNEL DecayRandom<N> random(const LinkRecord<Ints<N>>& decay, Ints<N> copy) const {
     DecayRandom<N> own = tree.random<N>(decay.event, decay.item);
     own.lineage =
         own.lineage.child(bitCast<std::uint32_t>(copy + earlier) + unsigned{DecayChild::partonTrials});
@@ -44,32 +44,9 @@ struct PartonTrials {
   }
 };
 
-/// Adds a wave's partonic decays to those that wait, in the wave's order.
-struct FlagPartonic {
-  static constexpr KernelInfo info{"decay", "FlagPartonic", Lanes::floats};
-  Span<const int> kinds;
-  Span<int> flags;
-
-  template <int N>
-  BT_KERNEL void operator()(Items<N> items) const {
-    const Ints<N> kind = items.load(kinds);
-    items.store(flags, oneIf<Ints<N>>(kind >= int{DecayKind::partonic} && kind < int{DecayKind::closed}));
-  }
-};
-
-/// to[i] = from[places[i]], or places[i] + shift if `from` is empty.
-struct PickDecays {
-  static constexpr KernelInfo info{"decay", "PickDecays", Lanes::one};
-  Span<const int> places, from;
-  int shift;
-  Span<int> to;
-
-  BT_KERNEL void operator()(int i) const { to[i] = from.empty() ? places[i] + shift : from[places[i]]; }
-};
-
 /// The spectator stays at rest, and the other products share what mass it leaves.
 struct DrawPartons {
-  static constexpr KernelInfo info{"decay", "DrawPartons", Lanes::doubles, 1024};
+  static constexpr KernelInfo info{"decay", "DrawPartons", Lanes::doubles, 1024, 2};
   PartonTrials trials;
 
   template <int N>
@@ -77,22 +54,23 @@ struct DrawPartons {
     using Real = Doubles<N>;
     const Ints<N> trial = items.index();
     const Ints<N> place = convert<int>(convert<double>(trial) / static_cast<double>(trials.copies));
-    const auto decay = fetch<DecayRecord>(trials.tree.decays, gather(trials.listed, place));
-    const auto mode = fetch<ModeRecord>(trials.tables.modes, decay.mode);
-    const auto hasSpectator = mode.kind == int{DecayKind::partonicWithSpectator};
+    const Ints<N> vertex = gather(trials.listed, place);
+    const auto decay = fetch<LinkRecord>(trials.tree.links, vertex);
+    const auto mode = fetch<ModeRecord>(trials.tables.modes, gather(trials.tree.modes, vertex));
     const Ints<N> last = mode.products - 1;
     const Real spectator =
-        select(wide<N>(hasSpectator), fetch<LineRecord>(trials.tables.lines, mode.firstProduct + last).pole,
-               Real{0});
+        select(wide<N>(mode.spectators > 0),
+               fetch<LineRecord>(trials.tables.lines, mode.firstProduct + last).pole, Real{0});
     const Ints<N> first = trial * trials.stride;
     scatterPacked(trials.bodies, first + last, Quad<Real>{Real{0}, Real{0}, Real{0}, spectator});
 
-    DecayChain<N, maxBodies> chain{trials.random<N>(decay, trial - place * trials.copies),
-                                   trials.tables.lines,
-                                   mode.firstProduct,
-                                   select(hasSpectator, last, mode.products),
-                                   mode.element,
-                                   fetch<MomentumRecord>(trials.tree.momenta, decay.node).mass - spectator};
+    DecayChain<N> chain{
+        trials.random<N>(decay, trial - place * trials.copies),
+        trials.tables.lines,
+        mode.firstProduct,
+        mode.products - mode.spectators,
+        mode.element,
+        fetch<MomentumRecord>(trials.tree.momenta, gather(trials.tree.nodes, vertex)).mass - spectator};
     chain.sample();
     chain.emit([&](Ints<N> body, const FourVector<Real>& momentum, Real mass) {
       scatterPacked(trials.bodies, first + body, Quad<Real>{momentum.p.x, momentum.p.y, momentum.p.z, mass});
@@ -127,7 +105,7 @@ struct ListPartons {
             p.px, p.py, p.pz, p.mass, product.tag, product.colour, product.anticolour};
       }
     }
-    const auto decay = fetch<DecayRecord>(trials.tree.decays, trials.listed[place]);
+    const auto decay = fetch<LinkRecord>(trials.tree.links, trials.listed[place]);
     lineages[trial] = trials.random<1>(decay, trial % trials.copies).lineage.child(DecayChild::hadronisation);
   }
 };
@@ -161,14 +139,14 @@ struct CountHadrons {
   }
 };
 
-/// The daughters are the mode's colourless products and then the hadrons.
+/// The daughters are the mode's colourless products and then the hadrons. Each gets a vertex of its own.
 struct CollectHadrons {
   static constexpr KernelInfo info{"decay", "CollectHadrons", Lanes::one};
   PartonTrials trials;
   Span<const int> hadronOffsets;
   Span<const Hadron> hadrons;
   Span<const int> offsets;  ///< of the daughters
-  int firstNode;
+  int firstNode, firstVertex;
 
   BT_KERNEL void operator()(int place) const {
     const int trial = firstSuccess(hadronOffsets, place, trials.copies);
@@ -176,14 +154,20 @@ struct CollectHadrons {
       return;
     }
     const DecayTree& tree = trials.tree;
-    const auto decay = fetch<DecayRecord>(tree.decays, trials.listed[place]);
-    const auto parent = fetch<MomentumRecord>(tree.momenta, decay.node);
-    const FourVector<double> frame = parent.fourVector();
+    const int decay = trials.listed[place];
+    const auto link = fetch<LinkRecord>(tree.links, decay);
+    const RestFrame<double> parent{fetch<MomentumRecord>(tree.momenta, tree.nodes[decay])};
 
     const auto setDaughter = [&](int slot, int tag, const MomentumRecord<double>& atRest) {
-      tree.setNode<1>(firstNode + offsets[place] + slot,
-                      {tag, trials.listed[place], decay.event, childItem<1>(decay.item, slot)},
-                      fromRestFrame(atRest.fourVector(), frame, parent.mass).p, atRest.mass);
+      const int node = firstNode + offsets[place] + slot;
+      const int vertex = firstVertex + offsets[place] + slot;
+      tree.setNode<1>(node, parent.toLab(atRest.fourVector()), atRest.mass);
+      tree.points[vertex] = tree.points[decay];
+      tree.links[vertex] = {node, ProductTag::species(tag), link.event, childItem<1>(link.item, slot)};
+      tree.daughters[vertex] = 1;
+      tree.unstable[vertex] = tag & ProductTag::unstable;
+      tree.origins[vertex] = tree.origins[decay];
+      tree.slots[vertex] = tree.slots[decay];
     };
 
     const ModeRecord<int> mode = trials.modeOf(place);
@@ -199,26 +183,6 @@ struct CollectHadrons {
       const Hadron& hadron = hadrons[i];
       setDaughter(slot++, trials.tables.tags[hadron.species], {hadron.px, hadron.py, hadron.pz, hadron.mass});
     }
-  }
-};
-
-/// Takes back decays whose partons gave no hadrons, and flags the particles that may draw another mode.
-struct WithdrawDecays {
-  static constexpr KernelInfo info{"decay", "WithdrawDecays", Lanes::one};
-  static constexpr int maxModeDraws = 8;
-  DecayTree tree;
-  Span<const int> listed;
-  Span<int> nodes, again;
-
-  BT_KERNEL void operator()(int place) const {
-    const auto decay = fetch<DecayRecord>(tree.decays, listed[place]);
-    tree.decays[listed[place]] = {decay.node, -1, decay.event, decay.item};
-    const auto node = fetch<NodeRecord>(tree.nodes, decay.node);
-    const int tag = node.tag + (1 << SpeciesTag::redrawShift);
-    const int item = childItem<1>(node.item, DecayChild::newMode);
-    tree.nodes[decay.node] = {tag, node.origin, node.event, item};
-    nodes[place] = decay.node;
-    again[place] = (tag >> SpeciesTag::redrawShift) < maxModeDraws ? 1 : 0;
   }
 };
 
