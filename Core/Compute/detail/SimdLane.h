@@ -220,8 +220,8 @@ public:
     return values[lane];
   }
 
-  // Never changed through a const path. GCC 12 does not split a read-only aggregate into registers, and
-  // copies it through the stack in pieces; with a mutable member no struct of lanes counts as read-only.
+  // Never changed through a const path. GCC 12 does not split a read-only aggregate into registers, and copies
+  // it through the stack in pieces; with a mutable member no struct of lanes counts as read-only.
   mutable hn::Vec<Tag> raw;
 };
 
