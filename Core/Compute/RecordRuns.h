@@ -90,6 +90,44 @@ BT_KERNEL void storeRecordsApart(const Quad<Simd<T, N>>& values, T* to, int step
 
 }  // namespace detail
 
+/// Ints taken apart, for plain code that goes through the lanes.
+template <int N>
+class LaneValues {
+public:
+  BT_KERNEL explicit LaneValues(Ints<N> lanes) {
+    Items<N>{0, N}.store(Span<int>{values_, N}, lanes);
+#ifdef HWY_LANES
+    if constexpr (N > 1) {
+      detail::keepInMemory(values_);
+    }
+#endif
+  }
+
+  BT_KERNEL int operator[](int lane) const {
+    return values_[lane];
+  }
+
+private:
+  int values_[N];
+};
+
+/// values[places[lane]] in each lane of one vector.
+template <class T, int N>
+BT_KERNEL Lane<T, N> loadEach(Span<const T> values, const int (&places)[N]) {
+  if constexpr (N == 1) {
+    return values[places[0]];
+  } else {
+#ifdef HWY_LANES
+    std::size_t offsets[N];
+    BT_UNROLL
+    for (int lane = 0; lane < N; ++lane) {
+      offsets[lane] = places[lane];
+    }
+    return detail::gatherLanes<N, 0, N>(values.data(), offsets);
+#endif
+  }
+}
+
 /// records[placeOf(item)] in each lane. Ints need four lanes or more, or one.
 template <class T, int N, class PlaceOf>
 BT_KERNEL Quad<Lane<T, N>> loadPacked(Items<N> items, Span<const Packed<T>> records, PlaceOf placeOf) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "Core/Base/Error.h"
 #include "Core/Compute/Primitives.h"
 #include "Core/EventShapes/detail/AntiKtKernels.h"
 #include "Core/EventShapes/detail/DurhamKernel.h"
@@ -10,22 +11,14 @@
 namespace bt {
 namespace {
 
-/// Gives a clustering kernel its tiles and its scratch memory, and launches it.
-template <class Kernel>
-void cluster(Queue& queue, const EventTiles& tiles, Kernel kernel) {
-  const auto launch = [&](const detail::TileSpans& some, std::int64_t elements) {
-    auto columns = queue.allocate<double>(detail::PseudoJets::fields * elements);
-    auto momenta = queue.allocate<Packed<double>>(elements);
-    kernel.tiles = some;
-    kernel.scratch = {columns, momenta};
-    queue.launch(some.event.size(), kernel);
-  };
+/// Calls launch(tiles, their elements) on all tiles, for kernels that need scratch memory. On the host a few
+/// tiles at a time use the same memory again, which would else push the batch out of the cache.
+template <class Launch>
+void inPieces(Queue& queue, const EventTiles& tiles, Launch launch) {
   if (!queue.device().isHost()) {
     launch(tiles.spans(), tiles.elements());
     return;
   }
-  // A few tiles at a time use the same scratch memory again, which would else push the batch out of the
-  // cache.
   constexpr int tilesPerPiece = 4;
   const int count = tiles.places() / detail::tileWidth;
   for (int first = 0; first < count; first += tilesPerPiece) {
@@ -34,17 +27,53 @@ void cluster(Queue& queue, const EventTiles& tiles, Kernel kernel) {
   }
 }
 
+/// Leaves a buffer that is large enough as it is. The first piece has the largest events.
+template <class T>
+Span<T> atLeast(Queue& queue, Buffer<T>& buffer, std::int64_t size) {
+  if (buffer.size() < size) {
+    buffer = queue.allocate<T>(size);
+  }
+  return buffer;
+}
+
+template <class Kernel>
+void cluster(Queue& queue, const EventTiles& tiles, Kernel kernel) {
+  using detail::PseudoJets;
+  if (tiles.elements() / detail::tileWidth > PseudoJets::mostParticles) {
+    if (const int most = std::ranges::max(queue.download(tiles.spans().count));
+        most > PseudoJets::mostParticles) {
+      throw InputError(concat("an event has ", most, " particles to cluster into jets; the limit is ",
+                              PseudoJets::mostParticles));
+    }
+  }
+  Buffer<double> columns;
+  Buffer<Packed<double>> momenta;
+  Buffer<int> slots;
+  inPieces(queue, tiles, [&](const detail::TileSpans& some, std::int64_t elements) {
+    kernel.tiles = some;
+    kernel.scratch = {atLeast(queue, columns, PseudoJets::columnsFor(elements)),
+                      atLeast(queue, momenta, PseudoJets::namesFor(elements)),
+                      atLeast(queue, slots, PseudoJets::namesFor(elements))};
+    queue.launch(some.event.size(), kernel);
+  });
+}
+
 }  // namespace
 
 Buffer<EventShapes> findEventShapes(Queue& queue, const EventTiles& tiles) {
   auto shapes = queue.allocate<EventShapes>(tiles.events());
-  queue.launch(tiles.places(), detail::FindShapes{tiles.spans(), shapes});
+  Buffer<double> projections;
+  inPieces(queue, tiles, [&](const detail::TileSpans& some, std::int64_t elements) {
+    queue.launch(some.event.size(),
+                 detail::FindShapes{some, atLeast(queue, projections, 2 * elements), shapes});
+  });
   return shapes;
 }
 
 Buffer<EventAxes> findEventAxes(Queue& queue, const EventTiles& tiles) {
   auto axes = queue.allocate<EventAxes>(tiles.events());
-  queue.launch(tiles.places(), detail::FindAxes{tiles.spans(), axes});
+  queue.launch(tiles.places(), detail::FindThrustAxes{tiles.spans(), axes});
+  queue.launch(tiles.places(), detail::FindSphericityAxes{tiles.spans(), axes});
   return axes;
 }
 

@@ -14,9 +14,12 @@ struct Selection {
 namespace detail {
 
 inline constexpr int tileWidth = 8;
+/// Loops may take so many rows at a time.
+inline constexpr int rowBlock = 4;
 
 /// Particle k of the event in place i is element starts[i / tileWidth] + k * tileWidth + i % tileWidth.
-/// A tile is one row deeper than its largest event, and the rest of each column holds zeros.
+/// A tile has whole blocks of rows, at least one row more than its largest event, and the rest of each column
+/// holds zeros.
 struct TileSpans {
   Span<const int> starts;
   Span<const int> event, count;  ///< by place; a spare place has the event -1

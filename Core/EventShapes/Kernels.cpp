@@ -6,5 +6,5 @@
 
 using namespace bt::detail;
 
-BT_EXPORT_KERNELS(KeyByMultiplicity, SizeTiles, FillTiles, FindShapes, FindAxes, ClusterDurham, ClusterAntiKt,
-                  SortJets)
+BT_EXPORT_KERNELS(KeyByMultiplicity, SizeTiles, FillTiles, FindShapes, FindThrustAxes, FindSphericityAxes,
+                  ClusterDurham, ClusterAntiKt, SortJets)

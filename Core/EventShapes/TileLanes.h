@@ -8,6 +8,9 @@
 
 namespace bt::detail {
 
+/// For KernelInfo: the vectors of doubles that take a whole tile, or half of one on NEON.
+inline constexpr int vectorsPerTile = simdWidth<double> < tileWidth ? 2 : 1;
+
 /// The events of one call of a kernel that is launched over EventTiles::places, one to a lane.
 ///
 /// Loops run over the largest multiplicity among the lanes. The others meet zero momenta there, which must
@@ -20,7 +23,7 @@ public:
 
   BT_KERNEL TileLanes(const TileSpans& tiles, Items<N> items)
       : tiles_{tiles},
-        place_{laneAt(items.index(), 0)},
+        place_{items.first()},
         tileStart_{tiles.starts[place_ / tileWidth]},
         launchStart_{tiles.starts[0]},
         counts_{convert<double>(items.load(tiles.count))} {
@@ -30,9 +33,24 @@ public:
   }
 
   BT_KERNEL Real counts() const { return counts_; }
+  BT_KERNEL Ints<N> wholeCounts() const { return Items<N>{place_, N}.load(tiles_.count); }
+  BT_KERNEL int count(int lane) const { return tiles_.count[place_ + lane]; }
   BT_KERNEL int longest() const { return longest_; }
+  BT_KERNEL int longestLane() const {
+    int lane = 0;
+    while (count(lane) < longest_) {
+      ++lane;
+    }
+    return lane;
+  }
   /// The rows of the tile: more than longest().
   BT_KERNEL int depth() const { return (tiles_.starts[place_ / tileWidth + 1] - tileStart_) / tileWidth; }
+
+  /// `Width` of the lanes.
+  template <int Width>
+  BT_KERNEL TileLanes<Width> part(int firstLane) const {
+    return {tiles_, Items<Width>{place_ + firstLane, Width}};
+  }
 
   /// Where a particle lies in the arrays of the tiles.
   BT_KERNEL Items<N> row(int particle) const {
@@ -48,8 +66,8 @@ public:
     const Items<N> items = row(particle);
     return {items.load(tiles_.px), items.load(tiles_.py), items.load(tiles_.pz)};
   }
-  BT_KERNEL ThreeVector<Real> gatherMomentum(Real particle) const {
-    const Ints<N> element = convert<int>(particle) * tileWidth + row(0).index();
+  BT_KERNEL ThreeVector<Real> gatherMomentum(Ints<N> particle) const {
+    const Ints<N> element = particle * tileWidth + row(0).index();
     return {gather(tiles_.px, element), gather(tiles_.py, element), gather(tiles_.pz, element)};
   }
 
@@ -64,14 +82,20 @@ public:
     return Items<N>{0, N}.load(Span<Value>{values, N});
   }
 
-  /// results[event] = ofLane(lane), for the lanes that hold an event.
-  template <class Result, class OfLane>
-  BT_KERNEL void storeByEvent(Span<Result> results, OfLane ofLane) const {
+  /// Calls visit(event, lane) for the lanes that hold an event.
+  template <class Visit>
+  BT_KERNEL void forEachEvent(Visit visit) const {
     for (int lane = 0; lane < N; ++lane) {
       if (const int event = tiles_.event[place_ + lane]; event >= 0) {
-        results[event] = ofLane(lane);
+        visit(event, lane);
       }
     }
+  }
+
+  /// results[event] = ofLane(lane) for those.
+  template <class Result, class OfLane>
+  BT_KERNEL void storeByEvent(Span<Result> results, OfLane ofLane) const {
+    forEachEvent([&](int event, int lane) { results[event] = ofLane(lane); });
   }
 
 private:

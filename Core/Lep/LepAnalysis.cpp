@@ -57,17 +57,16 @@ LepSums LepAnalysis::analyse(Queue& queue, const Particles& particles, const Eve
   RowBuffers stable{queue, particles};
   RowBuffers charged{queue, particles};
   RowBuffers hadrons{queue, particles};
-  RowBuffers quarks{queue, particles};
   auto facts = queue.allocate<detail::LepEvent>(events);
   auto notices = queue.zeros<int>(LepNotice::count);
-  queue.launch(events,
-               detail::ReadRecords{offsets, rows, kinds, config_.sqrtS, stable.toFill(), charged.toFill(),
-                                   hadrons.toFill(), quarks.toFill(), facts, notices});
+  queue.launch(events, detail::ReadRecords{offsets, rows, kinds, config_.sqrtS, stable.toFill(),
+                                           charged.toFill(), hadrons.toFill(), facts, notices});
 
-  const EventTiles tracks{queue, particles, {offsets, charged.counts, charged.rows}};
+  const Selection ofCharged{offsets, charged.counts, charged.rows};
+  const EventTiles tracks{queue, particles, ofCharged};
   const auto axes = findEventAxes(queue, tracks);
   FillBuffers ofTracks{queue, events, std::int64_t{BinTracks::fillsPerTrack} * tracks.elements()};
-  queue.launch(tracks.places(), BinTracks{tracks.spans(), facts, axes, layout_->axes(queue),
+  queue.launch(tracks.places(), BinTracks{tracks.spans(), ofCharged, kinds, facts, axes, layout_->axes(queue),
                                           layout_->bins(queue), ofTracks.toFill()});
 
   const EventTiles tiles{queue, particles, {offsets, stable.counts, stable.rows}};

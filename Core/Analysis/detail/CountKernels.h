@@ -111,6 +111,7 @@ struct AddDigits {
   Span<std::int64_t> sums;
 
   BT_KERNEL void operator()(int item) const {
+    constexpr int width = simdWidth < std::int64_t >> 1 ? 2 : 1;  // both columns in one addition
     const int pairs = columns.size() / 2;
     const int pair = item % pairs;
     const int run = item / pairs;
@@ -120,17 +121,19 @@ struct AddDigits {
 
     const int end = min((run + 1) * eventsPerRun, fills.counts.size());
     for (int event = run * eventsPerRun; event < end; ++event) {
-      const std::int64_t first = WeightDigits{weights(event, left.weight, left.squared)}[left.digit];
-      const std::int64_t second = WeightDigits{weights(event, right.weight, right.squared)}[right.digit];
+      const std::int64_t digits[2] = {WeightDigits{weights(event, left.weight, left.squared)}[left.digit],
+                                      WeightDigits{weights(event, right.weight, right.squared)}[right.digit]};
       const int stop = fills.starts[event] + fills.counts[event] * fills.stride;
       for (int fill = fills.starts[event]; fill < stop; fill += fills.stride) {
         const Span<std::int64_t> both = table.slice(2 * fills.slots[fill], 2);
         if (copiesAreShared) {
-          fetchAdd(both[0], first);
-          fetchAdd(both[1], second);
+          fetchAdd(both[0], digits[0]);
+          fetchAdd(both[1], digits[1]);
         } else {
-          both[0] += first;
-          both[1] += second;
+          for (int i = 0; i < 2; i += width) {
+            const Items<width> some{i, width};
+            some.store(both, some.load(both) + some.load(Span<const std::int64_t>{digits, 2}));
+          }
         }
       }
     }

@@ -40,7 +40,7 @@ struct AntiKtMeasure {
 
 /// Leaves each event's jets in its own column of `found`, which has the layout of the tiles.
 struct ClusterAntiKt {
-  static constexpr KernelInfo info{"event_shapes", "ClusterAntiKt", Lanes::doubles, 128};
+  static constexpr KernelInfo info{"event_shapes", "ClusterAntiKt", Lanes::doubles, 128, vectorsPerTile};
   TileSpans tiles;
   PseudoJets scratch;
   AntiKtConfig config;
@@ -49,21 +49,21 @@ struct ClusterAntiKt {
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    using Real = Doubles<N>;
     const TileLanes<N> lanes{tiles, items};
-    Real count{0};
-    const AntiKtMeasure measure{square(config.radius)};
-    Clustering<N, AntiKtMeasure>{lanes, measure, scratch}.run(0, [&](const ClusteringStep<Real>& step) {
-      const FourVector<Real>& jet = step.momentum;
-      const auto hard = step.toBeam && ptSquaredOf(jet) >= square(config.minPt);
-      if (any(hard)) {
-        // A lane without a jet writes behind its last one, where the tile's spare row leaves room.
-        scatterPacked(found, convert<int>(count) * tileWidth + lanes.row(0).index(),
-                      Quad<Real>{jet.e, jet.p.x, jet.p.y, jet.p.z});
-        count += oneIf<Real>(hard && abs(rapidityOf(jet)) <= config.maxRapidity);
+    int count[N] = {};
+    Clustering<N, AntiKtMeasure> clustering{lanes, {square(config.radius)}, scratch};
+    clustering.run(0, [&](const ClusteringStep<N>& step) {
+      for (std::uint64_t done = laneBits(step.toBeam), lane = 0; done != 0; done >>= 1, ++lane) {
+        if ((done & 1) != 0) {
+          const int own = static_cast<int>(lane);
+          const FourVector<double> jet = clustering.momentum(own, Tagged::tagOf(laneAt(step.distance, own)));
+          if (ptSquaredOf(jet) >= square(config.minPt) && abs(rapidityOf(jet)) <= config.maxRapidity) {
+            found[lanes.row(count[own]++).first() + own] = {jet.e, jet.p.x, jet.p.y, jet.p.z};
+          }
+        }
       }
     });
-    lanes.storeByEvent(counts, [&](int lane) { return static_cast<int>(laneAt(count, lane)); });
+    lanes.storeByEvent(counts, [&](int lane) { return count[lane]; });
   }
 };
 

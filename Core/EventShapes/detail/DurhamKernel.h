@@ -11,7 +11,9 @@ struct DurhamMeasure {
 
   template <class Real>
   BT_KERNEL static ThreeVector<Real> position(const FourVector<Real>& momentum) {
-    return unit(momentum.p);
+    // As `unit`, without its branches: a particle at rest points along z.
+    const ThreeVector<Real> p{momentum.p.x, momentum.p.y, momentum.p.z + 1e-150};
+    return (1.0 / length(p)) * p;
   }
   template <class Real>
   BT_KERNEL static Real scale(const FourVector<Real>& momentum) {
@@ -24,7 +26,7 @@ struct DurhamMeasure {
 };
 
 struct ClusterDurham {
-  static constexpr KernelInfo info{"event_shapes", "ClusterDurham", Lanes::doubles, 512};
+  static constexpr KernelInfo info{"event_shapes", "ClusterDurham", Lanes::doubles, 512, vectorsPerTile};
   TileSpans tiles;
   PseudoJets scratch;
   Span<JetResolutions> resolutions;
@@ -33,14 +35,18 @@ struct ClusterDurham {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const TileLanes<N> lanes{tiles, items};
-    Real toTwo{0};
-    Real toThree{0};
-    Real toFour{0};
-    Clustering<N, DurhamMeasure>{lanes, {}, scratch}.run(2, [&](const ClusteringStep<Real>& step) {
-      const Real distance = select(step.merged, step.distance, Real{0});
-      toTwo = max(distance, toTwo);
-      toThree = select(step.merged && step.remaining == 3.0, toTwo, toThree);
-      toFour = select(step.merged && step.remaining == 4.0, toTwo, toFour);
+    // The largest distance so far, and what it was when 3 and 4 jets remained.
+    constexpr double none = -infinity<double>;
+    Real toTwo{none};
+    Real toThree{none};
+    Real toFour{none};
+    Clustering<N, DurhamMeasure> clustering{lanes, {}, scratch};
+    clustering.run(2, [&](const ClusteringStep<N>& step) {
+      toTwo = select(maskFor<Real>(step.merged), max(step.distance, toTwo), toTwo);
+      if (any(step.remaining <= 4)) {
+        toThree = select(maskFor<Real>(step.merged && step.remaining == 3), toTwo, toThree);
+        toFour = select(maskFor<Real>(step.merged && step.remaining == 4), toTwo, toFour);
+      }
     });
 
     Real energy{0};
@@ -49,8 +55,11 @@ struct ClusterDurham {
     }
     const Real unitOfY = select(energy > 0.0, Real{1} / square(energy), Real{0});
     lanes.storeByEvent(resolutions, [&](int lane) {
-      return JetResolutions{laneAt(toTwo * unitOfY, lane), laneAt(toThree * unitOfY, lane),
-                            laneAt(toFour * unitOfY, lane)};
+      const auto yOf = [&](double distance) {
+        return distance == none ? 0
+                                : max(clustering.exactDistance(lane, distance), 0.0) * laneAt(unitOfY, lane);
+      };
+      return JetResolutions{yOf(laneAt(toTwo, lane)), yOf(laneAt(toThree, lane)), yOf(laneAt(toFour, lane))};
     });
   }
 };

@@ -6,48 +6,69 @@
 
 namespace bt::detail {
 
+/// Sums over the particles, in a frame whose z axis is the thrust axis.
 template <class Real>
-struct Hemisphere {
+struct HemisphereSums {
   FourVector<Real> momentum{Real{0}, zeroVector<Real>()};
   Real transverse{0};  ///< sum |p x n|
-
-  BT_KERNEL void add(Real share, const FourVector<Real>& particle, Real particleTransverse) {
-    momentum = addScaled(share, particle, momentum);
-    transverse = fma(share, particleTransverse, transverse);
-  }
 };
 
 struct FindShapes {
   static constexpr KernelInfo info{"event_shapes", "FindShapes", Lanes::doubles, 512};
   TileSpans tiles;
+  Span<double> projections;  ///< scratch memory: the two components across the thrust axis
   Span<EventShapes> shapes;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const TileLanes<N> lanes{tiles, items};
-    const ThrustAxis<Real> axis = findThrust(lanes);
-    const ThrustAxis<Real> majorAxis = searchThrust(lanes, axis.direction);
-    const ThreeVector<Real> minorAxis = cross(axis.direction, majorAxis.direction);
-
     Real scalarSum{0};
-    Real minorSum{0};
-    Hemisphere<Real> forward;
-    Hemisphere<Real> backward;
     MomentumTensor<Real> linear;
+    LeadingThree<Real> leading;
     for (int particle = 0; particle < lanes.longest(); ++particle) {
-      const FourVector<Real> momentum{lanes.energy(particle), lanes.momentum(particle)};
-      const Real size = length(momentum.p);
+      const ThreeVector<Real> momentum = lanes.momentum(particle);
+      const Real size = length(momentum);
+      leading.offer(dot(momentum, momentum));
       scalarSum += size;
-      minorSum += abs(dot(momentum.p, minorAxis));
-      linear.add(select(size > 0.0, Real{1} / size, Real{0}), momentum.p);
-
-      const Real along = dot(momentum.p, axis.direction);
-      const Real share = select(along == 0.0, Real{0.5}, oneIf<Real>(along > 0.0));
-      const Real transverse = length(across(axis.direction, momentum.p));
-      forward.add(share, momentum, transverse);
-      backward.add(Real{1} - share, momentum, transverse);
+      linear.add(Real{1} / max(size, Real{1e-300}), momentum);
     }
+    const ThrustAxis<Real> axis = findThrust(lanes, leading);
+
+    // Both hemispheres together, and the forward one less the backward one.
+    HemisphereSums<Real> both;
+    HemisphereSums<Real> excess;
+    const Transverse<Real> frame{axis.direction};
+    LeadingThree<Real> leadingAcross;
+    for (int particle = 0; particle <= lanes.longest(); ++particle) {
+      const ThreeVector<Real> p = lanes.momentum(particle);
+      const FourVector<Real> k{lanes.energy(particle),
+                               {dot(p, frame.first), dot(p, frame.second), dot(p, axis.direction)}};
+      lanes.scratchRow(particle, 2).store(projections, k.p.x);
+      lanes.scratchRow(particle, 2).store(projections, k.p.y, tileWidth);
+      const Real squared = fma(k.p.x, k.p.x, square(k.p.y));
+      leadingAcross.offer(squared);
+      const Real transverse = sqrt(squared);
+      const Real side = select(k.p.z == 0.0, Real{0}, copySign(Real{1}, k.p.z));
+      both = {both.momentum + k, both.transverse + transverse};
+      excess = {addScaled(side, k, excess.momentum), fma(side, transverse, excess.transverse)};
+    }
+
+    const auto acrossAt = [&](int particle) {
+      const Items<N> row = lanes.scratchRow(particle, 2);
+      return PlaneVector<Real>{row.load(projections), row.load(projections, tileWidth)};
+    };
+    const auto gatherAcross = [&](Ints<N> particle) {
+      const Ints<N> element = particle * (2 * tileWidth) + lanes.scratchRow(0, 2).index();
+      return PlaneVector<Real>{gather(projections, element), gather(projections, element + tileWidth)};
+    };
+    const PlaneVector<Real> major = longestSignedSum(lanes, leadingAcross, acrossAt, gatherAcross);
+    const Real majorSum = sqrt(dot(major, major));
+    Real minorSum{0};
+    for (int particle = 0; particle < lanes.longest(); ++particle) {
+      minorSum += abs(cross(major, acrossAt(particle)));
+    }
+    minorSum = select(majorSum > 0.0, minorSum / majorSum, Real{0});
 
     const auto moves = scalarSum > 0.0;
     const auto overScalarSum = [&](Real sum) { return select(moves, sum / scalarSum, Real{-1}); };
@@ -56,14 +77,14 @@ struct FindShapes {
                     select(lanes.counts() == 2.0, Real{ofTwo}, Real{-1}));
     };
     const Real thrust = thrustLike(axis.sum, 1);
-    const Real thrustMajor = thrustLike(majorAxis.sum, 0);
+    const Real thrustMajor = thrustLike(majorSum, 0);
     const Real thrustMinor = thrustLike(minorSum, 0);
-    const Real heavy =
-        max(dot(forward.momentum, forward.momentum), dot(backward.momentum, backward.momentum));
-    const Real heavyJetMass =
-        select(heavy > 0.0, heavy / square(forward.momentum.e + backward.momentum.e), Real{0});
-    const Real total = overScalarSum(0.5 * (forward.transverse + backward.transverse));
-    const Real wide = overScalarSum(0.5 * max(forward.transverse, backward.transverse));
+    const FourVector<Real> forward = both.momentum + excess.momentum;  // twice that, as is the next
+    const FourVector<Real> backward = both.momentum - excess.momentum;
+    const Real heavy = 0.25 * max(dot(forward, forward), dot(backward, backward));
+    const Real heavyJetMass = select(heavy > 0.0, heavy / square(both.momentum.e), Real{0});
+    const Real total = overScalarSum(0.5 * both.transverse);
+    const Real wide = overScalarSum(0.25 * (both.transverse + abs(excess.transverse)));
     const Real cParameter = max(3.0 * linear.pairedEigenvalues() / square(scalarSum), Real{0});
 
     lanes.storeByEvent(shapes, [&](int lane) {
@@ -74,8 +95,31 @@ struct FindShapes {
   }
 };
 
-struct FindAxes {
-  static constexpr KernelInfo info{"event_shapes", "FindAxes", Lanes::doubles, 1024};
+template <class Real>
+BT_KERNEL EventAxes::Axis axisInLane(const ThreeVector<Real>& axis, int lane) {
+  return {laneAt(axis.x, lane), laneAt(axis.y, lane), laneAt(axis.z, lane)};
+}
+
+struct FindThrustAxes {
+  static constexpr KernelInfo info{"event_shapes", "FindThrustAxes", Lanes::doubles, 1024};
+  TileSpans tiles;
+  Span<EventAxes> axes;
+
+  template <int N>
+  BT_KERNEL void operator()(Items<N> items) const {
+    const TileLanes<N> lanes{tiles, items};
+    LeadingThree<Doubles<N>> leading;
+    for (int particle = 0; particle < lanes.longest(); ++particle) {
+      leading.offer(dot(lanes.momentum(particle), lanes.momentum(particle)));
+    }
+    const ThreeVector<Doubles<N>> thrust = findThrust(lanes, leading).direction;
+    lanes.forEachEvent([&](int event, int lane) { axes[event].thrust = axisInLane(thrust, lane); });
+  }
+};
+
+struct FindSphericityAxes {
+  static constexpr KernelInfo info{"event_shapes", "FindSphericityAxes", Lanes::doubles, 1024,
+                                   vectorsPerTile};
   TileSpans tiles;
   Span<EventAxes> axes;
 
@@ -83,19 +127,15 @@ struct FindAxes {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const TileLanes<N> lanes{tiles, items};
-    const ThreeVector<Real> thrust = findThrust(lanes).direction;
     MomentumTensor<Real> quadratic;
     for (int particle = 0; particle < lanes.longest(); ++particle) {
       quadratic.add(Real{1}, lanes.momentum(particle));
     }
-    const PrincipalAxes<Real> sphericity = principalAxes(quadratic);
-
-    lanes.storeByEvent(axes, [&](int lane) {
-      const auto ofLane = [lane](const ThreeVector<Real>& axis) {
-        return EventAxes::Axis{laneAt(axis.x, lane), laneAt(axis.y, lane), laneAt(axis.z, lane)};
-      };
-      return EventAxes{ofLane(thrust), ofLane(sphericity.first.direction),
-                       ofLane(sphericity.second.direction), ofLane(sphericity.third.direction)};
+    const PrincipalAxes<Real> principal = principalAxes(quadratic);
+    lanes.forEachEvent([&](int event, int lane) {
+      axes[event].sphericity = axisInLane(principal.first.direction, lane);
+      axes[event].sphericityMajor = axisInLane(principal.second.direction, lane);
+      axes[event].sphericityMinor = axisInLane(principal.third.direction, lane);
     });
   }
 };

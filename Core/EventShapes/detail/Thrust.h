@@ -4,6 +4,7 @@
 // stopping rule of Rivet's Thrust projection. Like that, it can end on a local maximum.
 
 #include "Core/EventShapes/TileLanes.h"
+#include "Core/EventShapes/detail/Tagged.h"
 
 namespace bt::detail {
 
@@ -18,101 +19,139 @@ BT_KERNEL ThreeVector<Real> zeroVector() {
   return {Real{0}, Real{0}, Real{0}};
 }
 
-/// The part of `vector` across `axis`, which is a unit vector or zero.
+/// A vector across the thrust axis.
 template <class Real>
-BT_KERNEL ThreeVector<Real> across(const ThreeVector<Real>& axis, const ThreeVector<Real>& vector) {
-  return addScaled(-dot(vector, axis), axis, vector);
-}
+struct PlaneVector {
+  Real x, y;
 
-/// The three largest keys that it was offered, and whose they are. Of equal keys the earlier wins.
-template <class Real>
-struct LeadingThree {
-  Real key[3] = {Real{-1}, Real{-1}, Real{-1}};
-  Real index[3] = {Real{0}, Real{0}, Real{0}};
-
-  BT_KERNEL void offer(Real newKey, Real newIndex) {
-    BT_UNROLL
-    for (int rank = 2; rank >= 0; --rank) {
-      const auto beats = newKey > key[rank];
-      if (rank < 2) {
-        key[rank + 1] = select(beats, key[rank], key[rank + 1]);
-        index[rank + 1] = select(beats, index[rank], index[rank + 1]);
-      }
-      key[rank] = select(beats, newKey, key[rank]);
-      index[rank] = select(beats, newIndex, index[rank]);
-    }
+  BT_KERNEL friend PlaneVector operator+(const PlaneVector& a, const PlaneVector& b) {
+    return {a.x + b.x, a.y + b.y};
+  }
+  BT_KERNEL friend PlaneVector operator-(const PlaneVector& a) { return {-a.x, -a.y}; }
+  BT_KERNEL friend Real dot(const PlaneVector& a, const PlaneVector& b) { return fma(a.x, b.x, a.y * b.y); }
+  BT_KERNEL friend Real cross(const PlaneVector& a, const PlaneVector& b) {
+    return fma(a.x, b.y, -(a.y * b.x));
+  }
+  BT_KERNEL friend PlaneVector select(MaskOf<Real> mask, const PlaneVector& yes, const PlaneVector& no) {
+    return {select(mask, yes.x, no.x), select(mask, yes.y, no.y)};
   }
 };
 
-/// Searches across `excluded`: zero for the thrust, and the thrust axis for the major. It needs three
-/// particles or more.
-template <int N>
-BT_KERNEL ThrustAxis<Doubles<N>> searchThrust(const TileLanes<N>& lanes,
-                                              const ThreeVector<Doubles<N>>& excluded) {
-  using Real = Doubles<N>;
-  using Vector = ThreeVector<Real>;
-  constexpr int starts = 4;
-  constexpr double settledStep = 1e-5;
-  constexpr int mostSteps = 100;  // the sum rises at every step, so only rounding noise gets this far
+template <class Real>
+BT_KERNEL Real squaredCross(const PlaneVector<Real>& a, const PlaneVector<Real>& b) {
+  return square(cross(a, b));
+}
 
-  LeadingThree<Real> leading;
-  Vector total = zeroVector<Real>();
-  for (int particle = 0; particle < lanes.longest(); ++particle) {
-    const Vector transverse = across(excluded, lanes.momentum(particle));
-    leading.offer(dot(transverse, transverse), static_cast<double>(particle));
-    total = total + lanes.momentum(particle);
-  }
-  const Vector first = across(excluded, lanes.gatherMomentum(leading.index[0]));
-  const Vector second = across(excluded, lanes.gatherMomentum(leading.index[1]));
-  const Vector third = across(excluded, lanes.gatherMomentum(leading.index[2]));
+template <class Real>
+BT_KERNEL Real squaredCross(const ThreeVector<Real>& a, const ThreeVector<Real>& b) {
+  return dot(cross(a, b), cross(a, b));
+}
 
-  ThrustAxis<Real> found[starts];
-  MaskOf<Real> moving[starts];
-  BT_UNROLL
-  for (int start = 0; start < starts; ++start) {
-    found[start] = {unit((start % 2 == 1 ? first : -first) + (start / 2 == 1 ? second : -second) - third),
-                    Real{0}};
-    moving[start] = lanes.counts() > 2.0;
-  }
+/// `value`, with its sign turned if that of `sign` is minus.
+template <class Real>
+BT_KERNEL Real timesSignOf(Real sign, Real value) {
+  return bitCast<double>((bitCast<std::uint64_t>(sign) & std::uint64_t{1} << 63) ^
+                         bitCast<std::uint64_t>(value));
+}
 
-  for (int step = 0; step < mostSteps && any(moving[0] || moving[1] || moving[2] || moving[3]); ++step) {
-    Vector forward[starts] = {zeroVector<Real>(), zeroVector<Real>(), zeroVector<Real>(), zeroVector<Real>()};
-    for (int particle = 0; particle < lanes.longest(); ++particle) {
-      const Vector momentum = lanes.momentum(particle);
-      BT_UNROLL
-      for (int start = 0; start < starts; ++start) {
-        const Real ahead = oneIf<Real>(dot(found[start].direction, momentum) > 0.0);
-        forward[start] = addScaled(ahead, momentum, forward[start]);
-      }
-    }
+/// Makes a scalar product of 0 negative, at no cost.
+inline constexpr double belowZero = -1e-300;
+
+/// p if it points along n, and else -p.
+template <class Real>
+BT_KERNEL PlaneVector<Real> turnedTo(const PlaneVector<Real>& n, const PlaneVector<Real>& p) {
+  const Real along = fma(p.x, n.x, fma(p.y, n.y, Real{belowZero}));
+  return {timesSignOf(along, p.x), timesSignOf(along, p.y)};
+}
+
+template <class Real>
+BT_KERNEL ThreeVector<Real> turnedTo(const ThreeVector<Real>& n, const ThreeVector<Real>& p) {
+  const Real along = fma(p.x, n.x, fma(p.y, n.y, fma(p.z, n.z, Real{belowZero})));
+  return {timesSignOf(along, p.x), timesSignOf(along, p.y), timesSignOf(along, p.z)};
+}
+
+/// The places of the three largest keys that it was offered, which are not negative. Of equal keys the
+/// earlier wins.
+template <class Real>
+class LeadingThree {
+public:
+  BT_KERNEL void offer(Real key) {
+    Real loser = Tagged::with(tag_, key);
+    tag_ -= std::uint64_t{1};
     BT_UNROLL
-    for (int start = 0; start < starts; ++start) {
-      const Vector signedSum = across(excluded, forward[start] + forward[start] - total);
-      const Vector direction = unit(signedSum);
-      const Vector move = direction - found[start].direction;
-      found[start] = {select(moving[start], direction, found[start].direction),
-                      select(moving[start], length(signedSum), found[start].sum)};
-      moving[start] = moving[start] && dot(move, move) > settledStep * settledStep;
+    for (Real& leader : leaders_) {
+      const Real before = leader;
+      leader = max(loser, before);
+      loser = min(before, loser);
     }
   }
 
-  ThrustAxis<Real> best = found[0];
-  BT_UNROLL
-  for (int start = 1; start < starts; ++start) {
-    const auto better = found[start].sum > best.sum;
-    best = {select(better, found[start].direction, best.direction),
-            select(better, found[start].sum, best.sum)};
+  BT_KERNEL IntOf<Real> operator[](int rank) const {
+    return int{Tagged::mask} - Tagged::tagOf(leaders_[rank]);
   }
+
+private:
+  Tagged::Bits<Real> tag_{Tagged::mask};
+  Real leaders_[3] = {bitCast<double>(tag_), bitCast<double>(tag_), bitCast<double>(tag_)};
+};
+
+/// The longest sum of the particles' vectors, each with either sign, that the iteration finds. It needs three
+/// particles or more, and reads a row of zeros behind the last.
+template <int N, class VectorAt, class GatherVector>
+BT_KERNEL auto longestSignedSum(const TileLanes<N>& lanes, const LeadingThree<Doubles<N>>& leading,
+                                VectorAt vectorAt, GatherVector gatherVector) {
+  using Real = Doubles<N>;
+  using Vector = decltype(vectorAt(0));
+  constexpr double settledAngle = 1e-5;
+  constexpr double mostSteps = 100;  // the sum rises at every step, so only rounding noise gets this far
+  const Vector first = gatherVector(leading[0]);
+  const Vector second = gatherVector(leading[1]);
+  const Vector third = gatherVector(leading[2]);
+
+  // Each lane goes through the four starts at its own pace.
+  Vector best{};
+  Real bestSquare{0};
+  Real knownEnd{-1};  // the squared length of a sum that leads to itself
+  Real start = select(lanes.counts() > 2.0, Real{0}, Real{4});
+  Real steps{0};
+  Vector sum = -first + -second + -third;
+  do {
+    Vector even{};
+    Vector odd{};
+    for (int particle = 0; particle < lanes.longest(); particle += 2) {
+      even = even + turnedTo(sum, vectorAt(particle));
+      odd = odd + turnedTo(sum, vectorAt(particle + 1));
+    }
+    const Vector next = even + odd;
+    const Real before = dot(sum, sum);
+    const Real after = dot(next, next);
+    steps += 1.0;
+    // A start that meets the end of an earlier one needs no step to show that it stays there.
+    const auto goesOn = squaredCross(sum, next) > settledAngle * settledAngle * before * after &&
+                        after != knownEnd && steps < mostSteps;
+    const auto better = !goesOn && after > bestSquare && start < 4.0;
+    const Vector nextStart =
+        select(start == 1.0, -first, first) + select(start == 0.0, -second, second) + -third;
+    sum = select(goesOn, next, nextStart);
+    best = select(better, next, best);
+    bestSquare = select(better, after, bestSquare);
+    knownEnd = select(after == before, max(after, knownEnd), knownEnd);
+    start += oneIf<Real>(!goesOn);
+    steps = select(goesOn, steps, Real{0});
+  } while (any(start < 4.0));
   return best;
 }
 
 /// As in Rivet, the axis of two particles is along the first, and fewer have none.
 template <int N>
-BT_KERNEL ThrustAxis<Doubles<N>> findThrust(const TileLanes<N>& lanes) {
+BT_KERNEL ThrustAxis<Doubles<N>> findThrust(const TileLanes<N>& lanes,
+                                            const LeadingThree<Doubles<N>>& leading) {
   using Real = Doubles<N>;
-  const ThrustAxis<Real> found = searchThrust(lanes, zeroVector<Real>());
-  const auto ofFew = select(lanes.counts() == 2.0, unit(lanes.momentum(0)), zeroVector<Real>());
-  return {select(lanes.counts() > 2.0, found.direction, ofFew), found.sum};
+  const ThreeVector<Real> sum = longestSignedSum(
+      lanes, leading, [&](int particle) { return lanes.momentum(particle); },
+      [&](Ints<N> particle) { return lanes.gatherMomentum(particle); });
+  const ThreeVector<Real> direction = unit(select(lanes.counts() > 2.0, sum, lanes.momentum(0)));
+  return {select(lanes.counts() >= 2.0, direction, zeroVector<Real>()), length(sum)};
 }
 
 }  // namespace bt::detail

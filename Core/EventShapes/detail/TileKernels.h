@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Core/Compute/RecordRuns.h"
 #include "Core/EventShapes/TileLanes.h"
 
 namespace bt::detail {
@@ -36,7 +37,7 @@ struct SizeTiles {
       }
       longest = max(longest, count[place]);
     }
-    sizes[tile] = (longest + 1) * tileWidth;
+    sizes[tile] = (longest / rowBlock + 1) * rowBlock * tileWidth;
   }
 };
 
@@ -51,23 +52,34 @@ struct FillTiles {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Doubles<N>;
     const TileLanes<N> lanes{tiles, items};
-    const Ints<N> count = items.load(tiles.count);
-    const Ints<N> start = gather(selection.starts, max(items.load(tiles.event), 0));
-    const int depth = lanes.depth();
-    for (int particle = 0; particle < depth; ++particle) {
-      FourVector<Real> momentum{Real{0}, {Real{0}, Real{0}, Real{0}}};
-      if (particle < lanes.longest()) {
-        const auto present = Ints<N>{particle} < count;
-        const Ints<N> row = select(present, gather(selection.rows, select(present, start + particle, 0)), 0);
-        const ThreeVector<Real> p{gather(rowPx, row), gather(rowPy, row), gather(rowPz, row)};
-        momentum = select(Real{static_cast<double>(particle)} < lanes.counts(),
-                          onShell(p, gather(rowMass, row)), momentum);
-      }
+    // A lane that has run out repeats its last row, and an empty one those of the longest.
+    int firsts[N];
+    int lasts[N];
+    for (int lane = 0; lane < N; ++lane) {
+      const int owner = lanes.count(lane) > 0 ? lane : lanes.longestLane();
+      firsts[lane] = selection.starts[max(tiles.event[items.first() + owner], 0)];
+      lasts[lane] = firsts[lane] + lanes.count(owner) - 1;
+    }
+    const auto store = [&](int particle, const FourVector<Real>& momentum) {
       const Items<N> to = lanes.row(particle);
       to.store(energy, momentum.e);
       to.store(px, momentum.p.x);
       to.store(py, momentum.p.y);
       to.store(pz, momentum.p.z);
+    };
+    const FourVector<Real> none{Real{0}, {Real{0}, Real{0}, Real{0}}};
+    Real left = lanes.counts();
+    for (int particle = 0; particle < lanes.longest(); ++particle, left -= 1.0) {
+      int rows[N];
+      BT_UNROLL
+      for (int lane = 0; lane < N; ++lane) {
+        rows[lane] = selection.rows[min(firsts[lane] + particle, lasts[lane])];
+      }
+      const ThreeVector<Real> p{loadEach(rowPx, rows), loadEach(rowPy, rows), loadEach(rowPz, rows)};
+      store(particle, select(left > 0.0, onShell(p, loadEach(rowMass, rows)), none));
+    }
+    for (int particle = lanes.longest(); particle < lanes.depth(); ++particle) {
+      store(particle, none);
     }
   }
 };

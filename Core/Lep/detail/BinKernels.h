@@ -14,10 +14,14 @@ struct FillLists {
 
 /// The spectra of the charged particles. The slots keep the layout of the tiles.
 struct BinTracks {
-  static constexpr KernelInfo info{"lep", "BinTracks", Lanes::doubles, 1024};
-  static constexpr int fillsPerTrack = 4;  ///< the variables from xp on
+  static constexpr KernelInfo info{"lep", "BinTracks", Lanes::doubles, 1024, vectorsPerTile};
+  static constexpr int commonFills = 4;  ///< the variables from xp on
+  /// The last is in the spectrum of its species. Any other track fills the pions' cell below all bins.
+  static constexpr int fillsPerTrack = commonFills + 1;
 
   TileSpans tiles;
+  Selection selection;
+  Span<const int> kinds;
   Span<const LepEvent> events;
   Span<const EventAxes> frames;
   Span<const LepAxis> axes;
@@ -37,24 +41,50 @@ struct BinTracks {
     const ThreeVector<Real> inPlane = axisOf(&EventAxes::sphericityMajor);
     const ThreeVector<Real> outOfPlane = axisOf(&EventAxes::sphericityMinor);
     const Real beamMomentum = lanes.loadByEvent([&](int event) { return events[event].beamMomentum; });
-    Ints<N> firstSlots[fillsPerTrack];
+    Ints<N> firstSlots[LepVariable::species - LepVariable::xp];
+    const Ints<N> eventClass = lanes.loadByEvent([&](int event) { return events[event].eventClass; });
     BT_UNROLL
-    for (int fill = 0; fill < fillsPerTrack; ++fill) {
-      firstSlots[fill] = lanes.loadByEvent(
-          [&](int event) { return axes[LepVariable::xp + fill].firstSlot[events[event].eventClass]; });
+    for (int variable = LepVariable::xp; variable < LepVariable::species; ++variable) {
+      firstSlots[variable - LepVariable::xp] =
+          gather(Span<const int>{axes[variable].firstSlot, LepEventClass::count}, eventClass);
     }
+    const Ints<N> firstEntry = lanes.loadByEvent([&](int event) { return selection.starts[event]; });
 
     for (int track = 0; track < lanes.longest(); ++track) {
+      const auto present = lanes.wholeCounts() > track;
+      const Ints<N> row = select(present, gather(selection.rows, select(present, firstEntry + track, 0)), 0);
+      const Ints<N> species = (gather(kinds, row) & int{RowKind::spectrumMask}) >> RowKind::spectrum;
+
+      // The zeros of a lane without a track would take the lookup's slow path.
+      const Real padding = select(lanes.counts() > static_cast<double>(track), Real{0}, Real{1e30});
       const ThreeVector<Real> momentum = lanes.momentum(track);
       const Real along = abs(dot(momentum, thrust));
-      const Real values[fillsPerTrack] = {length(momentum) / beamMomentum, abs(dot(momentum, inPlane)),
-                                          abs(dot(momentum, outOfPlane)),
-                                          (lanes.energy(track) + along) / (lanes.energy(track) - along)};
+      const Real values[commonFills] = {
+          length(momentum) / beamMomentum, abs(dot(momentum, inPlane)), abs(dot(momentum, outOfPlane)),
+          (lanes.energy(track) + along) / (lanes.energy(track) + padding - along)};
+      const Items<N> to = lanes.scratchRow(track, fillsPerTrack);
       BT_UNROLL
-      for (int fill = 0; fill < fillsPerTrack; ++fill) {
-        const Ints<N> cell = bins.cellOf(axes[LepVariable::xp + fill].bins, values[fill]);
-        lanes.scratchRow(track, fillsPerTrack).store(fills.slots, firstSlots[fill] + cell, fill * tileWidth);
+      for (int fill = 0; fill < commonFills; ++fill) {
+        const Real value = values[fill] + padding;
+        to.store(fills.slots, firstSlots[fill] + bins.cellOf(axes[LepVariable::xp + fill].bins, value),
+                 fill * tileWidth);
       }
+
+      const auto bySpecies = [&](auto ofVariable) {
+        return select(
+            species == 3, Ints<N>{ofVariable(LepVariable::protonXp)},
+            select(species == 2, Ints<N>{ofVariable(LepVariable::kaonXp)}, ofVariable(LepVariable::pionXp)));
+      };
+      const auto field = [&](int BinAxis::*which) {
+        return bySpecies([&](int variable) { return axes[variable].bins.*which; });
+      };
+      const BinAxes<Ints<N>> axis{field(&BinAxis::firstEdge), field(&BinAxis::firstGuess),
+                                  field(&BinAxis::lowestKey), field(&BinAxis::highestKey)};
+      const Ints<N> cell = bins.cellOf(axis, values[0] + padding);
+      to.store(fills.slots, bySpecies([&](int variable) {
+                              return firstSlots[variable - LepVariable::xp];
+                            }) + select(species > 0, cell, 0),
+               commonFills * tileWidth);
     }
     const Ints<N> starts = lanes.scratchRow(0, fillsPerTrack).index();
     const Ints<N> counts = items.load(tiles.count) * fillsPerTrack;
@@ -63,7 +93,7 @@ struct BinTracks {
   }
 };
 
-/// The shapes, the multiplicity, and the yields and spectra of hadrons.
+/// The shapes, the multiplicity, the yields of hadrons, and the spectra of those that are no tracks.
 struct BinEvents {
   static constexpr KernelInfo info{"lep", "BinEvents", Lanes::one, 1024};
   static constexpr int fillsPerEvent = 11;  ///< the variables up to the multiplicity
@@ -105,7 +135,7 @@ struct BinEvents {
       fills.slots[start + variable] = slotOf(variable, values[variable]);
     }
 
-    // The rows of the identified hadrons wait behind the yields, in the places of their own slots.
+    // The rows of the untracked hadrons wait behind the yields, in the places of their own slots.
     const int count = hadrons.counts[event];
     const int yields = start + fillsPerEvent;
     const int firstSpecies = axes[LepVariable::species].firstSlot[facts.eventClass];
@@ -115,7 +145,7 @@ struct BinEvents {
       const int kind = kinds[row];
       fills.slots[yields + hadron] = firstSpecies + RowKind::cellOf(kind);
       fills.slots[end] = row;
-      end += RowKind::flag(kind, RowKind::identified);
+      end += RowKind::flag(kind, RowKind::untracked);
     }
     for (int fill = yields + count; fill < end; ++fill) {
       const int row = fills.slots[fill];

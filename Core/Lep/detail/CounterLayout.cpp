@@ -184,17 +184,15 @@ void CounterLayout::hashSpecies() {
     hash_.shift = 32 - bits;
   }
 
-  std::vector<int> codes(std::size_t{1} << bits);
-  std::vector<int> kinds(codes.size());
+  std::vector<Packed<int>> entries(std::size_t{1} << bits);
   for (const int code : codes_) {
-    codes[hash_.placeOf(code)] = code;
-    kinds[hash_.placeOf(code)] = 1 << RowKind::hadron | indexIn(codes_, code) << RowKind::speciesCell;
+    entries[hash_.placeOf(code)] = {
+        code, 1 << RowKind::hadron | indexIn(codes_, code) << RowKind::speciesCell, 0, 0};
   }
   for (int i = 0; i < std::ssize(identifiedCodes); ++i) {
-    kinds[hash_.placeOf(identifiedCodes[i])] |= 1 << RowKind::identified | i << RowKind::spectrum;
+    entries[hash_.placeOf(identifiedCodes[i])].b |= 1 << RowKind::untracked | (i + 1) << RowKind::spectrum;
   }
-  speciesCodes_ = codes;
-  speciesKinds_ = kinds;
+  speciesEntries_ = entries;
 }
 
 std::vector<int> CounterLayout::slotsOf(const LepMeasurement& measurement, double low, double high) const {

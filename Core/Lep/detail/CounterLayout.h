@@ -26,7 +26,7 @@ public:
   Span<const LepAxis> axes(Queue& queue) const { return axes_.on(queue); }
   BinLookup bins(Queue& queue) const { return {binEdges_.on(queue), binGuesses_.on(queue)}; }
   SpeciesLookup species(Queue& queue) const {
-    return {speciesCodes_.on(queue), speciesKinds_.on(queue), hash_.multiplier, hash_.shift};
+    return {speciesEntries_.on(queue), hash_.multiplier, hash_.shift};
   }
 
 private:
@@ -42,7 +42,7 @@ private:
   Column<LepAxis> axes_;
   Column<double> binEdges_;
   Column<int> binGuesses_;
-  Column<int> speciesCodes_, speciesKinds_;
+  Column<Packed<int>> speciesEntries_;
   SpeciesLookup hash_{};
 };
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "Core/Analysis/BinLookup.h"
+#include "Core/Compute/Records.h"
 
 namespace bt::detail {
 
@@ -52,17 +53,19 @@ struct LepAxis {
 
 /// What a row of the record counts as: the places of flags and small numbers in an int.
 struct RowKind {
-  enum : int { stable, charged, quark, hadron, identified, spectrum, speciesCell = spectrum + 2 };
+  enum : int { stable, charged, quark, hadron, untracked, spectrum, speciesCell = spectrum + 2 };
+  /// 1, 2 or 3 for a pion, kaon or proton. It is `untracked` unless it is among the charged particles.
+  static constexpr int spectrumMask = 3 << spectrum;
 
   BT_KERNEL static int flag(int kind, int place) { return kind >> place & 1; }
   /// For a pion, kaon or proton.
-  BT_KERNEL static int variableOf(int kind) { return LepVariable::pionXp + (kind >> spectrum & 3); }
+  BT_KERNEL static int variableOf(int kind) { return LepVariable::pionXp - 1 + (kind >> spectrum & 3); }
   BT_KERNEL static int cellOf(int kind) { return kind >> speciesCell; }
 };
 
 /// The RowKind of each counted species, in a hash table without collisions. Its empty entries are 0.
 struct SpeciesLookup {
-  Span<const int> codes, kinds;
+  Span<const Packed<int>> entries;  ///< a code and its kind
   std::uint32_t multiplier;
   int shift;
 
@@ -74,8 +77,8 @@ struct SpeciesLookup {
   /// By the size of the PDG code; 0 for any other species.
   template <class Int>
   BT_KERNEL Int kindOf(Int code) const {
-    const Int place = placeOf(code);
-    return select(gather(codes, place) == code, gather(kinds, place), 0);
+    const auto entry = gatherPacked(entries, placeOf(code));
+    return select(entry.a == code, entry.b, 0);
   }
 };
 

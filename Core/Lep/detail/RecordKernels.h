@@ -43,10 +43,11 @@ struct ClassifyRows {
     const Ints<N> code = abs(max(items.load(pdgId), -std::numeric_limits<int>::max()));
     const auto stable = items.load(status) == ParticleStatus::final;
     const auto physical = stable || items.load(status) == ParticleStatus::decayed;
-    items.store(kinds, flag(stable, RowKind::stable) |
-                           flag(stable && abs(items.load(charge)) > 0.0F, RowKind::charged) |
-                           flag(code >= pdg::down && code <= pdg::bottom, RowKind::quark) |
-                           select(physical, species.kindOf(code), 0));
+    const auto charged = stable && abs(items.load(charge)) > 0.0F;
+    const Ints<N> counted =
+        select(physical, species.kindOf(code), 0) & (flag(charged, RowKind::untracked) ^ -1);
+    items.store(kinds, flag(stable, RowKind::stable) | flag(charged, RowKind::charged) |
+                           flag(code >= pdg::down && code <= pdg::bottom, RowKind::quark) | counted);
   }
 };
 
@@ -56,29 +57,34 @@ struct ReadRecords {
   static constexpr KernelInfo info{"lep", "ReadRecords", Lanes::one, 1024};
   Span<const int> offsets;
   ParticlesIn particles;
-  Span<const int> kinds;
+  Span<int> kinds;
   double sqrtS;
-  RowLists<int> stable, charged, hadrons, quarks;
+  RowLists<int> stable, charged, hadrons;
   Span<LepEvent> events;
   Span<int> notices;
 
   BT_KERNEL void operator()(int event) const {
     const int first = offsets[event];
     const int end = offsets[event + 1];
-    prefetchMomenta(first, end);
-    listRows(event, first, end);
+    prefetchColumns(first, end);
+    const int quarksEnd = listRows(event, first, end);
+    listCharged(event, first);
     if (mayHaveCopies(event, first, end)) {
       dropCopies(event, first, end);
     }
     events[event] = {findBeamMomentum(event, first, end),
-                     LepEventClass::of(findFlavour(event, first, end), charged.counts[event] >= 2)};
+                     LepEventClass::of(findFlavour(first, quarksEnd, end), charged.counts[event] >= 2)};
   }
 
 private:
-  /// The tiles will want them out of order. Here the wait hides behind the work on the lists.
-  BT_KERNEL void prefetchMomenta(int first, int end) const {
-    constexpr int rowsPerCacheLine = 8;
-    for (int row = first; row < end; row += rowsPerCacheLine) {
+  /// They will be wanted out of order. Here the wait hides behind the work on the lists.
+  BT_KERNEL void prefetchColumns(int first, int end) const {
+    constexpr int intsPerCacheLine = 16;
+    for (int row = first; row < end; row += intsPerCacheLine) {
+      prefetch(particles.parent, row);
+      prefetch(particles.endVertex, row);
+    }
+    for (int row = first; row < end; row += intsPerCacheLine / 2) {
       prefetch(particles.px, row);
       prefetch(particles.py, row);
       prefetch(particles.pz, row);
@@ -86,44 +92,59 @@ private:
     }
   }
 
-  /// Without branches: a row goes to the end of every list, and stays where it belongs.
-  BT_KERNEL void listRows(int event, int first, int end) const {
-    constexpr int count = 4;
-    constexpr int flags[count] = {RowKind::stable, RowKind::charged, RowKind::hadron, RowKind::quark};
-    const RowLists<int> lists[count] = {stable, charged, hadrons, quarks};
-    int next[count] = {first, first, first, first};
+  /// Without branches: a row goes to the end of each list, and stays where it belongs. Returns the row behind
+  /// the last quark.
+  BT_KERNEL int listRows(int event, int first, int end) const {
+    int* nextStable = stable.rows.data() + first;
+    int* nextHadron = hadrons.rows.data() + first;
+    int quarksEnd = first;
     for (int row = first; row < end; ++row) {
       const int kind = kinds[row];
-      BT_UNROLL
-      for (int list = 0; list < count; ++list) {
-        lists[list].rows[next[list]] = row;
-        next[list] += RowKind::flag(kind, flags[list]);
-      }
+      *nextStable = row;
+      *nextHadron = row;
+      nextStable += RowKind::flag(kind, RowKind::stable);
+      nextHadron += RowKind::flag(kind, RowKind::hadron);
+      quarksEnd = RowKind::flag(kind, RowKind::quark) != 0 ? row + 1 : quarksEnd;
     }
-    BT_UNROLL
-    for (int list = 0; list < count; ++list) {
-      lists[list].counts[event] = next[list] - first;
+    stable.counts[event] = static_cast<int>(nextStable - stable.rows.data()) - first;
+    hadrons.counts[event] = static_cast<int>(nextHadron - hadrons.rows.data()) - first;
+    return quarksEnd;
+  }
+
+  BT_KERNEL void listCharged(int event, int first) const {
+    const int end = first + stable.counts[event];
+    int* next = charged.rows.data() + first;
+    for (int entry = first; entry < end; ++entry) {
+      const int row = stable.rows[entry];
+      const int kind = kinds[row];
+      *next = row;
+      next += RowKind::flag(kind, RowKind::charged);
     }
+    charged.counts[event] = static_cast<int>(next - charged.rows.data()) - first;
   }
 
   /// A quick test that passes few events: a hadron has its parent's code, or ends in another's vertex.
   BT_KERNEL bool mayHaveCopies(int event, int first, int end) const {
+    int doubts = 0;
     for (int entry = first; entry < first + hadrons.counts[event]; ++entry) {
       const int row = hadrons.rows[entry];
       const int vertex = particles.endVertex[row];
-      if (parentCode(row, first, end) == particles.pdgId[row] ||
-          (int{vertex >= 0} & int{vertex != row - first}) != 0) {
-        return true;
-      }
+      // In bits, as half of them have no end vertex, and a branch would miss.
+      doubts |= ~(vertex >> 31) & (vertex ^ (row - first));
+      doubts |= parentCode(row, first, end) == particles.pdgId[row] ? 1 : 0;
     }
-    return false;
+    return doubts != 0;
   }
 
   BT_KERNEL void dropCopies(int event, int first, int end) const {
     int next = first;
     for (int entry = first; entry < first + hadrons.counts[event]; ++entry) {
-      hadrons.rows[next] = hadrons.rows[entry];
-      next += isCopy(hadrons.rows[entry], first, end) ? 0 : 1;
+      const int row = hadrons.rows[entry];
+      if (isCopy(row, first, end)) {
+        kinds[row] &= ~RowKind::spectrumMask;
+      } else {
+        hadrons.rows[next++] = row;
+      }
     }
     hadrons.counts[event] = next - first;
   }
@@ -149,15 +170,15 @@ private:
   }
 
   /// Of the quarks that come from a Z, a photon or an electron: the first of two, or else the heaviest.
-  BT_KERNEL int findFlavour(int event, int first, int end) const {
+  BT_KERNEL int findFlavour(int first, int quarksEnd, int end) const {
     int initial = 0;
     int earliest = 0;
     int heaviest = 0;
-    for (int entry = first; entry < first + quarks.counts[event]; ++entry) {
-      const int source = parentCode(quarks.rows[entry], first, end);
+    for (int row = first; row < quarksEnd; ++row) {
+      const int source = RowKind::flag(kinds[row], RowKind::quark) != 0 ? parentCode(row, first, end) : 0;
       if (source == pdg::zBoson || source == pdg::photon || source == pdg::electron ||
           source == -pdg::electron) {
-        const int flavour = pdg::magnitude(particles.pdgId[quarks.rows[entry]]);
+        const int flavour = pdg::magnitude(particles.pdgId[row]);
         earliest = ++initial == 1 ? flavour : earliest;
         heaviest = max(heaviest, flavour);
       }

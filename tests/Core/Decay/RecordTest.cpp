@@ -174,6 +174,35 @@ TEST(DecayRecord, BothHalvesOfTheEventNumberAndTheRowChangeTheDecay) {
   EXPECT_NE(first[2].px, decay(queue, decayer, twins, 1ULL << 32).events[0][2].px);
 }
 
+TEST(DecayRecord, TheSurvivorsOfAFilterDecayAsTheyWouldAlone) {
+  const Decayer decayer{{}, shipped()};
+  Queue queue{Device{{.backend = "cpu"}}};
+  const std::vector<std::uint64_t> numbers{7, 9, (1ULL << 40) + 10, 2};
+  const std::vector<Event> events(numbers.size(), {particle(521, 3)});
+  const Particles input = decay(queue, Decayer{{.maxCTau = 0}, shipped()}, events).counts.particles;
+  const Particles output = decayer.decay(queue, input, moduleKey(1, "decays"), numbers).particles;
+  for (std::size_t event = 0; event < numbers.size(); ++event) {
+    const Event alone = decay(queue, decayer, {events.data(), 1}, numbers[event]).events[0];
+    const int end = output.offsets.host()[event + 1];
+    ASSERT_EQ(end - output.offsets.host()[event], alone.size());
+    EXPECT_EQ(output.px.host()[end - 1], alone.back().px);
+  }
+}
+
+TEST(DecayRecord, ADaughterWithoutAnOpenModeStaysFinal) {
+  // The K0S of a K0 has its parent's mass, which is here too low for two pions.
+  Row kaon = particle(311, 1);
+  kaon.mass = 0.1;
+  const Sample sample = decayCopies(forcing(310, {211, -211}), kaon, 40);
+  EXPECT_GT(sample.counts.undecayed, 0);
+  for (const Event& event : sample.events) {
+    ASSERT_EQ(event.size(), 2);
+    EXPECT_EQ(event[0].endVertex, 0);
+    EXPECT_EQ(event[1].status, ParticleStatus::final);
+    EXPECT_EQ(event[1].endVertex, -1);
+  }
+}
+
 TEST(DecayRecord, OnlyCountersReturnFromADevice) {
   const Decayer decayer{{}, shipped()};
   const Device device{{.backend = "emulated"}};

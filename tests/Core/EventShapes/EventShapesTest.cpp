@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "../Compute/Devices.h"
+#include "Core/Base/Error.h"
 #include "Core/EventShapes/detail/Clustering.h"
 #include "Events.h"
 
@@ -284,15 +285,20 @@ std::pair<std::vector<Merge>, int> clusterAntiKt(const Event& event) {
   const EventTiles tiles = tilesOf(queue, {&event, 1});
   const detail::TileSpans spans = tiles.spans();
   const detail::TileLanes<1> lanes{spans, {0, 1}};
-  auto columns = queue.allocate<double>(std::int64_t{detail::PseudoJets::fields} * tiles.elements());
-  auto momenta = queue.allocate<Packed<double>>(tiles.elements());
-  const detail::PseudoJets scratch{columns, momenta};
+  using detail::PseudoJets;
+  auto columns = queue.allocate<double>(PseudoJets::columnsFor(tiles.elements()));
+  auto momenta = queue.allocate<Packed<double>>(PseudoJets::namesFor(tiles.elements()));
+  auto slots = queue.allocate<int>(momenta.size());
   std::vector<Merge> merges;
   int steps = 0;
-  detail::Clustering<1, AntiKt>{lanes, {}, scratch}.run(0, [&](const detail::ClusteringStep<double>& step) {
+  detail::Clustering<1, AntiKt> clustering{lanes, {}, {columns, momenta, slots}};
+  clustering.run(0, [&](const detail::ClusteringStep<1>& step) {
     ++steps;
     if (step.merged || step.toBeam) {
-      merges.push_back({step.distance, step.toBeam, step.momentum.e});
+      const int name = detail::Tagged::tagOf(step.distance);
+      const double added = step.merged ? clustering.momentum(0, clustering.partnerOf(0, name)).e : 0;
+      merges.push_back(
+          {clustering.exactDistance(0, step.distance), step.toBeam, clustering.momentum(0, name).e + added});
     }
   });
   return {merges, steps};
@@ -321,6 +327,18 @@ TEST(Clustering, StepsGrowLikeTheParticles) {
   const auto [merges, steps] = clusterAntiKt(randomEvents(1, particles, particles).front());
   EXPECT_EQ(merges.size(), particles);
   EXPECT_LT(steps, 3 * particles);
+  // Equal separations must not send everyone to the same neighbour again and again.
+  EXPECT_LT(clusterAntiKt(Event(particles, particle(1, 0, 0))).second, 3 * particles);
+}
+
+TEST(Clustering, AnEventPastTheLimitIsRefused) {
+  Queue queue{Device{{.backend = "cpu"}}};
+  const Particles particles = batchOf(std::vector<Event>{{particle(1, 0, 0)}});
+  const std::vector<int> counts{detail::PseudoJets::mostParticles + 1};
+  const auto countsThere = queue.upload(counts);
+  const auto rows = queue.zeros<int>(counts[0]);
+  const EventTiles tiles{queue, particles, {particles.offsets.on(queue), countsThere, rows}};
+  EXPECT_THROW(findDurhamResolutions(queue, tiles), InputError);
 }
 
 TEST(EventShapes, BitsDependOnNeitherBackendNorBatch) {

@@ -137,6 +137,26 @@ TEST_F(Lep, YieldsCountDecayedHadronsButNotTheirCopies) {
   EXPECT_NEAR(contentAt(sums, LepQuantity::xp, 5 / beamMomentum).first, 1, 1e-14);
 }
 
+TEST_F(Lep, EachSpeciesFillsItsOwnSpectrumWhetherItIsATrackOrNot) {
+  const LepSums sums =
+      analyse({annihilation(1, {{.pdgId = 321, .charge = 1, .px = 5},
+                                {.pdgId = -2212, .charge = -1, .py = 10},
+                                {.pdgId = 13, .charge = -1, .px = -5},
+                                {.pdgId = 2212, .status = ParticleStatus::decayed, .charge = 1, .px = 5},
+                                {.pdgId = 211, .charge = 1, .pz = 10, .endVertex = 9},
+                                {.pdgId = 211, .status = ParticleStatus::decayed, .px = 20, .parent = 9}})});
+  const auto content = [&](LepQuantity quantity, double momentum) {
+    return contentAt(sums, quantity, momentum / beamMomentum).first;
+  };
+  EXPECT_NEAR(content(LepQuantity::kaonXp, 5), 1, 1e-14);
+  EXPECT_EQ(content(LepQuantity::kaonXp, 10), 0);
+  EXPECT_NEAR(content(LepQuantity::protonXp, 5), 1, 1e-14);
+  EXPECT_NEAR(content(LepQuantity::protonXp, 10), 1, 1e-14);
+  EXPECT_EQ(content(LepQuantity::pionXp, 5), 0);
+  EXPECT_EQ(content(LepQuantity::pionXp, 10), 0);  // a copy
+  EXPECT_NEAR(content(LepQuantity::pionXp, 20), 1, 1e-14);
+}
+
 TEST_F(Lep, SumsAreExactForAnyBackendAndBatchSize) {
   std::mt19937_64 random{5};
   std::normal_distribution<double> gaussian;
@@ -218,12 +238,21 @@ TEST_F(Lep, ScorePoolsTheMeasurementsOfAnObservable) {
 }
 
 TEST(BinLookup, EqualsABinarySearch) {
+  std::mt19937_64 random{9};
+  std::uniform_real_distribution<double> exponent{-12, 3};
+  std::vector<double> manyEdges(2000);
+  std::ranges::generate(manyEdges, [&] { return std::exp2(exponent(random)); });
+  std::ranges::sort(manyEdges);
   const std::vector<std::vector<double>> axes{
       {},
       {-2, -1, 0},
       {-1, 0, 1e-300, 1e-9, 0.5, 0.5 + 1e-12, 0.5 + 2e-12, 0.51, 1, 1024, 1e300},
-      {0.25, 0.3}};
+      {0.25, 0.3},
+      manyEdges};
   std::vector<double> values{-HUGE_VAL, HUGE_VAL, -0.0, 0.4, 7};
+  for (int i = 0; i < 20000; ++i) {
+    values.push_back(std::exp2(exponent(random)));
+  }
   BinTables tables;
   std::vector<BinAxis> placed;
   for (const std::vector<double>& edges : axes) {

@@ -1,0 +1,2 @@
+bt_add_test(record_runs bt_compute bt_core_test_support)
+bt_add_kernels(test_record_runs record_runs_test)
