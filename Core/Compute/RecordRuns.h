@@ -43,6 +43,15 @@ BT_KERNEL Quad<Simd<T, N>> loadRecordsAt(Start start, int lane) {
   }
 }
 
+template <int N, class T>
+BT_KERNEL Simd<T, N> loadElementsAt(const T* values, const std::size_t* offsets) {
+  if constexpr (Paired<sizeof(T), N>) {
+    return {loadElementsAt<N / 2>(values, offsets), loadElementsAt<N / 2>(values, offsets + N / 2)};
+  } else {
+    return gatherLanes<N, 0, N>(values, offsets);
+  }
+}
+
 /// Stores the 128-bit blocks of a vector `step` elements apart.
 template <class T, int N>
 BT_KERNEL void storeBlocksApart(Simd<T, N> blocks, T* to, int step) {
@@ -111,7 +120,7 @@ private:
   int values_[N];
 };
 
-/// values[places[lane]] in each lane of one vector.
+/// values[places[lane]] in each lane.
 template <class T, int N>
 BT_KERNEL Lane<T, N> loadEach(Span<const T> values, const int (&places)[N]) {
   if constexpr (N == 1) {
@@ -123,7 +132,7 @@ BT_KERNEL Lane<T, N> loadEach(Span<const T> values, const int (&places)[N]) {
     for (int lane = 0; lane < N; ++lane) {
       offsets[lane] = places[lane];
     }
-    return detail::gatherLanes<N, 0, N>(values.data(), offsets);
+    return detail::loadElementsAt<N>(values.data(), offsets);
 #endif
   }
 }

@@ -40,6 +40,10 @@ void connectColours(std::span<PlannedProduct* const> partons) {
       (forward ? *from : to)->colour = ++tag;
       (forward ? to : *from)->anticolour = tag;
     }
+    // The hadroniser is quickest with singlets that start at their triplet.
+    for (auto low = first, high = last; !forward && low < high; ++low, --high) {
+      std::swap((*low)->slot, (*high)->slot);
+    }
     first = isLoop ? last : last + 1;
   }
 }

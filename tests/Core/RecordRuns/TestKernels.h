@@ -22,16 +22,12 @@ struct MoveRuns {
   BT_KERNEL void operator()(Items<N> items) const {
     const auto record = loadPacked(items, from, [&](int item) { return places[item]; });
     storePacked<2>(items, to, {record.d, record.c, record.b, record.a}, 1);
-    if constexpr (Vectors == 1) {
-      const LaneValues<N> byLane{items.load(places)};
-      int rows[N];
-      for (int lane = 0; lane < N; ++lane) {
-        rows[lane] = byLane[lane];
-      }
-      items.store(picked, loadEach(column, rows));
-    } else {
-      items.store(picked, gather(column, items.load(places)));
+    const LaneValues<N> byLane{items.load(places)};
+    int rows[N];
+    for (int lane = 0; lane < N; ++lane) {
+      rows[lane] = byLane[lane];
     }
+    items.store(picked, loadEach(column, rows));
   }
 };
 
