@@ -99,7 +99,7 @@ def test_the_electrons_of_a_z_give_its_mass_in_the_calorimeter(program: Program)
         *overlay(central=central, collisions={"input": "central"}),
         *storing("collisions", "clusters", "track_truth"),
     )
-    output = program.produce("run", "pp_full_chain.json", "--events", 40, *options)
+    output = program.produce("run", "pp_full_chain.json", "--events", 80, *options)
     masses, tracked = [], []
     for code, labels, leader, energy, eta, phi in zip(
         by_event(output, "collisions.particles", "pdg_id"),

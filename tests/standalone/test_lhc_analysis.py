@@ -27,7 +27,7 @@ def test_jets_are_those_of_fastjet(program: Program, radius: float) -> None:
         "jets": {"type": "JetFinder", "input": "mixed", "radius": radius, "min_pt": 1, "max_rapidity": 4},
         "store": {"type": "Hdf5Writer", "products": ["mixed.particles", "jets"]},
     }
-    job = program.write("job.json", {"include": ["lep.json"], "events": 50, "modules": modules})
+    job = program.write("job.json", {"include": ["lep.json"], "events": 70, "modules": modules})
     stored = {
         "/".join(name.split("/")[-2:]): values
         for name, values in program.produce("run", job).datasets().items()
