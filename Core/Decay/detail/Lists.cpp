@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
+#include "Core/Base/Error.h"
 #include "Core/Compute/Primitives.h"
 #include "Core/Decay/detail/ListKernels.h"
 
@@ -19,15 +21,20 @@ List listEntries(Queue& queue, Span<const int> unstable) {
   if (unstable.empty()) {
     return {};
   }
-  // Room for any wave, of which little is touched; a wave too large for its entries is refused here.
-  List list{queue.allocate<int>(std::int64_t{unstable.size()} << WaveEntry::vertexShift)};
+  if (unstable.size() > std::numeric_limits<int>::max() >> WaveEntry::vertexShift) {
+    throw Error(concat("a generation of ", unstable.size(),
+                       " decays is past the limit of 2^26; use a smaller batch"));
+  }
   if (!queue.device().isHost()) {
     auto offsets = queue.allocate<int>(unstable.size() + 1);
     prefixSum(queue, unstable, offsets);
+    const int size = queue.read(offsets.span(), unstable.size());
+    List list{queue.allocate<int>(size), size};
     queue.launch(unstable.size(), ExpandEntries{offsets, list.buffer});
-    list.size = queue.read(offsets.span(), unstable.size());
     return list;
   }
+  // Room for any wave, of which little is touched.
+  List list{queue.allocate<int>(std::int64_t{unstable.size()} * maxBodies)};
   // Four entries are written blindly and then overwritten, which spares a mispredicted branch.
   int* next = list.buffer.span().data();
   using Four [[gnu::vector_size(4 * sizeof(int))]] = int;
