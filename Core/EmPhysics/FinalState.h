@@ -16,8 +16,9 @@ struct Outgoing {
 /// deposit add up to the incoming energy without any rounding error, counting 2 electronMass for a positron.
 /// An energy may be 0: such a photon or electron is to be dropped, and such a positron annihilates at rest.
 ///
-/// The functions take any `Random` that has `uniforms(mask)` as RandomStream does. Each lane uses only its
-/// own numbers. They end, with meaningless values, in lanes whose energy does not allow the process.
+/// The functions take any `Random` that has `uniforms(mask)` and `block(mask)` as RandomStream does. Each
+/// lane uses only its own numbers. They end, with meaningless values, in lanes whose energy does not allow
+/// the process.
 template <class Real>
 struct FinalState {
   Outgoing<Real> first, second;
@@ -35,7 +36,7 @@ BT_KERNEL Real sampleTsaiVersine(Real energy, Random& random) {
   for (MaskOf<Real> pending{true}; any(pending);) {
     const auto flat = random.uniforms(pending);
     const Real scale = select(flat.value[2] < 0.25F, Real{-1.6F}, Real{-1.6F / 3});
-    share = select(pending, scale * log(flat.value[0] * flat.value[1]) * inverseLargest, share);
+    share = select(pending, scale * quickLog(flat.value[0] * flat.value[1]) * inverseLargest, share);
     pending = pending && share > 1.0F;
   }
   return 2.0F * share * share;

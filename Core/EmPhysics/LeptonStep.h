@@ -77,7 +77,7 @@ BT_KERNEL StepPlan<Real> planStep(const EmView& view, const Lepton<Real>& lepton
   const auto flat = random.uniforms(MaskOf<Real>{true});
   const Slowing<Real> start = slowing(view, lepton);
   // The distance to an interaction has no memory, so each step draws its own.
-  const Real free = -log(flat.value[0]) / start.rateBound;
+  const Real free = -detail::quickLog(flat.value[0]) / start.rateBound;
   Real path = min(min(free, detail::lossStepLimit(start.range)), detail::longestStep);
 
   const Quad<Real> constants = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::limitQuad);
@@ -112,6 +112,12 @@ BT_KERNEL StepPlan<Real> planStep(const EmView& view, const Lepton<Real>& lepton
           select(enclosed, Real{0}, Real{0.73F})};
 }
 
+/// Whether a lepton with that range is still moving after the path.
+template <RealLane Real>
+BT_KERNEL MaskOf<Real> outlasts(const Lepton<Real>& lepton, Same<Real> path, Same<Real> range) {
+  return path < range && lepton.energy > lowestEnergy;
+}
+
 /// `moved` is the plan's geometric length, or less if a boundary came first. `direction` is that after the
 /// move, and `memory` is as planStep left it.
 template <RealLane Real, class Random>
@@ -119,21 +125,24 @@ BT_KERNEL StepResult<Real> finishStep(const EmView& view, const Lepton<Real>& le
                                       const ThreeVector<Real>& direction, const StepMemory<Real>& memory,
                                       const StepPlan<Real>& plan, Same<Real> moved, Random& random) {
   using Int = IntOf<Real>;
-  const auto forAngle = random.uniforms(MaskOf<Real>{true});
-  const auto forLoss = random.uniforms(MaskOf<Real>{true});
+  const auto fine = random.uniforms(MaskOf<Real>{true});
+  const auto bits = random.block(MaskOf<Real>{true});
+  const auto coarse = [&](int half) { return detail::coarseUniform(bits.word[half / 2], half % 2); };
   const auto cutShort = moved < plan.geometricLength;
   Real path = plan.trueLength;
   if (any(cutShort)) {
     path = select(cutShort, min(detail::trueLength(moved, plan.transportLength, plan.shrinking), path), path);
   }
-  const auto goesOn = path < plan.range && lepton.energy > lowestEnergy;
+  const auto goesOn = outlasts(lepton, path, plan.range);
   const Slowed<Real> mean =
       slowedBy(view, lepton, Slowing<Real>{plan.range, plan.stoppingPower, plan.transportLength, 0.0F}, path);
 
   const Quad<Real> constants = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad);
   const Real largest = min(select(lepton.positron, lepton.energy, 0.5F * lepton.energy), constants.a);
-  const Real loss = detail::fluctuate(mean.loss, largest, constants.c, forLoss.value[0], goesOn, random);
-  const detail::Parts<Real> parts = detail::splitExactly(lepton.energy, loss, forLoss.value[1]);
+  const detail::LossUniforms<Real> forLoss{fine.value[2], coarse(0), coarse(1),
+                                           coarse(2),     coarse(3), coarse(4)};
+  const Real loss = detail::fluctuate(mean.loss, largest, constants.c, forLoss, goesOn, random);
+  const detail::Parts<Real> parts = detail::splitExactly(lepton.energy, loss, coarse(5));
   const auto survives = goesOn && parts.rest > lowestEnergy;
 
   const auto fast = lepton.energy > detail::wentzelEnergy;
@@ -141,18 +150,17 @@ BT_KERNEL StepResult<Real> finishStep(const EmView& view, const Lepton<Real>& le
   if (any(goesOn && !fast)) {
     const detail::Passage<Real> passage{path, lepton.energy, lepton.energy - mean.loss, plan.transportLength,
                                         mean.transportLength};
-    turn = detail::withUrbanShift(detail::sampleUrbanVersine(view, lepton, passage, memory.shortest,
-                                                             forAngle.value[0], forAngle.value[1]),
-                                  plan.shiftFactor * sqrt(max((path - moved) * (path + moved), 0.0F)),
-                                  forAngle.value[2]);
+    turn = detail::withUrbanShift(
+        detail::sampleUrbanVersine(view, lepton, passage, memory.shortest, fine.value[0], fine.value[1]),
+        plan.shiftFactor * sqrt(max((path - moved) * (path + moved), 0.0F)), coarse(6));
   }
   if (any(fast)) {
     const detail::Deflection<Real> small =
-        detail::sampleWentzel(view, lepton, path, forAngle.value[1], forAngle.value[2], fast, random);
+        detail::sampleWentzel(view, lepton, path, fine.value[1], coarse(6), fast, random);
     turn = {select(fast, small.versine, turn.versine), select(fast, small.shiftWith, turn.shiftWith),
             select(fast, small.shiftAcross, turn.shiftAcross)};
   }
-  const detail::Plane<Real> plane{direction, forAngle.value[3]};
+  const detail::Plane<Real> plane{direction, coarse(7)};
   const ThreeVector<Real> turned = plane.turnedBy(1.0F - turn.versine, detail::sineOfVersine(turn.versine));
   const ThreeVector<Real> shift =
       addScaled(turn.shiftWith, plane.sideways, turn.shiftAcross * cross(direction, plane.sideways));
@@ -163,7 +171,7 @@ BT_KERNEL StepResult<Real> finishStep(const EmView& view, const Lepton<Real>& le
   if (any(candidate)) {
     const LeptonRates<Real> rates =
         leptonRates(view, Lepton<Real>{parts.rest, lepton.couple, lepton.positron});
-    process = select(candidate, rates.choose(forLoss.value[2] * max(plan.rateBound, rates.total())), process);
+    process = select(candidate, rates.choose(fine.value[3] * max(plan.rateBound, rates.total())), process);
   }
   return {select(survives, parts.rest, 0.0F),
           select(survives, parts.part, lepton.energy),

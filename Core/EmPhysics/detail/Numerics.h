@@ -2,7 +2,7 @@
 
 // Forms that keep their digits in float, and sums that lose none.
 
-#include "Core/Compute/Math.h"
+#include "Core/EmPhysics/detail/QuickMath.h"
 
 namespace bt::em::detail {
 
@@ -11,7 +11,7 @@ template <RealLane Real>
 BT_KERNEL Real expRatio(Real x) {
   const Real series = fma(x, fma(x, fma(x, fma(x, 1.0F / 120, -1.0F / 24), 1.0F / 6), -0.5F), 1.0F);
   const auto small = abs(x) < 0.1F;
-  return all(small) ? series : select(small, series, (1.0F - exp(-x)) / x);
+  return all(small) ? series : select(small, series, (1.0F - quickExp(-x)) / x);
 }
 
 /// -ln(1 - x) / x. From x = 1 on, it is that of the largest float below 1.
@@ -19,7 +19,7 @@ template <RealLane Real>
 BT_KERNEL Real logRatio(Real x) {
   const Real series = fma(x, fma(x, fma(x, fma(x, 0.2F, 0.25F), 1.0F / 3), 0.5F), 1.0F);
   const auto small = abs(x) < 0.05F;
-  return all(small) ? series : select(small, series, -log(max(1.0F - x, 0x1p-24F)) / x);
+  return all(small) ? series : select(small, series, -quickLog(max(1.0F - x, 0x1p-24F)) / x);
 }
 
 /// For x > 0.

@@ -56,7 +56,7 @@ BT_KERNEL Real coreWidth(const EmView& view, const Lepton<Real>& lepton, const P
   const Real inverseBetaPSquared = (start + electronMass) * (end + electronMass) /
                                    (start * (start + 2 * electronMass) * (end * (end + 2 * electronMass)));
   return 0.0136F * sqrt(thickness * (passage.path / length) * inverseBetaPSquared) *
-         fma(log(thickness), core.b, core.a);
+         fma(quickLog(thickness), core.b, core.a);
 }
 
 /// The versine of the deflection: an exponential core, a power-law tail and an isotropic rest, mixed so that
@@ -76,13 +76,14 @@ BT_KERNEL Real sampleUrbanVersine(const EmView& view, const Lepton<Real>& lepton
   const Real x = widthSquared * fma(widthSquared, fma(widthSquared, 1.0F / 360, -1.0F / 12), 1.0F);
 
   // The tail starts at a versine of xi x, and falls with the power xi.
-  const Real root =
-      exp(log(select(passage.path > shortest, tau, shortest / passage.transportLength)) * (1.0F / 6));
-  Real xi = max(fma(root, fma(root, tail.c, tail.b), fma(log(meanTransport * core.c), tail.d, tail.a)), 1.9F);
+  const Real root = quickExp(
+      quickLog(select(passage.path > shortest, tau, shortest / passage.transportLength)) * (1.0F / 6));
+  Real xi =
+      max(fma(root, fma(root, tail.c, tail.b), fma(quickLog(meanTransport * core.c), tail.d, tail.a)), 1.9F);
   xi = select(abs(xi - 2.0F) < 0.002F, 2.002F, xi);
-  const Real beyondCore = exp(-xi);
+  const Real beyondCore = quickExp(-xi);
   const Real withinCore = 1.0F - beyondCore;
-  const Real beyondTail = exp((xi - 1.0F) * log(0.5F * xi * x));
+  const Real beyondTail = quickExp((xi - 1.0F) * quickLog(0.5F * xi * x));
   const Real withinTail = 1.0F - beyondTail;
   const Real coreMean = x * fma(-xi, beyondCore, withinCore) / withinCore;
   const Real tailMean = fma(xi, x, -2.0F * beyondTail) * (xi - 1.0F) / ((xi - 2.0F) * withinTail);
@@ -94,10 +95,10 @@ BT_KERNEL Real sampleUrbanVersine(const EmView& view, const Lepton<Real>& lepton
 
   const auto longPath = passage.endEnergy < 0.5F * passage.energy || width > pi<float> / 6 ||
                         coreMean >= fma(meanVersine, 0.999F, 0.001F);
-  const Real logarithm =
-      log(select(longPath, uniform,
-                 select(inCore, fma(uniform, withinCore, beyondCore), fma(uniform, withinTail, beyondTail))));
-  Real versine = x * select(inCore, -logarithm, xi * exp(logarithm / (1.0F - xi)));
+  const Real logarithm = quickLog(
+      select(longPath, uniform,
+             select(inCore, fma(uniform, withinCore, beyondCore), fma(uniform, withinTail, beyondTail))));
+  Real versine = x * select(inCore, -logarithm, xi * quickExp(logarithm / (1.0F - xi)));
   if (any(longPath)) {
     const Real fall = 1.5F * tau * expRatio(1.5F * tau);
     const Real power = 4.0F / fall - 3.0F;
@@ -113,10 +114,10 @@ BT_KERNEL Real sampleUrbanVersine(const EmView& view, const Lepton<Real>& lepton
 template <RealLane Real>
 BT_KERNEL Deflection<Real> withUrbanShift(Real versine, Real shift, Real uniform) {
   constexpr float slope = 2.16F;
-  constexpr float withinHalfTurn = 0.99887F;  // 1 - exp(-pi slope)
+  constexpr float withinHalfTurn = 0.99887F;  // 1 - quickExp(-pi slope)
   const Real signedUniform = fma(uniform, 2.0F, -1.0F);
-  const Real angle = log(fma(abs(signedUniform), -withinHalfTurn, 1.0F)) * (1 / slope);
-  const SinCos<Real> azimuth = sinCos(copySign(angle, signedUniform));
+  const Real turns = quickLog(fma(abs(signedUniform), -withinHalfTurn, 1.0F)) * (0.5F / pi<float> / slope);
+  const SinCos<Real> azimuth = sinCosOfTurns(copySign(turns, signedUniform));
   return {versine, shift * azimuth.cos, shift * azimuth.sin};
 }
 

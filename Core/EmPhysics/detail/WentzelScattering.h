@@ -26,10 +26,10 @@ BT_KERNEL Deflection<Real> sampleWentzel(const EmView& view, const Lepton<Real>&
   const Real border = fma(split.a, path, screening);
 
   // Collisions with electrons above the threshold are ionisation's.
-  const Real softLogarithm = max(log(border / screening) - (1.0F - screening / border), 0.0F);
+  const Real softLogarithm = max(quickLog(border / screening) - (1.0F - screening / border), 0.0F);
   const Real softMean = collisions * between(softLogarithm, min(softLogarithm, split.c), electronShare) *
                         inverseMomentumSquared;
-  const Real soft = -softMean * log(softUniform);
+  const Real soft = -softMean * quickLog(softUniform);
 
   const Real transfer = border / flat.value[0] - screening;
   const Real tried = transfer * inverseMomentumSquared;
@@ -37,11 +37,11 @@ BT_KERNEL Deflection<Real> sampleWentzel(const EmView& view, const Lepton<Real>&
   const Real kept = between(onNucleus, oneIf<Real>(transfer < electronMass * threshold), electronShare);
   const Real hard = select(flat.value[1] * border < collisions * kept, tried, 0.0F);
   const Real versine =
-      clamp(fma(2.0F * sqrt(soft * hard), cos(flat.value[2] * pi<float>), soft + hard), 0.0F, 2.0F);
+      clamp(fma(2.0F * sqrt(soft * hard), sinCosOfTurns(0.5F * flat.value[2]).cos, soft + hard), 0.0F, 2.0F);
 
   // Fermi and Eyges: half the path times the angle, and an independent part.
   const Real spread = path * sqrt(softMean * (1.0F / 6));
-  const SinCos<Real> azimuth = sinCos(shiftTurns * (2 * pi<float>));
+  const SinCos<Real> azimuth = sinCosOfTurns(shiftTurns - 0.5F);
   return {versine, fma(spread, azimuth.cos, 0.5F * path * sineOfVersine(versine)), spread * azimuth.sin};
 }
 

@@ -2,7 +2,8 @@
 
 #include "Core/EmPhysics/LeptonInteractions.h"
 #include "Core/EmPhysics/PhotonInteractions.h"
-#include "Core/Transport/detail/Round.h"
+#include "Core/Transport/detail/Booking.h"
+#include "Core/Transport/detail/Step.h"
 
 namespace bt::transport {
 
@@ -13,66 +14,60 @@ struct Offspring {
   int first, second;
 };
 
-/// The process is an argument, so every lane of a launch takes the same branch.
+/// Works through the lists of all processes. The lanes of one call have the same process.
 struct Interact {
-  static constexpr KernelInfo info{"transport", "Interact", Lanes::floats, roundGrain};
+  static constexpr KernelInfo info{"transport", "Interact", Lanes::floats, roundGrain, 2};
   Round round;
-  Span<const int> list;
-  int process;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
-    const Ints<N> slots = items.load(list);
-    TrackRandom<N> random{round.key, round.slots, slots};
-    const Offspring kinds = offspring();
+    const Share<N> share = round.shareOf(items, List::leptons + 1, List::photons - 1);
+    if (share.used == 0) {
+      return;
+    }
+    const int process = share.list;
+    const Quad<Real> motion = gatherQuad(round.tracks, share.entry, Track::motionQuad);
+    const Parent<N> parent{share.used, share.entry, gatherQuad(round.tracks, share.entry, Track::memoryQuad),
+                           gatherQuad(round.tracks, share.entry, Track::nameQuad),
+                           gatherQuad(round.tracks, share.entry, Track::booksQuad)};
+    TrackRandom<N> random{round.key, parent.memory, parent.name};
+    const Offspring kinds = offspringOf(process);
     RandomBlock<N> name{};
     if (kinds.second != Offspring::none) {
       name = random.block(MaskOf<Real>{true});
     }
-    const em::FinalState<Real> made = finalState<N>(slots, random);
+    const em::FinalState<Real> made =
+        finalState(process, leptonOf(motion, parent.name), vectorIn(motion), random);
 
-    const Spread<int, N> slot{slots};
-    const Spread<std::uint32_t, N> draws{random.draws()};
-    const Spread<std::uint32_t, N> names[3] = {Spread<std::uint32_t, N>{name.word[0]},
-                                               Spread<std::uint32_t, N>{name.word[1]},
-                                               Spread<std::uint32_t, N>{name.word[2]}};
-    const Spread<float, N> deposit{made.deposit};
-    const Spread<float, N> firstEnergy{made.first.energy};
-    const Spread<float, N> secondEnergy{made.second.energy};
-    const SpreadVector<N> firstDirection{made.first.direction};
-    const SpreadVector<N> secondDirection{made.second.direction};
-    const int used = usedLanes(items);
-    for (int lane = 0; lane < used; ++lane) {
-      Slot& at = round.slots[slot[lane]];
-      Track& track = at.track;
-      if (deposit[lane] > 0) {
-        round.deposit(at, deposit[lane], track.position);
-        if (round.tallies.reportsSteps()) {
-          const float left = kinds.first == Offspring::same ? firstEnergy[lane] : 0;
-          round.report(at,
-                       {.before = track.point(),
-                        .after = {track.position, track.time, firstDirection[lane], left},
-                        .deposit = deposit[lane],
-                        .end = endBy(process, true)},
-                       draws[lane]);
-        }
+    const Quad<Doubles<N>> point = gatherDoubles(round.tracks, parent.slot, Track::pointQuad);
+    if (any(made.deposit > 0.0F)) {
+      Booking<N>{round, parent.used, parent.cell(), bitCast<int>(parent.books.a), vectorIn(point)}.book(
+          made.deposit, convert<float>(point.d));
+      if (round.tallies.reportsSteps()) {
+        report(parent, process, made, random.draws());
       }
-      if (track.kind() == Kind::photon && process != em::Process::rayleigh) {
-        track.clear =
-            static_cast<float>(0.999999 * geo::safety(round.world.geometry, at.location, track.position));
-      }
-      if (kinds.second != Offspring::none && (secondEnergy[lane] > 0 || kinds.second == Kind::positron)) {
-        const std::uint32_t own[3] = {names[0][lane], names[1][lane], names[2][lane]};
-        bear(at, kinds.second, {secondEnergy[lane], secondDirection[lane]}, own);
-      }
-      track.draws = draws[lane];
-      goOn(slot[lane], kinds.first, {firstEnergy[lane], firstDirection[lane]});
     }
+    const Quad<Real> rows = gatherQuad(round.world.cells, parent.cell(), Cell::physicsQuad);
+    count(parent, process, made);
+    if (kinds.second != Offspring::none) {
+      bear(parent, rows, kinds.second, made.second, name, point);
+    }
+    goOn(parent, rows, process, made.first, random.draws());
   }
 
 private:
-  BT_KERNEL Offspring offspring() const {
+  /// The incoming tracks.
+  template <int N>
+  struct Parent {
+    int used;
+    Ints<N> slot;
+    Quad<Floats<N>> memory, name, books;
+
+    BT_KERNEL Ints<N> cell() const { return bitCast<int>(books.d); }
+  };
+
+  BT_KERNEL static Offspring offspringOf(int process) {
     switch (process) {
       case em::Process::ionisation:
       case em::Process::compton:
@@ -91,15 +86,12 @@ private:
     }
   }
 
-  template <int N>
-  BT_KERNEL em::FinalState<Floats<N>> finalState(Ints<N> slots, TrackRandom<N>& random) const {
-    using Real = Floats<N>;
+  /// `lepton` stands for a photon too.
+  template <class Real, class Random>
+  BT_KERNEL em::FinalState<Real> finalState(int process, const em::Lepton<Real>& lepton,
+                                            const ThreeVector<Real>& direction, Random& random) const {
     const em::EmView& physics = round.world.physics;
-    const Quad<Real> motion = gatherQuad(round.slots, slots, Track::motionQuad);
-    const Ints<N> state = bitCast<int>(gatherQuad(round.slots, slots, Track::stateQuad).d);
-    const ThreeVector<Real> direction{motion.a, motion.b, motion.c};
-    const em::Lepton<Real> lepton{motion.d, state >> 2, (state & 3) == Kind::positron};
-    const em::Photon<Real> photon{motion.d, state >> 2};
+    const em::Photon<Real> photon{lepton.energy, lepton.couple};
     switch (process) {
       case em::Process::ionisation:
         return em::ionise(physics, lepton, direction, random);
@@ -122,46 +114,122 @@ private:
     }
   }
 
-  /// Gives a secondary a free slot, or lets it wait.
-  BT_KERNEL void bear(const Slot& parent, int kind, const em::Outgoing<float>& particle,
-                      const std::uint32_t* name) const {
-    const int place = round.add(round.counters[Counter::freeSlots], -1) - 1;
-    Track* track = nullptr;
-    if (place >= 0) {
-      const int index = round.freeSlots[place];
-      round.slots[index] = parent;
-      round.enlist(List::toStep(kind), index);
-      track = &round.slots[index].track;
-    } else {
-      Waiting& waiting = round.waiting[round.add(round.counters[Counter::waiting], 1)];
-      waiting = {parent.track, parent.location.cell};
-      track = &waiting.track;
+  template <int N>
+  BT_KERNEL void report(const Parent<N>& parent, int process, const em::FinalState<Floats<N>>& made,
+                        Floats<N> draws) const {
+    for (const int lane : LaneSet<N>{made.deposit > 0.0F, parent.used}) {
+      const Track& track = round.tracks[laneAt(parent.slot, lane)];
+      const auto [x, y, z] = made.first.direction;
+      const float left = offspringOf(process).first == Offspring::same ? laneAt(made.first.energy, lane) : 0;
+      round.report(
+          track,
+          {.before = track.point(),
+           .after = {track.position, track.time, {laneAt(x, lane), laneAt(y, lane), laneAt(z, lane)}, left},
+           .deposit = laneAt(made.deposit, lane),
+           .end = endBy(process, true)},
+          bitCast<std::uint32_t>(laneAt(draws, lane)));
     }
-    track->direction = particle.direction;
-    track->energy = particle.energy;
-    for (int word = 0; word < 3; ++word) {
-      track->name[word] = name[word];
-    }
-    track->draws = 0;
-    round.world.begin(*track, parent.location, kind);
   }
 
-  BT_KERNEL void goOn(int index, int kind, const em::Outgoing<float>& particle) const {
-    auto& [track, location] = round.slots[index];
-    track.direction = particle.direction;
-    track.energy = particle.energy;
-    if (kind != Offspring::same) {
-      round.countTrack(track);
-      round.world.begin(track, location, kind);
-    } else if (track.kind() == Kind::photon) {
-      track.clear = 0;
-      round.world.aimPhoton(track, location);
+  /// An electron or a photon without energy is no particle. It gets a slot all the same, as an electron that
+  /// ends in its first step, and neither it nor that step is counted.
+  template <class Real>
+  BT_KERNEL static MaskOf<Real> isVoid(int kind, const em::Outgoing<Real>& particle) {
+    return kind == Kind::positron ? MaskOf<Real>{false} : particle.energy == 0.0F;
+  }
+
+  /// Counts the new tracks, and the steps of those that turn into others.
+  template <int N>
+  BT_KERNEL void count(const Parent<N>& parent, int process, const em::FinalState<Floats<N>>& made) const {
+    const Offspring kinds = offspringOf(process);
+    const bool turns = kinds.first != Offspring::same;
+    if (!turns && kinds.second == Offspring::none) {
+      return;
     }
-    if (track.energy > 0 || track.kind() == Kind::positron) {
-      round.enlist(List::toStep(track.kind()), index);
+    const Spread<int, N> born{
+        (kinds.second == Offspring::none ? Ints<N>{0} : oneIf<Ints<N>>(!isVoid(kinds.second, made.second))) +
+        (turns ? 1 : 0)};
+    const Spread<int, N> primary{bitCast<int>(parent.books.a)};
+    const Spread<int, N> steps{bitCast<int>(parent.books.b)};
+    const int stepTally = process < em::Process::photoelectric ? Tally::leptonSteps : Tally::photonSteps;
+    for (int lane = 0; lane < parent.used; ++lane) {
+      const int first = round.tallies.primaries[primary[lane]].firstTally;
+      round.add(round.tallies.sums[first + Tally::tracks], born[lane]);
+      if (turns) {
+        round.add(round.tallies.sums[first + stepTally], steps[lane]);
+      }
+    }
+  }
+
+  /// Prepares new tracks for their first step. `own` holds their name and the number of their draws.
+  template <int N>
+  BT_KERNEL void begin(const Parent<N>& parent, const Quad<Floats<N>>& rows, Ints<N> slot, Ints<N> cell,
+                       int kind, const em::Outgoing<Floats<N>>& particle, const Quad<Floats<N>>& own) const {
+    using Real = Floats<N>;
+    using Int = Ints<N>;
+    const auto empty = isVoid(kind, particle);
+    const Int state = select(empty, stateOf(bitCast<int>(rows.a), Kind::electron),
+                             stateOf(bitCast<int>(kind == Kind::photon ? rows.b : rows.a), kind));
+    scatterQuad(round.tracks, slot, Track::motionQuad, quadOf(particle.direction, particle.energy));
+    scatterQuad(round.tracks, slot, Track::memoryQuad,
+                Quad<Real>{0.0F, 0.0F, kind == Kind::photon ? Real{0} : parent.memory.c, own.d});
+    scatterQuad(round.tracks, slot, Track::nameQuad, Quad<Real>{own.a, own.b, own.c, bitCast<float>(state)});
+    scatterQuad(round.tracks, slot, Track::booksQuad,
+                Quad<Real>{parent.books.a, bitCast<float>(select(empty, Int{-1}, Int{0})), 0.0F,
+                           bitCast<float>(cell)});
+    stack<N>(parent.used, slot, kind == Kind::photon ? !empty : MaskOf<Real>{false});
+  }
+
+  template <int N>
+  BT_KERNEL void stack(int used, Ints<N> slot, MaskOf<Ints<N>> photon) const {
+    if (const bool photons = any(photon); !photons || all(photon)) {
+      const int list = photons ? List::photons : List::leptons;
+      Items<N>{round.add(round.counters[list], used), used}.store(round.lists, slot, round.listStart[list]);
     } else {
-      round.end(index);
+      round.enlist<N>(used, select(photon, Ints<N>{List::photons}, Ints<N>{List::leptons}), slot);
     }
+  }
+
+  template <int N>
+  BT_KERNEL void bear(const Parent<N>& parent, const Quad<Floats<N>>& rows, int kind,
+                      const em::Outgoing<Floats<N>>& particle, const RandomBlock<N>& name,
+                      const Quad<Doubles<N>>& point) const {
+    const Ints<N> slot = round.takeSlots<N>(parent.used);
+    if (!round.ownCells.empty()) {
+      const Spread<int, N> from{parent.slot};
+      const Spread<int, N> to{slot};
+      for (int lane = 0; lane < parent.used; ++lane) {
+        round.ownCells[to[lane]] = round.ownCells[from[lane]];
+        round.ownLocations[to[lane]] = round.ownLocations[from[lane]];
+      }
+    }
+    scatterPoint(round.tracks, slot, point);
+    begin(parent, rows, slot, round.ownCells.empty() ? parent.cell() : slot, kind, particle,
+          {bitCast<float>(name.word[0]), bitCast<float>(name.word[1]), bitCast<float>(name.word[2]), 0.0F});
+  }
+
+  template <int N>
+  BT_KERNEL void goOn(const Parent<N>& parent, const Quad<Floats<N>>& rows, int process,
+                      const em::Outgoing<Floats<N>>& particle, Floats<N> draws) const {
+    using Real = Floats<N>;
+    const auto [a, b, c, state] = parent.name;
+    if (const int kind = offspringOf(process).first; kind != Offspring::same) {
+      begin(parent, rows, parent.slot, parent.cell(), kind, particle, {a, b, c, draws});
+      return;
+    }
+    const bool photon = process >= em::Process::photoelectric;
+    const auto flies = photon ? !isVoid(Kind::photon, particle) : MaskOf<Real>{false};
+    const Quad<Real>& memory = parent.memory;
+    scatterQuad(round.tracks, parent.slot, Track::motionQuad, quadOf(particle.direction, particle.energy));
+    scatterQuad(
+        round.tracks, parent.slot, Track::memoryQuad,
+        photon ? Quad<Real>{0.0F, 0.0F, 0.0F, draws} : Quad<Real>{memory.a, memory.b, memory.c, draws});
+    if (photon) {
+      const Ints<N> aimed = select(flies, stateOf(bitCast<int>(rows.b), Kind::photon),
+                                   stateOf(bitCast<int>(rows.a), Kind::electron));
+      scatterQuad(round.tracks, parent.slot, Track::nameQuad, Quad<Real>{a, b, c, bitCast<float>(aimed)});
+    }
+    stack<N>(parent.used, parent.slot, flies);
   }
 };
 

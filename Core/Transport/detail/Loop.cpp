@@ -3,23 +3,21 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <numeric>
 
 #include "Core/Base/Error.h"
 #include "Core/Transport/detail/DepositKernels.h"
 #include "Core/Transport/detail/InteractionKernel.h"
-#include "Core/Transport/detail/LeptonKernel.h"
-#include "Core/Transport/detail/PhotonKernel.h"
+#include "Core/Transport/detail/LeptonKernels.h"
+#include "Core/Transport/detail/LeptonNavigation.h"
+#include "Core/Transport/detail/PhotonKernels.h"
 #include "Core/Transport/detail/PoolKernels.h"
 
 namespace bt::transport {
 namespace {
 
-/// On the CPU the pool should fit the second-level cache; a GPU needs work for all its threads.
+/// On the CPU the tracks of a round should fit the second-level cache; a GPU needs work for all its threads.
 constexpr int hostSlots = 1024;
 constexpr int deviceSlots = 1 << 20;
-/// The pool starts at most so large, and grows while tracks wait.
-constexpr int firstSlots = 4096;
 
 std::string describeFault(const EventStart& start, const Particles& particles, int event,
                           const geo::Description& geometry) {
@@ -41,12 +39,12 @@ std::string describeFault(const EventStart& start, const Particles& particles, i
 class Loop {
 public:
   Loop(Queue& queue, const Tables& tables, const RandomKey<>& key)
-      : queue_{queue}, tables_{tables}, counters_{queue.allocate<int>(Counter::count)} {
+      : queue_{queue}, tables_{tables}, counters_{queue.allocate<int>(List::count)} {
     round_.world = tables.world(queue);
     round_.tallies = tables.tallies(queue);
     round_.key = key;
     const int suited = queue.device().isHost() ? hostSlots : deviceSlots;
-    mostSlots_ = tables.config().slots > 0 ? tables.config().slots : suited;
+    mostTaken_ = tables.config().slots > 0 ? tables.config().slots : suited;
   }
 
   void start(const Particles& particles, std::span<const std::uint64_t> events) {
@@ -68,7 +66,6 @@ public:
     const int rows = columns.pdgId.size();
     allocate(count, rows, primaries);
     const Buffer<std::uint64_t> numbers = queue_.upload(events);
-    beginRound();
     queue_.launch(rows, StartPrimaries{roundFor(rows), columns, offsets, numbers, starts_,
                                        tables_.plan().size, primaries_});
     endRound();
@@ -78,13 +75,12 @@ public:
     const Buffer<HandedTrack> handed = queue_.upload(tracks);
     hitLimit_ = std::max(hitLimit, 1);
     allocate(1, handed.size(), handed.size());
-    beginRound();
     queue_.launch(handed.size(), StartHanded{roundFor(handed.size()), handed, unitsPerGeV, primaries_});
     endRound();
   }
 
   void run() {
-    while (listed(0, List::ended) + counts_[Counter::waiting] > 0) {
+    while (counts_[List::leptons] + counts_[List::photons] > 0) {
       runRound();
     }
   }
@@ -92,77 +88,94 @@ public:
   Harvest harvest() {
     mergeDeposits(0);
     Tallies tallies = round_.tallies;
-    tallies.deposits = deposits_.span().first(counts_[Counter::deposits]);
-    tallies.escapes = escapes_.span().first(counts_[Counter::escapes]);
+    tallies.deposits = deposits_.span().first(counts_[List::deposits]);
+    tallies.escapes = escapes_.span().first(counts_[List::escapes]);
     return {std::move(starts_),   std::move(primaries_), std::move(sums_),
             std::move(deposits_), std::move(escapes_),   tallies};
   }
 
   HandedHarvest handedHarvest() {
     fetchSteps();
-    handed_.escapes = queue_.download(escapes_.span().first(counts_[Counter::escapes]));
+    handed_.escapes = queue_.download(escapes_.span().first(counts_[List::escapes]));
     handed_.sums = queue_.download(sums_.span());
     return std::move(handed_);
   }
 
 private:
+  /// Each stack gives its share. The latest tracks go first, which keeps the stacks low.
   void runRound() {
-    const int items = listed(0, List::ended);
-    const int births = listed(List::leptons + 1, List::photons);
-    copy(list(List::ended), freeSlots_.span().slice(counts_[Counter::freeSlots], counts_[List::ended]));
-    counts_[Counter::freeSlots] += std::exchange(counts_[List::ended], 0);
-    if (counts_[Counter::waiting] + births > counts_[Counter::freeSlots] && slots_.size() < mostSlots_) {
-      growPool();
+    const std::int64_t waiting = std::int64_t{counts_[List::leptons]} + counts_[List::photons];
+    const int taken = static_cast<int>(std::min<std::int64_t>(waiting, mostTaken_));
+    const int leptons =
+        static_cast<int>((std::int64_t{taken} * counts_[List::leptons] + waiting / 2) / waiting);
+    const int photons = taken - leptons;
+    makeRoom(taken, leptons);
+    BeginRound begin{pop(List::leptons, leptons), pop(List::photons, photons), taken_, counters_};
+    std::copy_n(counts_.begin(), List::lasting, begin.counts);
+    std::fill(begin.counts + List::leptons + 1, begin.counts + List::photons, 0);
+    queue_.launch(std::max<int>(taken, List::count), begin);
+
+    // Only the device knows how long the lists get, so each launch has items for the longest.
+    const Steps steps{taken_.span().first(leptons), stepRecords_, room_, flights_};
+    launch<PlanSteps>(leptons, steps);
+    launch<FlyLeptons>(leptons, steps);
+    launch<FinishSteps>(leptons > 0 ? leptons + listGranule : 0, steps);
+    launch<CloseSteps>(leptons, steps);
+    launch<SettleSteps>(leptons, steps);
+    launch<StepPhotons>(photons, taken_.span().slice(leptons, photons));
+    launch<FlyPhotons>(photons);
+    launch<Interact>(taken + (em::Process::rayleigh - 1) * listGranule);
+    endRound();
+  }
+
+  template <class Kernel, class... Arguments>
+  void launch(int items, const Arguments&... arguments) {
+    queue_.launch(items, Kernel{roundFor(items), arguments...});
+  }
+
+  /// Each track may bear one more, escape, and make a deposit in its step and another in its interaction.
+  void makeRoom(int taken, int leptons) {
+    if (taken > counts_[List::freeSlots]) {
+      growPool(taken);
     }
-    reserve(waiting_, counts_[Counter::waiting], births);
-    reserve(escapes_, counts_[Counter::escapes], items);
-    const std::int64_t deposits = counts_[Counter::deposits] + std::int64_t{items};
+    reserve(stepRecords_, 0, leptons);
+    reserve(room_, 0, leptons);
+    reserve(flights_, 0, leptons);
+    reserve(escapes_, counts_[List::escapes], taken);
+    const int more = taken + leptons;
+    const std::int64_t deposits = counts_[List::deposits] + std::int64_t{more};
     if (hitLimit_ > 0) {
-      if (deposits > hitLimit_ && counts_[Counter::deposits] > 0) {
+      if (deposits > hitLimit_ && counts_[List::deposits] > 0) {
         fetchSteps();
         ++handed_.flushes;
       }
-      reserve(steps_, counts_[Counter::deposits], items);
+      reserve(steps_, counts_[List::deposits], more);
     } else if (deposits > deposits_.size()) {
-      mergeDeposits(items);
+      mergeDeposits(more);
     }
-
-    // Some slots stay free, so that few secondaries have to wait.
-    const int spare = counts_[Counter::freeSlots] - births - slots_.size() / 8;
-    const int admitted = std::clamp(spare, 0, counts_[Counter::waiting]);
-    counts_[Counter::freeSlots] -= admitted;
-    counts_[Counter::waiting] -= admitted;
-    beginRound();
-    queue_.launch(admitted,
-                  Admit{roundFor(admitted), freeSlots_.span().slice(counts_[Counter::freeSlots], admitted),
-                        waiting_.span().slice(counts_[Counter::waiting], admitted)});
-    for (int process = List::leptons + 1; process < List::photons; ++process) {
-      if (counts_[process] > 0) {
-        queue_.launch(counts_[process], Interact{roundFor(counts_[process]), list(process), process});
-      }
-    }
-    queue_.launch(counts_[List::leptons], StepLeptons{roundFor(counts_[List::leptons]), list(List::leptons)});
-    queue_.launch(counts_[List::photons], StepPhotons{roundFor(counts_[List::photons]), list(List::photons)});
-    endRound();
+    showBuffers();
   }
 
   void allocate(int events, int rows, int primaries) {
     sums_ = queue_.zeros<std::int64_t>(std::int64_t{events} * tables_.plan().size);
     primaries_ = queue_.allocate<Primary>(rows);
-    waiting_ = queue_.allocate<Waiting>(primaries);
-    escapes_ = queue_.allocate<Waiting>(primaries);
+    escapes_ = queue_.allocate<Escape>(primaries);
+    growPool(primaries);
+    showBuffers();
+    queue_.write(counters_.span(), counts_.data());
   }
 
   void fetchSteps() {
-    const auto steps = queue_.download(steps_.span().first(std::exchange(counts_[Counter::deposits], 0)));
+    const auto steps = queue_.download(steps_.span().first(std::exchange(counts_[List::deposits], 0)));
     handed_.steps.insert(handed_.steps.end(), steps.begin(), steps.end());
   }
 
-  int listed(int first, int end) const {
-    return std::accumulate(counts_.begin() + first, counts_.begin() + end, 0);
-  }
+  Span<int> list(int which) { return lists_.span().slice(round_.listStart[which], counts_[which]); }
 
-  Span<const int> list(int which) const { return lists_.span().slice(which * slots_.size(), counts_[which]); }
+  Span<const int> pop(int stack, int count) {
+    counts_[stack] -= count;
+    return lists_.span().slice(round_.listStart[stack] + counts_[stack], count);
+  }
 
   Adder adderFor(int items, int grain) const { return {queue_.device().isHost() && items <= grain}; }
 
@@ -171,27 +184,23 @@ private:
     return round_;
   }
 
-  void beginRound() {
-    std::array<int, Counter::count> next = counts_;
-    std::fill_n(next.begin(), List::count, 0);
-    queue_.write(counters_.span(), next.data());
+  void showBuffers() {
     round_.tallies.primaries = primaries_.span();
     round_.tallies.sums = sums_;
     round_.tallies.deposits = deposits_;
     round_.tallies.escapes = escapes_;
     round_.tallies.steps = steps_;
-    round_.slots = slots_;
-    round_.nextLists = nextLists_;
-    round_.freeSlots = freeSlots_;
-    round_.waiting = waiting_;
+    round_.tracks = tracks_;
+    if (!tables_.sharesCells()) {
+      round_.world.cells = round_.ownCells = cells_;
+      round_.world.locations = round_.ownLocations = locations_;
+    }
+    round_.lists = lists_;
     round_.counters = counters_;
   }
 
   void endRound() {
-    std::ranges::copy(queue_.download(counters_.span()), counts_.begin());
-    // Each secondary that found no slot has counted one down.
-    counts_[Counter::freeSlots] = std::max(counts_[Counter::freeSlots], 0);
-    std::swap(lists_, nextLists_);
+    std::ranges::copy(queue_.download(counters_.span().first(List::lasting)), counts_.begin());
   }
 
   template <class T>
@@ -213,25 +222,35 @@ private:
     }
   }
 
-  void growPool() {
-    const int before = slots_.size();
-    const int size = std::min(std::max(2 * before, firstSlots), mostSlots_);
-    Buffer<int> lists = queue_.allocate<int>(std::int64_t{List::count} * size);
-    for (int which = 0; which < List::count; ++which) {
-      copy(list(which), lists.span().slice(which * size, size));
+  /// Leaves at least so many slots free, and lists for a round that takes as many tracks.
+  void growPool(int free) {
+    const int before = tracks_.size();
+    resize(tracks_, before, std::int64_t{before} + before / 2 + free);
+    if (!tables_.sharesCells()) {
+      resize(cells_, before, tracks_.size());
+      resize(locations_, before, tracks_.size());
+    }
+    const int slots = tracks_.size();
+    taken_ = queue_.allocate<int>(std::min(slots, mostTaken_));
+    constexpr std::array<int, 3> stacks{List::leptons, List::photons, List::freeSlots};
+    Buffer<int> lists =
+        queue_.allocate<int>(std::int64_t{3} * slots + std::int64_t{List::count - 3} * taken_.size());
+    for (int which = 0, start = 0; which < List::count; ++which) {
+      const bool isStack = std::ranges::count(stacks, which) > 0;
+      if (isStack) {
+        copy(list(which), lists.span().slice(start, slots));
+      }
+      round_.listStart[which] = start;
+      start += isStack ? slots : taken_.size();
     }
     lists_ = std::move(lists);
-    nextLists_ = queue_.allocate<int>(lists_.size());
-    resize(slots_, before, size);
-    int& free = counts_[Counter::freeSlots];
-    resize(freeSlots_, free, size);
-    queue_.launch(size - before, NumberSlots{freeSlots_.span().slice(free, size - before), before});
-    free += size - before;
+    const int old = std::exchange(counts_[List::freeSlots], counts_[List::freeSlots] + slots - before);
+    queue_.launch(slots - before, NumberSlots{list(List::freeSlots).slice(old, slots - before), before});
   }
 
   /// Leaves room for `more`, and for enough others that the next merge is worth its cost.
   void mergeDeposits(int more) {
-    const int count = counts_[Counter::deposits];
+    const int count = counts_[List::deposits];
     Buffer<int> kept = queue_.allocate<int>(count);
     int keptCount = 0;
     if (count > 0) {
@@ -247,23 +266,27 @@ private:
     Buffer<Deposit> merged = queue_.allocate<Deposit>(size);
     queue_.launch(keptCount, KeepDeposits{deposits_, kept, merged});
     deposits_ = std::move(merged);
-    counts_[Counter::deposits] = keptCount;
+    counts_[List::deposits] = keptCount;
   }
 
   Queue& queue_;
   const Tables& tables_;
-  int mostSlots_;
+  int mostTaken_;
   Round round_{};
-  /// The lengths of this round's lists, and the other counters.
-  std::array<int, Counter::count> counts_{};
-  Buffer<int> counters_, lists_, nextLists_, freeSlots_;
-  Buffer<Slot> slots_;
-  Buffer<Waiting> waiting_;
+  /// The lengths of the lists after the last round.
+  std::array<int, List::count> counts_{};
+  Buffer<int> counters_, lists_, taken_;
+  Buffer<Track> tracks_;
+  Buffer<Cell> cells_;
+  Buffer<Location> locations_;
+  Buffer<Step> stepRecords_;
+  Buffer<float> room_;
+  Buffer<Flight> flights_;
   Buffer<EventStart> starts_;
   Buffer<Primary> primaries_;
   Buffer<std::int64_t> sums_;
   Buffer<Deposit> deposits_;
-  Buffer<Waiting> escapes_;
+  Buffer<Escape> escapes_;
   /// For handed tracks, whose steps count as deposits.
   int hitLimit_ = 0;
   Buffer<ReportedStep> steps_;

@@ -12,7 +12,7 @@ struct Harvest {
   Buffer<Primary> primaries;
   Buffer<std::int64_t> sums;
   Buffer<Deposit> deposits;
-  Buffer<Waiting> escapes;
+  Buffer<Escape> escapes;
   Tallies tallies;  ///< shows the used part of these, with one deposit for each key
 };
 
@@ -23,7 +23,7 @@ Harvest runLoop(Queue& queue, const Tables& tables, const Particles& particles, 
 /// What handed tracks leave, on the host and in no particular order.
 struct HandedHarvest {
   std::vector<ReportedStep> steps;
-  std::vector<Waiting> escapes;
+  std::vector<Escape> escapes;
   std::vector<std::int64_t> sums;
   int flushes = 0;  ///< of the steps, before the end
 };

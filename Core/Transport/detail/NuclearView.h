@@ -18,9 +18,10 @@ struct NuclearView {
 
   BT_KERNEL bool present() const { return !rates.empty(); }
 
-  BT_KERNEL float rate(int kind, int row, float energy) const {
-    const int bin = (bitCast<int>(energy) >> bitsWithinBin) - firstBin;
-    return bin < 0 ? 0 : rates[(kind * rows + row) * bins + min(bin, bins - 1)];
+  template <RealLane Real>
+  BT_KERNEL Real rate(IntOf<Real> kind, IntOf<Real> row, Real energy) const {
+    const IntOf<Real> bin = (bitCast<int>(energy) >> bitsWithinBin) - firstBin;
+    return select(bin < 0, Real{0}, gather(rates, (kind * rows + row) * bins + clamp(bin, 0, bins - 1)));
   }
 
   static float middleOf(int bin) {

@@ -3,7 +3,7 @@
 // Kernels that bring tracks into the pool, and look after its arrays.
 
 #include "Core/Data/ParticleSpans.h"
-#include "Core/Transport/detail/Round.h"
+#include "Core/Transport/detail/Crossing.h"
 
 namespace bt::transport {
 
@@ -64,8 +64,8 @@ struct SurveyEvents {
   }
 };
 
-/// Names and locates a primary, and lets it wait for a slot.
-BT_KERNEL void letWait(const Round& round, Track& track, const RandomKey<>& own) {
+/// Names and locates a primary, and puts it on its stack.
+BT_KERNEL void startTrack(const Round& round, Track& track, const RandomKey<>& own) {
   for (int word = 0; word < 3; ++word) {
     track.name[word] = own.bits.word[word];
   }
@@ -75,10 +75,15 @@ BT_KERNEL void letWait(const Round& round, Track& track, const RandomKey<>& own)
     round.bookEscape(track, location.cell);
     return;
   }
-  track.couple = round.world.factsOf(location).couple;
-  track.clear = static_cast<float>(0.999999 * geo::safety(round.world.geometry, location, track.position));
-  round.world.begin(track, location, track.kind());
-  round.waiting[round.add(round.counters[Counter::waiting], 1)] = {track, location.cell};
+  const int slot = round.takeSlots<1>(1);
+  Track& started = round.tracks[slot] = track;
+  putInCell(round, slot, location);
+  const Cell& cell = round.world.cellOf(started);
+  const bool photon = track.kind() == Kind::photon;
+  started.state = stateOf(photon ? cell.photonRow : cell.couple, track.kind());
+  started.clear = photon ? 0 : round.world.safetyOf(started);
+  round.add(round.tallies.sumOf(track, Tally::tracks), 1);
+  round.enlist(photon ? List::photons : List::leptons, slot);
 }
 
 struct StartPrimaries {
@@ -101,10 +106,10 @@ struct StartPrimaries {
     if (!(track.available() > 0)) {
       return;
     }
-    primaries[row] = {track.position, unit(track.heading()), unitsPerEvent / starts[event].injected, event,
-                      event * talliesPerEvent};
-    letWait(round, track,
-            round.key.forEvent(events[event]).child(static_cast<std::uint32_t>(row - offsets[event])));
+    primaries[row] = {track.position, unitsPerEvent / starts[event].injected, track.direction,
+                      event * talliesPerEvent, event};
+    startTrack(round, track,
+               round.key.forEvent(events[event]).child(static_cast<std::uint32_t>(row - offsets[event])));
   }
 };
 
@@ -119,22 +124,26 @@ struct StartHanded {
   BT_KERNEL void operator()(int item) const {
     Track track = trackOf(handed[item]);
     track.primary = item;
-    primaries[item] = {track.position, track.heading(), unitsPerGeV, 0, 0};
-    letWait(round, track, round.key.forEvent(handed[item].seed));
+    primaries[item] = {track.position, unitsPerGeV, track.direction, 0, 0};
+    startTrack(round, track, round.key.forEvent(handed[item].seed));
   }
 };
 
-/// Gives waiting tracks the slots listed.
-struct Admit {
-  static constexpr KernelInfo info{"transport", "Admit", Lanes::one, roundGrain};
-  Round round;
-  Span<const int> list;
-  Span<const Waiting> admitted;
+/// Takes the round's tracks from the tops of the stacks, the leptons first, and sets the counters.
+struct BeginRound {
+  static constexpr KernelInfo info{"transport", "BeginRound", Lanes::one, 4 * roundGrain};
+  Span<const int> leptons, photons;
+  Span<int> taken, counters;
+  int counts[List::count];
 
+  /// There are at least as many items as counters.
   BT_KERNEL void operator()(int item) const {
-    const Waiting& waiting = admitted[item];
-    round.slots[list[item]] = {waiting.track, geo::locationOf(round.world.geometry, waiting.cell)};
-    round.enlist(List::toStep(waiting.track.kind()), list[item]);
+    if (item < List::count) {
+      counters[item] = counts[item];
+    }
+    if (item < leptons.size() + photons.size()) {
+      taken[item] = item < leptons.size() ? leptons[item] : photons[item - leptons.size()];
+    }
   }
 };
 

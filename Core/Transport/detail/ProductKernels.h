@@ -73,7 +73,7 @@ struct WriteHits {
 
 struct WriteEscapes {
   static constexpr KernelInfo info{"transport", "WriteEscapes", Lanes::one};
-  Span<const Waiting> escapes;
+  Span<const Escape> escapes;
   Span<const SortKey> order;
   Span<const int> particleOffsets;
   Span<int> pdgId, primary;

@@ -1,25 +1,34 @@
 #pragma once
 
-// One round of the loop, as kernels see it. Each track in flight is on one list, which says what it needs
-// next. A kernel works through one list, and puts every track on a list of the next round.
+// One round of the loop, as kernels see it. Every track has a slot, and between rounds it waits on one of two
+// stacks. A round takes tracks from their tops, and hands each from kernel to kernel through lists, for one
+// step and the interaction at its end. The lengths of those lists stay on the device.
 
 #include "Core/Transport/detail/Tallies.h"
 
 namespace bt::transport {
 
-/// The lists between `leptons` and `photons` are those of the processes, by their numbers.
+/// Each has a counter. The lists between `leptons` and `photons` are those of the processes, by their
+/// numbers.
 struct List {
-  static constexpr int leptons = em::Process::none;
-  static constexpr int photons = em::Process::rayleigh + 1;
-  static constexpr int ended = photons + 1;
-  static constexpr int count = ended + 1;
-
-  BT_KERNEL static int toStep(int kind) { return kind == Kind::photon ? photons : leptons; }
-};
-
-/// The lengths of the next round's lists come first.
-struct Counter {
-  enum { freeSlots = List::count, waiting, deposits, escapes, count };
+  enum {
+    leptons = em::Process::none,
+    photons = em::Process::rayleigh + 1,
+    freeSlots,
+    // These two have arrays of their own, in Tallies.
+    deposits,
+    escapes,
+    /// The host reads the counters up to here.
+    lasting,
+    // These hold the numbers of a round's Steps.
+    slowLeptons = lasting,
+    fastLeptons,
+    flyingLeptons,
+    unsettledLeptons,
+    // And this one slots again.
+    flyingPhotons,
+    count
+  };
 };
 
 /// What ended a step that no boundary did.
@@ -43,119 +52,129 @@ BT_KERNEL ReportedStep::End endBy(int process, bool stopped) {
   }
 }
 
-/// Lists shorter than this stay on one thread.
+/// Launches shorter than this stay on one thread.
 inline constexpr int roundGrain = 4096;
+
+/// One launch may work through several lists. Each then starts at a multiple of this, so that the lanes of a
+/// vector or a warp do the same work.
+inline constexpr int listGranule = 32;
+
+/// The entries of one list that a call works on.
+template <int N>
+struct Share {
+  int list, used;
+  Ints<N> entry;
+};
 
 /// The host has made room in every array for all that the round can add.
 struct Round {
   World world;
   Tallies tallies;
   RandomKey<> key;
-  Span<Slot> slots;
-  Span<int> nextLists;  ///< each as long as `slots`
-  Span<int> freeSlots;
-  Span<Waiting> waiting;
-  Span<int> counters;
+  Span<Track> tracks;
+  /// World::cells and World::locations if each slot has its own; else empty.
+  Span<Cell> ownCells;
+  Span<Location> ownLocations;
+  Span<int> lists, counters;
+  int listStart[List::count];
   Adder add;
 
-  BT_KERNEL void enlist(int list, int slot) const {
-    nextLists[list * slots.size() + add(counters[list], 1)] = slot;
+  BT_KERNEL void enlist(int list, int entry) const {
+    lists[listStart[list] + add(counters[list], 1)] = entry;
   }
 
-  /// Counts a particle that has ended, or turned into another.
-  BT_KERNEL void countTrack(const Track& track) const {
-    add(tallies.sumOf(track, Tally::tracks), 1);
+  template <int N>
+  BT_KERNEL void enlist(int used, Ints<N> list, Ints<N> entry) const {
+    const Spread<int, N> which{list};
+    const Spread<int, N> entries{entry};
+    for (int lane = 0; lane < used; ++lane) {
+      enlist(which[lane], entries[lane]);
+    }
+  }
+
+  /// The same for the chosen lanes, which all go to one list.
+  template <int N>
+  BT_KERNEL void enlist(LaneSet<N> chosen, int list, Ints<N> entry) const {
+    if (chosen.size() > 0) {
+      const Spread<int, N> entries{entry};
+      int place = listStart[list] + add(counters[list], chosen.size());
+      for (const int lane : chosen) {
+        lists[place++] = entries[lane];
+      }
+    }
+  }
+
+  /// The entry of a list that an item works on, or -1 beyond its end.
+  BT_KERNEL int entryOf(int list, int item) const {
+    return item < counters[list] ? lists[listStart[list] + item] : -1;
+  }
+
+  /// The same among the lists from `first` to `last`. No lane is used beyond their ends.
+  template <int N>
+  BT_KERNEL Share<N> shareOf(Items<N> items, int first, int last) const {
+    static_assert(listGranule % N == 0);
+    int item = laneAt(items.index(), 0);
+    for (int list = first; list <= last && item >= 0; ++list) {
+      if (item < counters[list]) {
+        const int used = min(counters[list] - item, N);
+        return {list, used, Items<N>{item, used}.load(lists, listStart[list])};
+      }
+      item -= (counters[list] + listGranule - 1) & -listGranule;
+    }
+    return {first, 0, 0};
+  }
+
+  /// Free slots for the first `used` lanes. No kernel that takes any gives any back.
+  template <int N>
+  BT_KERNEL Ints<N> takeSlots(int used) const {
+    return Items<N>{add(counters[List::freeSlots], -used) - used, used}.load(lists,
+                                                                             listStart[List::freeSlots]);
+  }
+
+  /// For a particle that ends, or turns into another.
+  BT_KERNEL void countSteps(const Track& track) const {
     add(tallies.sumOf(track, track.kind() == Kind::photon ? Tally::photonSteps : Tally::leptonSteps),
         track.steps);
   }
 
   BT_KERNEL void end(int slot) const {
-    countTrack(slots[slot].track);
-    enlist(List::ended, slot);
+    countSteps(tracks[slot]);
+    enlist(List::freeSlots, slot);
   }
 
   BT_KERNEL void bookEscape(const Track& track, std::int64_t cell) const {
     add(tallies.sumOf(track, Tally::escaped), tallies.unitsOf(track, track.available()));
-    tallies.escapes[add(counters[Counter::escapes], 1)] = {track, cell};
+    tallies.escapes[add(counters[List::escapes], 1)] = {track, cell};
   }
 
-  BT_KERNEL void escape(int slot) const {
-    bookEscape(slots[slot].track, slots[slot].location.cell);
+  BT_KERNEL void escape(int slot, std::int64_t cell) const {
+    bookEscape(tracks[slot], cell);
     end(slot);
-  }
-
-  /// Ends a track that has left the world or the chosen regions, and returns false; else notes its new
-  /// couple. One that has not yet been in those regions flies on.
-  BT_KERNEL bool goesOn(int slot, bool wasTransported) const {
-    auto& [track, location] = slots[slot];
-    if (location.inWorld() && (world.factsOf(location).transported || !wasTransported)) {
-      track.couple = world.factsOf(location).couple;
-      return true;
-    }
-    escape(slot);
-    return false;
   }
 
   /// Ends a looper or a stuck track. Its energy counts for the material, but makes no hit.
   BT_KERNEL void abandon(int slot, int reason) const {
-    const auto& [track, location] = slots[slot];
-    const VolumeFacts& facts = world.factsOf(location);
+    const Track& track = tracks[slot];
+    const Cell& cell = world.cellOf(track);
     add(tallies.sumOf(track, reason), 1);
-    if (facts.transported) {
+    if (hasFlag(cell.flags, CellFlag::transported)) {
       const std::int64_t units = tallies.unitsOf(track, track.available());
-      add(tallies.sumOf(track, facts.materialTally), units);
+      add(tallies.sumOf(track, cell.materialTally), units);
       add(tallies.sumOf(track, Tally::abandoned), units);
     } else {
-      bookEscape(track, location.cell);
+      bookEscape(track, cell.number);
     }
     end(slot);
   }
 
   /// Keeps the track's step, whose other fields are set, if a sensitive cell got energy from it.
-  BT_KERNEL void report(const Slot& slot, ReportedStep step, std::uint32_t draws) const {
-    if (world.factsOf(slot.location).grid >= 0 && step.deposit > 0) {
-      step.lineage = slot.track.lineage();
+  BT_KERNEL void report(const Track& track, ReportedStep step, std::uint32_t draws) const {
+    if (const Cell& cell = world.cellOf(track); cell.grid >= 0 && step.deposit > 0) {
+      step.lineage = track.lineage();
       step.lineage.draws = draws;
-      step.cell = slot.location.cell;
-      step.pdgId = slot.track.pdgId();
-      tallies.steps[add(counters[Counter::deposits], 1)] = step;
-    }
-  }
-
-  BT_KERNEL void deposit(const Slot& slot, double energy, const Vector& point) const {
-    const auto& [track, location] = slot;
-    const VolumeFacts& facts = world.factsOf(location);
-    const Primary& primary = tallies.primaries[track.primary];
-    const double exact = energy * primary.unitsPerGeV;
-    const auto units = static_cast<std::int64_t>(exact);
-    const auto addTo = [&](int tally) { add(tallies.sums[primary.firstTally + tally], units); };
-    addTo(facts.materialTally);
-    if (facts.layers > 0) {
-      addTo(facts.firstLayerTally +
-            clamp(layerOf(world.geometry, location, tallies.layerLevel), 0, facts.layers - 1));
-    }
-    if (const ProfileRecord& profile = tallies.profile; profile.bins > 0 && facts.transported) {
-      const Vector offset = point - primary.start;
-      const double depth = dot(offset, primary.direction);
-      const double radius = sqrt(max(fma(-depth, depth, dot(offset, offset)), 0.0));
-      const double last = profile.bins - 1;
-      addTo(profile.firstTally +
-            convert<int>(clamp((depth - profile.depthOrigin) * profile.binsPerDepth, 0.0, last)));
-      addTo(profile.firstTally + profile.bins + convert<int>(min(radius * profile.binsPerRadius, last)));
-    }
-    if (facts.grid >= 0 && units > 0 && !tallies.reportsSteps()) {
-      Deposit& made = tallies.deposits[add(counters[Counter::deposits], 1)];
-      const Vector offset = (1 / hitReach) * (point - location.frame.origin);
-      const auto moment = [&](double share) {
-        return static_cast<std::int64_t>(exact * clamp(share, -1.0, 1.0));
-      };
-      made = {{location.cell, track.primary, {0, 0, 0}},
-              units,
-              {moment(offset.x), moment(offset.y), moment(offset.z)},
-              earlinessOf(static_cast<float>(track.time))};
-      if (const GridRecord& grid = tallies.grids[facts.grid]; grid.divided) {
-        findBins(grid, location, Vector{point}, made.key.bin);
-      }
+      step.cell = cell.number;
+      step.pdgId = track.pdgId();
+      tallies.steps[add(counters[List::deposits], 1)] = step;
     }
   }
 };

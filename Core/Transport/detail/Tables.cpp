@@ -95,7 +95,7 @@ std::vector<float> tabulate(const NuclearRate& rate, const geo::Geometry& geomet
                             const std::vector<std::vector<int>>& groups) {
   std::map<int, int> materialOfCouple;
   for (int index = 0; index < std::ssize(facts); ++index) {
-    if (facts[index].transported) {
+    if (geometry.host().volumes[index].transported()) {
       const geo::Volume& volume = geometry.description().volumes[geometry.host().volumes[index].source];
       materialOfCouple[facts[index].couple] = *volume.material;
     }
@@ -161,7 +161,7 @@ private:
 
   bool isWhole(int volume) {
     if (!whole_[volume]) {
-      bool whole = facts_[volume].transported;
+      bool whole = geometry_.volumes[volume].transported();
       forDaughters(volume, [&](int daughter) { whole = whole && isWhole(daughter); });
       whole_[volume] = whole;
     }
@@ -185,12 +185,12 @@ private:
 }  // namespace
 
 Tables::Tables(const geo::Geometry& geometry, const MagneticField& field, const TransportConfig& config,
-               const Executor& executor, const NuclearRate& nuclear)
+               const Executor& executor, const NuclearRate& nuclear, int mostSharedCells)
     : geometry_{geometry}, config_{checked(config)}, varyingField_{checked(field).solenoid, field.map} {
   const geo::GeometryView view = geometry.host();
   std::vector<VolumeFacts> facts(view.volumes.size());
   for (int index = 0; index < view.volumes.size(); ++index) {
-    facts[index].transported = view.volumes[index].transported();
+    facts[index].flags = view.volumes[index].transported() ? CellFlag::transported : 0;
     facts[index].envelope = -1;
   }
   plan_ = planTallies(geometry, config, facts);
@@ -207,6 +207,12 @@ Tables::Tables(const geo::Geometry& geometry, const MagneticField& field, const 
   if (nuclear) {
     nuclearRates_ = tabulate(nuclear, geometry, facts, groups);
   }
+  const CellTable table = geometry.cellCount() <= mostSharedCells
+                              ? tabulateCells(geometry, facts, config.layerLevel)
+                              : CellTable{};
+  cells_ = table.cells;
+  locations_ = table.locations;
+  guideBins_ = table.guideBins;
   volumes_ = facts;
   grids_ = plan_.grids;
 
@@ -220,13 +226,17 @@ Tables::Tables(const geo::Geometry& geometry, const MagneticField& field, const 
 
 World Tables::world(Queue& queue) const {
   FieldRecord field = field_;
-  field.varying = varyingField_.view(
-      [&]<class T>(const Column<T>& column) { return column.empty() ? Span<const T>{} : column.on(queue); });
+  const auto spanOf = [&]<class T>(const Column<T>& column) {
+    return column.empty() ? Span<const T>{} : column.on(queue);
+  };
+  field.varying = varyingField_.view(spanOf);
   return {geometry_.on(queue),
           physics_->view(queue),
-          {nuclearRates_.empty() ? Span<const float>{} : nuclearRates_.on(queue),
-           nuclearRates_.size() / (3 * NuclearView::bins)},
+          {spanOf(nuclearRates_), nuclearRates_.size() / (3 * NuclearView::bins)},
           volumes_.on(queue),
+          spanOf(cells_),
+          spanOf(locations_),
+          guideBins_.on(queue),
           field,
           couples_,
           static_cast<float>(2 * pi<double> * config_.looperTurns),
@@ -235,15 +245,16 @@ World Tables::world(Queue& queue) const {
 
 Tallies Tables::tallies(Queue& queue) const {
   const ProfileConfig& profile = config_.profile;
-  return {.primaries = {},
-          .grids = grids_.on(queue),
-          .profile = {profile.bins, plan_.firstProfileTally, profile.depthOrigin, 1 / profile.depthPitch,
-                      1 / profile.radiusPitch},
-          .layerLevel = config_.layerLevel,
-          .sums = {},
-          .deposits = {},
-          .escapes = {},
-          .steps = {}};
+  return {
+      .primaries = {},
+      .grids = grids_.on(queue),
+      .profile = {profile.bins, plan_.firstProfileTally, static_cast<float>(profile.depthOrigin),
+                  static_cast<float>(1 / profile.depthPitch), static_cast<float>(1 / profile.radiusPitch)},
+      .layerLevel = config_.layerLevel,
+      .sums = {},
+      .deposits = {},
+      .escapes = {},
+      .steps = {}};
 }
 
 }  // namespace bt::transport

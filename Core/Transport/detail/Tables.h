@@ -4,6 +4,7 @@
 #include "Core/Field/FieldTable.h"
 #include "Core/Geometry/Geometry.h"
 #include "Core/Transport/HandoverTransport.h"
+#include "Core/Transport/detail/CellTable.h"
 #include "Core/Transport/detail/TallyPlan.h"
 
 namespace bt::transport {
@@ -12,7 +13,7 @@ namespace bt::transport {
 class Tables {
 public:
   Tables(const geo::Geometry& geometry, const MagneticField& field, const TransportConfig& config,
-         const Executor& executor, const NuclearRate& nuclear = {});
+         const Executor& executor, const NuclearRate& nuclear = {}, int mostSharedCells = 1 << 14);
 
   World world(Queue& queue) const;
   /// Without the arrays that belong to a batch.
@@ -21,6 +22,8 @@ public:
   const geo::Geometry& geometry() const { return geometry_; }
   const TransportConfig& config() const { return config_; }
   const TallyPlan& plan() const { return plan_; }
+  /// If not, World::cells and World::locations are left to the batch.
+  bool sharesCells() const { return !cells_.empty(); }
 
 private:
   const geo::Geometry& geometry_;
@@ -29,6 +32,9 @@ private:
   int couples_ = 0;
   std::optional<em::EmTables> physics_;
   Column<VolumeFacts> volumes_;
+  Column<Cell> cells_;
+  Column<Location> locations_;
+  Column<int> guideBins_;
   Column<GridRecord> grids_;
   Column<float> nuclearRates_;
   detail::FieldTable varyingField_;

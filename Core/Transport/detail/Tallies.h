@@ -2,6 +2,7 @@
 
 // Where kernels book energy. Every sum is an integer, so none depends on the order of the tracks.
 
+#include "Core/Compute/Atomic.h"
 #include "Core/Transport/detail/World.h"
 
 namespace bt::transport {
@@ -22,11 +23,6 @@ struct Adder {
   }
 };
 
-/// The first sums of each event. Its materials, layers and profiles follow.
-struct Tally {
-  enum { escaped, abandoned, tracks, leptonSteps, photonSteps, loopers, stuck, outside, firstMaterial };
-};
-
 /// An event's injected energy is this many of its units.
 inline constexpr double unitsPerEvent = 0x1p60;
 /// Positions are summed in this unit, from the origin of their cell's frame.
@@ -40,10 +36,14 @@ struct EventStart {
   int faultyRow;
 };
 
-struct Primary {
-  Vector start, direction;
+struct alignas(32) Primary {
+  enum { startQuad = 0, aimQuad = 2 };
+
+  Vector start;
   double unitsPerGeV;
-  int event, firstTally;
+  ThreeVector<float> direction;
+  int firstTally;
+  int event;
 };
 
 /// Energy in a sensitive cell. Those with the same key are merged from time to time, and end as one hit.
@@ -58,9 +58,10 @@ struct alignas(64) Deposit {
 };
 
 /// Rises as the time falls.
-BT_KERNEL std::uint32_t earlinessOf(float time) {
-  const auto bits = bitCast<std::uint32_t>(time);
-  return bits >> 31 != 0 ? bits : bits ^ 0x7FFFFFFFU;
+template <RealLane Real>
+BT_KERNEL LaneLike<std::uint32_t, Real> earlinessOf(Real time) {
+  const IntOf<Real> bits = bitCast<int>(time);
+  return bitCast<std::uint32_t>(select(bits < 0, bits, bits ^ 0x7FFFFFFF));
 }
 
 BT_KERNEL float timeOf(std::uint32_t earliness) {
@@ -69,7 +70,7 @@ BT_KERNEL float timeOf(std::uint32_t earliness) {
 
 struct ProfileRecord {
   int bins, firstTally;
-  double depthOrigin, binsPerDepth, binsPerRadius;
+  float depthOrigin, binsPerDepth, binsPerRadius;
 };
 
 struct Tallies {
@@ -79,7 +80,7 @@ struct Tallies {
   int layerLevel;
   Span<std::int64_t> sums;
   Span<Deposit> deposits;
-  Span<Waiting> escapes;
+  Span<Escape> escapes;
   Span<ReportedStep> steps;  ///< stand in for the deposits, if there is room for any
 
   BT_KERNEL bool reportsSteps() const { return !steps.empty(); }
@@ -92,21 +93,5 @@ struct Tallies {
     return static_cast<std::int64_t>(energy * primaries[track.primary].unitsPerGeV);
   }
 };
-
-BT_KERNEL int layerOf(const geo::GeometryView& geometry, const Location& location, int level) {
-  return geo::copyNumberOf(geometry, location, min(level, location.depth - 1));
-}
-
-BT_KERNEL_CALL void findBins(const GridRecord& grid, const Location& location, const Vector& point,
-                             int* bins) {
-  Vector local = location.localPoint(point);
-  if (grid.cylindrical) {
-    local = {sqrt(fma(local.x, local.x, local.y * local.y)), atan2(local.y, local.x), local.z};
-  }
-  const auto bin = [](double place) { return convert<int>(clamp(floor(place), -2e9, 2e9)); };
-  bins[0] = bin(local.x * grid.binsPerUnit.x);
-  bins[1] = bin(local.y * grid.binsPerUnit.y);
-  bins[2] = bin(local.z * grid.binsPerUnit.z);
-}
 
 }  // namespace bt::transport

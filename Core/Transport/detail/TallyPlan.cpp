@@ -130,6 +130,9 @@ TallyPlan planTallies(const geo::Geometry& geometry, const TransportConfig& conf
     facts[index].materialTally =
         Tally::firstMaterial + materials.of(geometry.materials()[record.material].name);
     facts[index].grid = gridOf(volume, config);
+    const GridRecord& grid = plan.grids[std::max(facts[index].grid, 0)];
+    facts[index].flags |=
+        (grid.divided ? CellFlag::divided : 0) | (grid.cylindrical ? CellFlag::cylindrical : 0);
     std::string group = scoreTagOf(volume);
     if (group.empty() && facts[index].grid >= 0) {
       group = volume.sensitiveDetector.empty() ? volume.name : volume.sensitiveDetector;

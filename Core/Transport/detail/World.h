@@ -3,23 +3,13 @@
 // What is constant in the transport, as kernels see it.
 
 #include "Core/Field/FieldView.h"
+#include "Core/Transport/detail/Cell.h"
 #include "Core/Transport/detail/NuclearView.h"
 
 namespace bt::transport {
 
-/// What the transport knows of a geometry's VolumeRecord.
-struct VolumeFacts {
-  int couple;  ///< a vacuum outside the chosen regions
-  /// The row of majorants for the couples of this volume and all within it, if it is the outermost in which
-  /// all are transported and there is more than one cell; else -1. Photons ignore the boundaries inside.
-  int envelope;
-  int materialTally;  ///< where a deposit is summed; with the escaped energy outside the chosen regions
-  int firstLayerTally, layers;  ///< no layers unless it is in a group
-  int grid;                     ///< -1 unless it is sensitive
-  bool transported;
-};
-
-struct GridRecord {
+/// All 0 for a volume that is not divided.
+struct alignas(32) GridRecord {
   Vector binsPerUnit;
   bool divided, cylindrical;
 };
@@ -29,16 +19,31 @@ struct FieldRecord {
   detail::FieldView varying;
   bool present, varies;
 
-  BT_KERNEL Vector at(const Vector& point) const {
+  /// For floats or doubles. The varying part is found in floats.
+  template <class Real>
+  BT_KERNEL ThreeVector<Real> at(const ThreeVector<Real>& point) const {
+    using T = ElementOf<Real>;
+    using Float = LaneLike<float, Real>;
+    const ThreeVector<Real> constant{static_cast<T>(uniform.x), static_cast<T>(uniform.y),
+                                     static_cast<T>(uniform.z)};
     if (!varies) {
-      return uniform;
+      return constant;
     }
-    const float x = static_cast<float>(point.x) - varying.axisX;
-    const float y = static_cast<float>(point.y) - varying.axisY;
-    const float radiusSquared = fma(x, x, y * y);
-    const detail::FieldValue<float> value = varying.vectorAt(radiusSquared, static_cast<float>(point.z));
-    const float perRadius = radiusSquared > 0 ? value.r / sqrt(radiusSquared) : 0.0F;
-    return uniform + Vector{perRadius * x, perRadius * y, value.z};
+    const auto [x, y, z] = narrowed(point) - ThreeVector<Float>{varying.axisX, varying.axisY, 0.0F};
+    const Float radiusSquared = fma(x, x, y * y);
+    const detail::FieldValue<Float> value = varying.vectorAt(radiusSquared, z);
+    const Float perRadius = select(radiusSquared > 0.0F, value.r / sqrt(radiusSquared), 0.0F);
+    return constant + ThreeVector<Real>{perRadius * x, perRadius * y, value.z};
+  }
+
+private:
+  template <class Real>
+  BT_KERNEL static auto narrowed(const ThreeVector<Real>& point) {
+    if constexpr (std::is_same_v<ElementOf<Real>, float>) {
+      return point;
+    } else {
+      return convertEach<float>(point);
+    }
   }
 };
 
@@ -47,45 +52,21 @@ struct World {
   em::EmView physics;
   NuclearView nuclear;
   Span<const VolumeFacts> volumes;
+  /// Every cell of the geometry by its number, or, if there are too many, the cell of each slot.
+  Span<const Cell> cells;
+  Span<const Location> locations;
+  Span<const int> guideBins;
   FieldRecord field;
   int couples;  ///< the first rows of majorants are those of single couples
   float looperAngle;
   int maxSteps;
 
-  BT_KERNEL const VolumeFacts& factsOf(const Location& location) const { return volumes[location.volume]; }
+  BT_KERNEL const Cell& cellOf(const Track& track) const { return cells[track.cell]; }
+  BT_KERNEL const Location& locationOf(const Track& track) const { return locations[track.cell]; }
 
-  BT_KERNEL int envelopeAt(const Location& location, int level) const {
-    return volumes[geometry.placements[location.path[level]].volume].envelope;
-  }
-
-  /// The level in the cell's path of the envelope around it, or -1.
-  BT_KERNEL int envelopeLevel(const Location& location) const {
-    for (int level = 0; level < location.depth; ++level) {
-      if (envelopeAt(location, level) >= 0) {
-        return level;
-      }
-    }
-    return -1;
-  }
-
-  /// Prepares a photon for a step that ignores boundaries, if its cell allows one.
-  BT_KERNEL void aimPhoton(Track& track, const Location& location) const {
-    const int level = envelopeLevel(location);
-    track.state = 4 * (level >= 0 ? envelopeAt(location, level) : track.couple) + Kind::photon;
-  }
-
-  /// Prepares a new track, whose couple is set, for its first step. A lepton's `clear` is left to the caller.
-  BT_KERNEL void begin(Track& track, const Location& location, int kind) const {
-    track.stepLimit = 0;
-    track.shortestStep = 0;
-    track.steps = 0;
-    track.idleAngle = 0;
-    if (kind == Kind::photon) {
-      track.clear = 0;
-      aimPhoton(track, location);
-    } else {
-      track.state = 4 * track.couple + kind;
-    }
+  /// A little less than the navigator's, so that it holds as a float.
+  BT_KERNEL float safetyOf(const Track& track, double limit = geo::infinite) const {
+    return static_cast<float>(0.999999 * geo::safety(geometry, locationOf(track), track.position, limit));
   }
 };
 
