@@ -9,7 +9,7 @@ namespace bt::em {
 template <RealLane Real, class Random>
 BT_KERNEL FinalState<Real> ionise(const EmView& view, const Lepton<Real>& lepton,
                                   const ThreeVector<Real>& direction, Random& random) {
-  const Real threshold = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad).a;
+  const Real threshold = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::lossQuad).a;
   const Real most = select(lepton.positron, Real{1}, Real{0.5F});
   const Real inverseMost = 1.0F / most;
   const Real inverseSpan = max(lepton.energy / threshold - inverseMost, 0.0F);
@@ -60,7 +60,7 @@ template <RealLane Real, class Random>
 BT_KERNEL FinalState<Real> radiate(const EmView& view, const Lepton<Real>& lepton,
                                    const ThreeVector<Real>& direction, Random& random) {
   const auto flat = random.uniforms(MaskOf<Real>{true});
-  const Quad<Real> loss = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad);
+  const Quad<Real> loss = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::lossQuad);
   const Real energy = lepton.energy;
   const Real leastSquared = square(min(loss.b, energy));
   const Real suppressed = loss.d * square(energy + electronMass);

@@ -41,7 +41,7 @@ template <RealLane Real>
 BT_KERNEL LeptonRates<Real> leptonRates(const EmView& view, const Lepton<Real>& lepton) {
   const Quad<Real> rates =
       detail::interpolate<detail::LeptonGrid>(view.leptonRates, lepton.row(), lepton.energy);
-  const Quad<Real> loss = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad);
+  const Quad<Real> loss = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::lossQuad);
   const Real largestTransfer = select(lepton.positron, lepton.energy, 0.5F * lepton.energy);
   return {select(largestTransfer > loss.a, rates.a, 0.0F), select(lepton.energy > loss.b, rates.b, 0.0F),
           rates.c};
@@ -64,7 +64,7 @@ BT_KERNEL Slowed<Real> slowedBy(const EmView& view, const Lepton<Real>& lepton, 
   const Real rangeLeft = start.range - path;
   Real guess = lepton.energy - linearLoss;
   if (!all(linear)) {
-    const Real unit = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::coreQuad).d;
+    const Real unit = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::coreQuad).d;
     guess =
         select(linear, guess,
                detail::interpolateEnds<detail::RangeGrid>(view.rangeGuesses, lepton.row(), rangeLeft * unit));

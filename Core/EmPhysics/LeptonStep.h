@@ -27,6 +27,16 @@ struct StepPlan {
   Real shiftFactor;  ///< 0 if the lepton cannot reach a boundary
 };
 
+/// Between the two halves of finishStep.
+template <class Real>
+struct StepLoss {
+  Real energy;  ///< 0 if the lepton has stopped
+  Real trueLength;
+  Real meanEnergy, transportLength, endTransportLength;
+  Real shift;      ///< its length in Urban's model
+  Real rateBound;  ///< 0 unless an interaction may follow
+};
+
 template <class Real>
 struct StepResult {
   Real energy;   ///< 0 if the lepton has stopped
@@ -80,7 +90,8 @@ BT_KERNEL StepPlan<Real> planStep(const EmView& view, const Lepton<Real>& lepton
   const Real free = -detail::quickLog(flat.value[0]) / start.rateBound;
   Real path = min(min(free, detail::lossStepLimit(start.range)), detail::longestStep);
 
-  const Quad<Real> constants = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::limitQuad);
+  const Quad<Real> constants =
+      recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::limitQuad);
   const auto fast = lepton.energy > detail::wentzelEnergy;
   const auto enclosed = start.range * constants.a < safety || (path == start.range && path < safety);
   const auto limited = !(enclosed || fast);
@@ -90,7 +101,7 @@ BT_KERNEL StepPlan<Real> planStep(const EmView& view, const Lepton<Real>& lepton
   const Real gaussian = fma(flat.value[1] + flat.value[2] + flat.value[3], 2.0F, -3.0F);  // nearly
   path = select(limited, detail::withinScatteringLimit(path, memory, safety, gaussian), path);
   if (any(fast)) {
-    const Real longest = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::splitQuad).b;
+    const Real longest = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::splitQuad).b;
     path = select(fast, min(path, longest), path);
   }
 
@@ -118,14 +129,10 @@ BT_KERNEL MaskOf<Real> outlasts(const Lepton<Real>& lepton, Same<Real> path, Sam
   return path < range && lepton.energy > lowestEnergy;
 }
 
-/// `moved` is the plan's geometric length, or less if a boundary came first. `direction` is that after the
-/// move, and `memory` is as planStep left it.
+/// The first half of finishStep.
 template <RealLane Real, class Random>
-BT_KERNEL StepResult<Real> finishStep(const EmView& view, const Lepton<Real>& lepton,
-                                      const ThreeVector<Real>& direction, const StepMemory<Real>& memory,
-                                      const StepPlan<Real>& plan, Same<Real> moved, Random& random) {
-  using Int = IntOf<Real>;
-  const auto fine = random.uniforms(MaskOf<Real>{true});
+BT_KERNEL StepLoss<Real> loseEnergy(const EmView& view, const Lepton<Real>& lepton,
+                                    const StepPlan<Real>& plan, Same<Real> moved, Random& random) {
   const auto bits = random.block(MaskOf<Real>{true});
   const auto coarse = [&](int half) { return detail::coarseUniform(bits.word[half / 2], half % 2); };
   const auto cutShort = moved < plan.geometricLength;
@@ -137,48 +144,78 @@ BT_KERNEL StepResult<Real> finishStep(const EmView& view, const Lepton<Real>& le
   const Slowed<Real> mean =
       slowedBy(view, lepton, Slowing<Real>{plan.range, plan.stoppingPower, plan.transportLength, 0.0F}, path);
 
-  const Quad<Real> constants = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad);
+  const Quad<Real> constants =
+      recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::lossQuad);
   const Real largest = min(select(lepton.positron, lepton.energy, 0.5F * lepton.energy), constants.a);
-  const detail::LossUniforms<Real> forLoss{fine.value[2], coarse(0), coarse(1),
-                                           coarse(2),     coarse(3), coarse(4)};
-  const Real loss = detail::fluctuate(mean.loss, largest, constants.c, forLoss, goesOn, random);
-  const detail::Parts<Real> parts = detail::splitExactly(lepton.energy, loss, coarse(5));
-  const auto survives = goesOn && parts.rest > lowestEnergy;
+  const detail::LossUniforms<Real> flat{
+      detail::fineUniform(bits.word[3]), coarse(0), coarse(1), coarse(2), coarse(3), coarse(4)};
+  const Real loss = detail::fluctuate(mean.loss, largest, constants.c, flat, goesOn, random);
+  const Real left = detail::splitExactly(lepton.energy, loss, coarse(5)).rest;
+  const auto survives = goesOn && left > lowestEnergy;
+  return {select(survives, left, 0.0F),
+          path,
+          lepton.energy - mean.loss,
+          plan.transportLength,
+          mean.transportLength,
+          plan.shiftFactor * sqrt(max((path - moved) * (path + moved), 0.0F)),
+          select(survives && !cutShort, plan.rateBound, 0.0F)};
+}
 
-  const auto fast = lepton.energy > detail::wentzelEnergy;
-  detail::Deflection<Real> turn{0.0F, 0.0F, 0.0F};
-  if (any(goesOn && !fast)) {
-    const detail::Passage<Real> passage{path, lepton.energy, lepton.energy - mean.loss, plan.transportLength,
-                                        mean.transportLength};
-    turn = detail::withUrbanShift(
-        detail::sampleUrbanVersine(view, lepton, passage, memory.shortest, fine.value[0], fine.value[1]),
-        plan.shiftFactor * sqrt(max((path - moved) * (path + moved), 0.0F)), coarse(6));
-  }
-  if (any(fast)) {
-    const detail::Deflection<Real> small =
-        detail::sampleWentzel(view, lepton, path, fine.value[1], coarse(6), fast, random);
-    turn = {select(fast, small.versine, turn.versine), select(fast, small.shiftWith, turn.shiftWith),
-            select(fast, small.shiftAcross, turn.shiftAcross)};
-  }
-  const detail::Plane<Real> plane{direction, coarse(7)};
-  const ThreeVector<Real> turned = plane.turnedBy(1.0F - turn.versine, detail::sineOfVersine(turn.versine));
-  const ThreeVector<Real> shift =
-      addScaled(turn.shiftWith, plane.sideways, turn.shiftAcross * cross(direction, plane.sideways));
+/// The second half.
+template <RealLane Real, class Random>
+BT_KERNEL StepResult<Real> scatter(const EmView& view, const Lepton<Real>& lepton,
+                                   const ThreeVector<Real>& direction, const StepMemory<Real>& memory,
+                                   const StepLoss<Real>& loss, Random& random) {
+  using Int = IntOf<Real>;
+  const auto bits = random.block(MaskOf<Real>{true});
+  const Real forAngle = detail::fineUniform(bits.word[0]);
+  const Real forShift = detail::coarseUniform(bits.word[1], 0);
+  const auto survives = loss.energy > 0.0F;
 
   // The integral approach: the distance was drawn with a bound, and the rates at the end decide.
   Int process = select(lepton.positron && !survives, Int{Process::annihilationAtRest}, Int{Process::none});
-  const auto candidate = survives && !cutShort && plan.rateBound > 0.0F;
-  if (any(candidate)) {
+  if (const auto candidate = loss.rateBound > 0.0F; any(candidate)) {
     const LeptonRates<Real> rates =
-        leptonRates(view, Lepton<Real>{parts.rest, lepton.couple, lepton.positron});
-    process = select(candidate, rates.choose(fine.value[3] * max(plan.rateBound, rates.total())), process);
+        leptonRates(view, Lepton<Real>{loss.energy, lepton.couple, lepton.positron});
+    const Real pick = detail::fineUniform(bits.word[2]) * max(loss.rateBound, rates.total());
+    process = select(candidate, rates.choose(pick), process);
   }
-  return {select(survives, parts.rest, 0.0F),
-          select(survives, parts.part, lepton.energy),
-          path,
-          select(goesOn, turned, direction),
-          select(goesOn, shift, ThreeVector<Real>{0.0F, 0.0F, 0.0F}),
+
+  const auto fast = lepton.energy > detail::wentzelEnergy;
+  detail::Deflection<Real> turn{0.0F, 0.0F, 0.0F};
+  if (any(survives && !fast)) {
+    const detail::Passage<Real> passage{loss.trueLength, lepton.energy, loss.meanEnergy, loss.transportLength,
+                                        loss.endTransportLength};
+    const Real versine = detail::sampleUrbanVersine(view, lepton, passage, memory.shortest,
+                                                    detail::fineUniform(bits.word[3]), forAngle);
+    turn = detail::withUrbanShift(versine, loss.shift, forShift);
+  }
+  if (any(fast)) {
+    const detail::Deflection<Real> small =
+        detail::sampleWentzel(view, lepton, loss.trueLength, forAngle, forShift, fast, random);
+    turn = {select(fast, small.versine, turn.versine), select(fast, small.shiftWith, turn.shiftWith),
+            select(fast, small.shiftAcross, turn.shiftAcross)};
+  }
+  const detail::Plane<Real> plane{direction, detail::coarseUniform(bits.word[1], 1)};
+  const ThreeVector<Real> turned = plane.turnedBy(1.0F - turn.versine, detail::sineOfVersine(turn.versine));
+  const ThreeVector<Real> shift =
+      addScaled(turn.shiftWith, plane.sideways, turn.shiftAcross * cross(direction, plane.sideways));
+  return {loss.energy,
+          lepton.energy - loss.energy,
+          loss.trueLength,
+          select(survives, turned, direction),
+          select(survives, shift, ThreeVector<Real>{0.0F, 0.0F, 0.0F}),
           process};
+}
+
+/// `moved` is the plan's geometric length, or less if a boundary came first. `direction` is that after the
+/// move, and `memory` is as planStep left it.
+template <RealLane Real, class Random>
+BT_KERNEL StepResult<Real> finishStep(const EmView& view, const Lepton<Real>& lepton,
+                                      const ThreeVector<Real>& direction, const StepMemory<Real>& memory,
+                                      const StepPlan<Real>& plan, Same<Real> moved, Random& random) {
+  const StepLoss<Real> loss = loseEnergy(view, lepton, plan, moved, random);
+  return scatter(view, lepton, direction, memory, loss, random);
 }
 
 /// The shift to apply, given the safety at the step's end: shortened so that it crosses no boundary.

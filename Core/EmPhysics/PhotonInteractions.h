@@ -43,8 +43,8 @@ BT_KERNEL FinalState<Real> absorbPhoton(const EmView& view, const Photon<Real>& 
   const auto choice = random.uniforms(MaskOf<Real>{true});
   const IntOf<Real> bin =
       photon.couple * detail::ShellGrid::bins + detail::ShellGrid::locate(photon.energy).bin;
-  const Quad<Real> share = gatherQuad(view.shells, bin, 0);
-  const Quad<Real> shell = gatherQuad(view.shells, bin, 1);
+  const Quad<Real> share = recordsAt(view.shells, bin).floats(0);
+  const Quad<Real> shell = recordsAt(view.shells, bin).floats(1);
   const Real pick = choice.value[0];
   const Real binding = select(pick < share.a, shell.a,
                               select(pick < share.b, shell.b, select(pick < share.c, shell.c, shell.d)));

@@ -2,7 +2,7 @@
 
 // The grids and records of the tables, shared by the code that fills them and the code that reads them.
 
-#include "Core/Compute/Lane.h"
+#include "Core/Compute/RecordPicker.h"
 
 namespace bt::em::detail {
 
@@ -61,8 +61,11 @@ template <class Real>
 struct Bin {
   Quad<Real> low, high;
 
-  BT_KERNEL Bin(Span<const Node> nodes, IntOf<Real> index)
-      : low{gatherQuad(nodes, index, 0)}, high{gatherQuad(nodes, index, 1)} {}
+  BT_KERNEL Bin(Span<const Node> nodes, IntOf<Real> index) {
+    const auto first = recordsAt(nodes, index);
+    low = first.floats(0);
+    high = first.floats(1);
+  }
 
   BT_KERNEL Quad<Real> at(Real fraction) const {
     return {between(low.a, high.a, fraction), between(low.b, high.b, fraction),
@@ -81,7 +84,7 @@ BT_KERNEL Quad<Real> interpolate(Span<const Node> nodes, Int row, Real energy) {
 template <class Grid, class Int, RealLane Real>
 BT_KERNEL Real interpolateEnds(Span<const Node> ends, Int row, Real value) {
   const Place<Real> place = Grid::locate(value);
-  const Quad<Real> bin = gatherQuad(ends, row * Grid::bins + place.bin, 0);
+  const Quad<Real> bin = recordsAt(ends, row * Grid::bins + place.bin).floats(0);
   return between(bin.a, bin.b, place.fraction);
 }
 

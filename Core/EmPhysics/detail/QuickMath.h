@@ -3,7 +3,7 @@
 // Elementary functions for sampling, at half the cost of those of Math.h. They are right to 5e-7 and have no
 // special values. The polynomials are minimax fits, summed in pairs (Estrin) to keep the chains short.
 
-#include "Core/Compute/Math.h"
+#include "Core/Compute/Random.h"
 
 namespace bt::em::detail {
 
@@ -42,6 +42,12 @@ BT_KERNEL SinCos<Real> sinCosOfTurns(Real turns) {
                                      -12.2712612F),
           bt::detail::horner(z, 1.0F, -19.7392063F, 64.9391632F, -85.4507675F, 60.1719055F, -25.9814587F,
                              6.54589033F)};
+}
+
+/// As RandomStream makes it from a word.
+template <class Word>
+BT_KERNEL LaneLike<float, Word> fineUniform(Word word) {
+  return bt::detail::openUnit<widthOf<Word>>(word);
 }
 
 /// Half of a random word, 0 or 1, as a whole number below 2^16.

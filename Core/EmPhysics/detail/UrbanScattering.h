@@ -64,8 +64,9 @@ BT_KERNEL Real coreWidth(const EmView& view, const Lepton<Real>& lepton, const P
 template <RealLane Real>
 BT_KERNEL Real sampleUrbanVersine(const EmView& view, const Lepton<Real>& lepton,
                                   const Passage<Real>& passage, Real shortestLimit, Real pick, Real uniform) {
-  const Quad<Real> core = gatherQuad(view.constants, lepton.row(), LeptonConstants::coreQuad);
-  const Quad<Real> tail = gatherQuad(view.constants, lepton.row(), LeptonConstants::tailQuad);
+  const auto constants = recordsAt(view.constants, lepton.row());
+  const Quad<Real> core = constants.floats(LeptonConstants::coreQuad);
+  const Quad<Real> tail = constants.floats(LeptonConstants::tailQuad);
   const Real meanTransport =
       passage.transportLength / logRatio(1.0F - passage.endTransportLength / passage.transportLength);
   const Real tau = passage.path / meanTransport;

@@ -17,10 +17,10 @@ BT_KERNEL Deflection<Real> sampleWentzel(const EmView& view, const Lepton<Real>&
                                          Real softUniform, Real shiftTurns, MaskOf<Real> active,
                                          Random& random) {
   const auto flat = random.uniforms(active);
-  const auto [strength, electronShare, screening, size] =
-      gatherQuad(view.constants, lepton.row(), LeptonConstants::atomQuad);
-  const Quad<Real> split = gatherQuad(view.constants, lepton.row(), LeptonConstants::splitQuad);
-  const Real threshold = gatherQuad(view.constants, lepton.row(), LeptonConstants::lossQuad).a;
+  const auto constants = recordsAt(view.constants, lepton.row());
+  const auto [strength, electronShare, screening, size] = constants.floats(LeptonConstants::atomQuad);
+  const Quad<Real> split = constants.floats(LeptonConstants::splitQuad);
+  const Real threshold = constants.floats(LeptonConstants::lossQuad).a;
   const Real inverseMomentumSquared = 1.0F / (lepton.energy * (lepton.energy + 2 * electronMass));
   const Real collisions = strength * path;
   const Real border = fma(split.a, path, screening);

@@ -19,20 +19,21 @@ public:
         cell_{cell},
         primary_{primary},
         point_{point},
-        facts_{gatherQuad(round.world.cells, cell, Cell::tallyQuad)},
-        aim_{gatherQuad(round.tallies.primaries, primary, Primary::aimQuad)} {}
+        facts_{recordsAt(round.world.cells, cell).floats(Cell::tallyQuad)},
+        aim_{recordsAt(round.tallies.primaries, primary).floats(Primary::aimQuad)} {}
 
   BT_KERNEL Int flags() const { return bitCast<int>(facts_.d); }
   /// Where the event's sums start.
   BT_KERNEL Int firstTally() const { return bitCast<int>(aim_.d); }
 
   BT_KERNEL void book(Real energy, Real time) const {
-    const Quad<Doubles<N>> start = gatherDoubles(round_.tallies.primaries, primary_, Primary::startQuad);
+    const Quad<Doubles<N>> start = recordsAt(round_.tallies.primaries, primary_).doubles(Primary::startQuad);
     const Doubles<N> exact = convert<double>(energy) * start.d;
-    const Spread<double, N> units{exact};
-    addTo(units, bitCast<int>(facts_.a), bitCast<int>(facts_.b));
     if (round_.tallies.profile.bins > 0) {
-      addToProfiles(units, convertEach<float>(point_ - vectorIn(start)));
+      const Quad<Int> tallies = withProfiles(convertEach<float>(point_ - vectorIn(start)));
+      addTo(exact, tallies.a, tallies.b, tallies.c, tallies.d);
+    } else {
+      addTo(exact, bitCast<int>(facts_.a), bitCast<int>(facts_.b));
     }
     const auto sensitive = bitCast<int>(facts_.c) >= 0 && convert<float>(exact) > 1.0F;
     if (!round_.tallies.reportsSteps() && any(sensitive)) {
@@ -41,20 +42,22 @@ public:
   }
 
 private:
-  BT_KERNEL void addTo(const Spread<double, N>& units, Int one, Int other) const {
-    const Spread<int, N> first{firstTally() + one};
-    const Spread<int, N> second{firstTally() + other};
+  template <class... Tallied>
+  BT_KERNEL void addTo(Doubles<N> exact, Tallied... tally) const {
+    const Spread<double, N> units{exact};
+    const Spread<int, N> places[] = {Spread<int, N>{firstTally() + tally}...};
+    const int spare = laneAt(firstTally(), 0) + Tally::spare;
     for (int lane = 0; lane < used_; ++lane) {
       const auto whole = static_cast<std::int64_t>(units[lane]);
-      round_.add(round_.tallies.sums[first[lane]], whole);
-      // Among lanes an idle sum is cheaper than a branch.
-      if (N > 1 || any(other != Tally::spare)) {
-        round_.add(round_.tallies.sums[second[lane]], whole);
+      BT_UNROLL
+      for (const Spread<int, N>& place : places) {
+        round_.addUnless<N>(place[lane] == spare, round_.tallies.sums[place[lane]], whole);
       }
     }
   }
 
-  BT_KERNEL void addToProfiles(const Spread<double, N>& units, const ThreeVector<Real>& offset) const {
+  /// The tallies of the material, the layer, the depth and the radius.
+  BT_KERNEL Quad<Int> withProfiles(const ThreeVector<Real>& offset) const {
     const ProfileRecord& profile = round_.tallies.profile;
     const Real depth = dot(offset, vectorIn(aim_));
     const Real radius = length(addScaled(-depth, vectorIn(aim_), offset));
@@ -62,12 +65,14 @@ private:
       const Int within = convert<int>(clamp(bin, 0.0F, static_cast<float>(profile.bins - 1)));
       return select(hasFlag(flags(), CellFlag::transported), within + first, Int{Tally::spare});
     };
-    addTo(units, tally((depth - profile.depthOrigin) * profile.binsPerDepth, profile.firstTally),
-          tally(radius * profile.binsPerRadius, profile.firstTally + profile.bins));
+    return {bitCast<int>(facts_.a), bitCast<int>(facts_.b),
+            tally((depth - profile.depthOrigin) * profile.binsPerDepth, profile.firstTally),
+            tally(radius * profile.binsPerRadius, profile.firstTally + profile.bins)};
   }
 
   BT_KERNEL void keepForHits(LaneSet<N> chosen, Doubles<N> exact, Real time) const {
-    const Points<N> offset = point_ - vectorIn(gatherDoubles(round_.world.cells, cell_, Cell::centreQuad));
+    const Points<N> offset =
+        point_ - vectorIn(recordsAt(round_.world.cells, cell_).doubles(Cell::centreQuad));
     const auto moment = [&](Doubles<N> place) { return exact * clamp(place * (1 / hitReach), -1.0, 1.0); };
     const SpreadVector<double, N> moments{{moment(offset.x), moment(offset.y), moment(offset.z)}};
     const SpreadVector<int, N> bins{any(hasFlag(flags(), CellFlag::divided)) ? binsOf(offset)
@@ -104,7 +109,7 @@ private:
       const Points<N> round{sqrt(fma(local.x, local.x, local.y * local.y)), atan2(local.y, local.x), local.z};
       local = select(maskFor<Doubles<N>>(cylindrical), round, local);
     }
-    const Quad<Doubles<N>> grid = gatherDoubles(round_.tallies.grids, max(bitCast<int>(facts_.c), 0), 0);
+    const Quad<Doubles<N>> grid = recordsAt(round_.tallies.grids, max(bitCast<int>(facts_.c), 0)).doubles(0);
     const auto bin = [](Doubles<N> place) { return convert<int>(clamp(floor(place), -2e9, 2e9)); };
     return {bin(local.x * grid.a), bin(local.y * grid.b), bin(local.z * grid.c)};
   }

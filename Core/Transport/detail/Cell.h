@@ -132,9 +132,9 @@ class PlainShape {
 public:
   using Real = Floats<N>;
 
-  BT_KERNEL PlainShape(Span<const Cell> cells, Ints<N> cell)
-      : centre_{gatherDoubles(cells, cell, Cell::centreQuad)},
-        size_{gatherDoubles(cells, cell, Cell::sizeQuad)},
+  BT_KERNEL explicit PlainShape(const RecordPicker<const Cell, N>& cell)
+      : centre_{cell.doubles(Cell::centreQuad)},
+        size_{cell.doubles(Cell::sizeQuad)},
         anyRound_{any(size_.d < geo::infinite)} {}
 
   /// The distance to the surface. It is negative outside, and -infinity unless the cell is plain.

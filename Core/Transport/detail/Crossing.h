@@ -47,10 +47,10 @@ BT_KERNEL bool crossByGuide(const World& world, Track& track, const Vector& head
   const int axis = world.cellOf(track).guideAxis;
   const auto rise = static_cast<float>(axis == Cell::radialAxis ? fma(point.x, heading.x, point.y * heading.y)
                                                                 : guideLevel(axis, heading));
-  const int next = guess(world.guideBins, gatherQuad(world.cells, track.cell, Cell::guideQuad),
+  const int next = guess(world.guideBins, recordsAt(world.cells, track.cell).floats(Cell::guideQuad),
                          static_cast<float>(guideLevel(axis, point)), copySign(0.5F, rise));
   if (next < 0 || next == track.cell || track.stalls() > 0 ||
-      !(PlainShape<1>{world.cells, next}.clearance(point) > 0)) {
+      !(PlainShape<1>{recordsAt(world.cells, next)}.clearance(point) > 0)) {
     return false;
   }
   track.position = point;

@@ -16,7 +16,7 @@ struct Offspring {
 
 /// Works through the lists of all processes. The lanes of one call have the same process.
 struct Interact {
-  static constexpr KernelInfo info{"transport", "Interact", Lanes::floats, roundGrain, 2};
+  static constexpr KernelInfo info{"transport", "Interact", Lanes::floats, roundGrain};
   Round round;
 
   template <int N>
@@ -27,20 +27,16 @@ struct Interact {
       return;
     }
     const int process = share.list;
-    const Quad<Real> motion = gatherQuad(round.tracks, share.entry, Track::motionQuad);
-    const Parent<N> parent{share.used, share.entry, gatherQuad(round.tracks, share.entry, Track::memoryQuad),
-                           gatherQuad(round.tracks, share.entry, Track::nameQuad),
-                           gatherQuad(round.tracks, share.entry, Track::booksQuad)};
-    TrackRandom<N> random{round.key, parent.memory, parent.name};
+    const auto track = recordsAt(round.tracks, share.entry);
+    const Quad<Real> motion = track.floats(Track::motionQuad);
+    const Parent<N> parent{share.used, share.entry, track.floats(Track::memoryQuad),
+                           track.floats(Track::nameQuad), track.floats(Track::booksQuad)};
+    TrackRandom<N> random{round.key, parent.memory.d, parent.name};
     const Offspring kinds = offspringOf(process);
-    RandomBlock<N> name{};
-    if (kinds.second != Offspring::none) {
-      name = random.block(MaskOf<Real>{true});
-    }
     const em::FinalState<Real> made =
         finalState(process, leptonOf(motion, parent.name), vectorIn(motion), random);
 
-    const Quad<Doubles<N>> point = gatherDoubles(round.tracks, parent.slot, Track::pointQuad);
+    const Quad<Doubles<N>> point = track.doubles(Track::pointQuad);
     if (any(made.deposit > 0.0F)) {
       Booking<N>{round, parent.used, parent.cell(), bitCast<int>(parent.books.a), vectorIn(point)}.book(
           made.deposit, convert<float>(point.d));
@@ -48,10 +44,10 @@ struct Interact {
         report(parent, process, made, random.draws());
       }
     }
-    const Quad<Real> rows = gatherQuad(round.world.cells, parent.cell(), Cell::physicsQuad);
+    const Quad<Real> rows = recordsAt(round.world.cells, parent.cell()).floats(Cell::physicsQuad);
     count(parent, process, made);
     if (kinds.second != Offspring::none) {
-      bear(parent, rows, kinds.second, made.second, name, point);
+      bear(parent, rows, kinds.second, made.second, random.latest(), point);
     }
     goOn(parent, rows, process, made.first, random.draws());
   }
@@ -167,16 +163,16 @@ private:
                        int kind, const em::Outgoing<Floats<N>>& particle, const Quad<Floats<N>>& own) const {
     using Real = Floats<N>;
     using Int = Ints<N>;
+    const auto track = recordsAt(round.tracks, slot);
     const auto empty = isVoid(kind, particle);
     const Int state = select(empty, stateOf(bitCast<int>(rows.a), Kind::electron),
                              stateOf(bitCast<int>(kind == Kind::photon ? rows.b : rows.a), kind));
-    scatterQuad(round.tracks, slot, Track::motionQuad, quadOf(particle.direction, particle.energy));
-    scatterQuad(round.tracks, slot, Track::memoryQuad,
+    track.store(Track::motionQuad, quadOf(particle.direction, particle.energy));
+    track.store(Track::memoryQuad,
                 Quad<Real>{0.0F, 0.0F, kind == Kind::photon ? Real{0} : parent.memory.c, own.d});
-    scatterQuad(round.tracks, slot, Track::nameQuad, Quad<Real>{own.a, own.b, own.c, bitCast<float>(state)});
-    scatterQuad(round.tracks, slot, Track::booksQuad,
-                Quad<Real>{parent.books.a, bitCast<float>(select(empty, Int{-1}, Int{0})), 0.0F,
-                           bitCast<float>(cell)});
+    track.store(Track::nameQuad, Quad<Real>{own.a, own.b, own.c, bitCast<float>(state)});
+    track.store(Track::booksQuad, Quad<Real>{parent.books.a, bitCast<float>(select(empty, Int{-1}, Int{0})),
+                                             0.0F, bitCast<float>(cell)});
     stack<N>(parent.used, slot, kind == Kind::photon ? !empty : MaskOf<Real>{false});
   }
 
@@ -192,7 +188,7 @@ private:
 
   template <int N>
   BT_KERNEL void bear(const Parent<N>& parent, const Quad<Floats<N>>& rows, int kind,
-                      const em::Outgoing<Floats<N>>& particle, const RandomBlock<N>& name,
+                      const em::Outgoing<Floats<N>>& particle, const ThreeVector<Floats<N>>& name,
                       const Quad<Doubles<N>>& point) const {
     const Ints<N> slot = round.takeSlots<N>(parent.used);
     if (!round.ownCells.empty()) {
@@ -203,9 +199,9 @@ private:
         round.ownLocations[to[lane]] = round.ownLocations[from[lane]];
       }
     }
-    scatterPoint(round.tracks, slot, point);
+    recordsAt(round.tracks, slot).store(Track::pointQuad, point);
     begin(parent, rows, slot, round.ownCells.empty() ? parent.cell() : slot, kind, particle,
-          {bitCast<float>(name.word[0]), bitCast<float>(name.word[1]), bitCast<float>(name.word[2]), 0.0F});
+          quadOf(name, 0.0F));
   }
 
   template <int N>
@@ -217,17 +213,17 @@ private:
       begin(parent, rows, parent.slot, parent.cell(), kind, particle, {a, b, c, draws});
       return;
     }
+    const auto track = recordsAt(round.tracks, parent.slot);
     const bool photon = process >= em::Process::photoelectric;
     const auto flies = photon ? !isVoid(Kind::photon, particle) : MaskOf<Real>{false};
     const Quad<Real>& memory = parent.memory;
-    scatterQuad(round.tracks, parent.slot, Track::motionQuad, quadOf(particle.direction, particle.energy));
-    scatterQuad(
-        round.tracks, parent.slot, Track::memoryQuad,
-        photon ? Quad<Real>{0.0F, 0.0F, 0.0F, draws} : Quad<Real>{memory.a, memory.b, memory.c, draws});
+    track.store(Track::motionQuad, quadOf(particle.direction, particle.energy));
+    track.store(Track::memoryQuad, photon ? Quad<Real>{0.0F, 0.0F, 0.0F, draws}
+                                          : Quad<Real>{memory.a, memory.b, memory.c, draws});
     if (photon) {
       const Ints<N> aimed = select(flies, stateOf(bitCast<int>(rows.b), Kind::photon),
                                    stateOf(bitCast<int>(rows.a), Kind::electron));
-      scatterQuad(round.tracks, parent.slot, Track::nameQuad, Quad<Real>{a, b, c, bitCast<float>(aimed)});
+      track.store(Track::nameQuad, Quad<Real>{a, b, c, bitCast<float>(aimed)});
     }
     stack<N>(parent.used, parent.slot, flies);
   }

@@ -4,7 +4,7 @@
 
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Random.h"
-#include "Core/Compute/Records.h"
+#include "Core/Compute/RecordPicker.h"
 #include "Core/Transport/detail/Track.h"
 
 namespace bt::transport {
@@ -27,34 +27,6 @@ BT_KERNEL Quad<Real> quadOf(const ThreeVector<Real>& vector, Same<Real> last) {
   return {vector.x, vector.y, vector.z, last};
 }
 
-/// The four doubles that start at that quad of each record.
-template <class Record, class Int>
-BT_KERNEL Quad<LaneLike<double, Int>> gatherDoubles(Span<Record> records, Int index, int quad) {
-  if constexpr (widthOf<Int> == 1) {
-    Quad<double> values;
-    const auto* start = static_cast<const char*>(__builtin_assume_aligned(&records[index], 16));
-    std::memcpy(&values, start + 16 * quad, sizeof(values));
-    return values;
-  } else {
-    constexpr int stride = sizeof(Record) / sizeof(Packed<double>);
-    static_assert(sizeof(Record) % sizeof(Packed<double>) == 0);
-    const auto* start = reinterpret_cast<const Packed<double>*>(records.data()) + quad / 2;
-    return gatherPacked(Span{start, records.size() * stride}, index * stride);
-  }
-}
-
-template <class Int>
-BT_KERNEL void scatterPoint(Span<Track> tracks, Int slot, const Quad<LaneLike<double, Int>>& point) {
-  if constexpr (widthOf<Int> == 1) {
-    tracks[slot].position = vectorIn(point);
-    tracks[slot].time = point.d;
-  } else {
-    constexpr int stride = sizeof(Track) / sizeof(Packed<double>);
-    auto* start = reinterpret_cast<Packed<double>*>(tracks.data()) + Track::pointQuad / 2;
-    scatterPacked(Span{start, tracks.size() * stride}, slot * stride, point);
-  }
-}
-
 /// A vector's lanes in memory, where plain code reaches them one by one.
 template <class T, int N>
 struct Spread {
@@ -65,11 +37,18 @@ struct Spread {
       values[0] = lanes;
     } else {
       lanes.store(values);
+#ifdef HWY_LANES
+      detail::keepInMemory(values);
+#endif
     }
   }
 
-  BT_KERNEL T& operator[](int lane) { return values[lane]; }
-  BT_KERNEL T operator[](int lane) const { return values[lane]; }
+  BT_KERNEL T& operator[](int lane) {
+    return values[lane];
+  }
+  BT_KERNEL T operator[](int lane) const {
+    return values[lane];
+  }
 
   BT_KERNEL Lane<T, N> joined() const {
     if constexpr (N == 1) {
@@ -131,14 +110,16 @@ class TrackRandom {
 public:
   using Real = Floats<N>;
 
-  BT_KERNEL TrackRandom(const RandomKey<>& key, const Quad<Real>& memory, const Quad<Real>& name)
+  BT_KERNEL TrackRandom(const RandomKey<>& key, Real draws, const Quad<Real>& name)
       : key_{key},
         counter_{{bitCast<std::uint32_t>(name.a), bitCast<std::uint32_t>(name.b),
-                  bitCast<std::uint32_t>(name.c), bitCast<std::uint32_t>(memory.d)}} {}
+                  bitCast<std::uint32_t>(name.c), bitCast<std::uint32_t>(draws)}} {}
 
   BT_KERNEL RandomBlock<N> block(MaskOf<Real> active) {
     const RandomBlock<N> bits = threefry(key_.broadcast<N>().bits, counter_);
     counter_.word[3] += oneIf<Words<N>>(maskFor<Words<N>>(active));
+    const auto word = [&](int which) { return bitCast<float>(bits.word[which]); };
+    latest_ = select(active, ThreeVector<Real>{word(0), word(1), word(2)}, latest_);
     return bits;
   }
 
@@ -148,12 +129,15 @@ public:
              detail::openUnit<N>(bits.word[2]), detail::openUnit<N>(bits.word[3])}};
   }
 
+  /// A name for a secondary, once something has been drawn.
+  BT_KERNEL ThreeVector<Real> latest() const { return latest_; }
   /// Track::draws, as the last member of its quad.
   BT_KERNEL Real draws() const { return bitCast<float>(counter_.word[3]); }
 
 private:
   RandomKey<> key_;
   RandomBlock<N> counter_;
+  ThreeVector<Real> latest_{0.0F, 0.0F, 0.0F};
 };
 
 }  // namespace bt::transport

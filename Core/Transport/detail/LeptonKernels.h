@@ -13,7 +13,7 @@
 namespace bt::transport {
 
 struct PlanSteps {
-  static constexpr KernelInfo info{"transport", "PlanSteps", Lanes::floats, roundGrain};
+  static constexpr KernelInfo info{"transport", "PlanSteps", Lanes::floats, roundGrain, 2};
   Round round;
   Steps steps;
 
@@ -22,22 +22,22 @@ struct PlanSteps {
     using Real = Floats<N>;
     using Int = Ints<N>;
     const World& world = round.world;
-    const Int slot = items.load(steps.slots);
-    const Quad<Real> motion = gatherQuad(round.tracks, slot, Track::motionQuad);
-    const Quad<Real> kept = gatherQuad(round.tracks, slot, Track::memoryQuad);
-    const Quad<Real> name = gatherQuad(round.tracks, slot, Track::nameQuad);
-    const Int cell = bitCast<int>(gatherQuad(round.tracks, slot, Track::booksQuad).d);
-    const Points<N> start = vectorIn(gatherDoubles(round.tracks, slot, Track::pointQuad));
-    const PlainShape<N> shape{world.cells, cell};
+    const auto track = recordsAt(round.tracks, items.load(steps.slots));
+    const auto step = recordsAt(steps.records, items.index());
+    const Quad<Real> motion = track.floats(Track::motionQuad);
+    const Quad<Real> kept = track.floats(Track::memoryQuad);
+    const Quad<Real> name = track.floats(Track::nameQuad);
+    const Int cell = bitCast<int>(track.floats(Track::booksQuad).d);
+    const Points<N> start = vectorIn(track.doubles(Track::pointQuad));
+    const PlainShape<N> shape{recordsAt(world.cells, cell)};
     const Real here = shape.clearance(start);
     const Real clear = select(isFinite(here), max(0.999999F * here, 0.0F), kept.c);
 
-    TrackRandom<N> random{round.key, kept, name};
+    TrackRandom<N> random{round.key, kept.d, name};
     const em::Lepton<Real> lepton = leptonOf(motion, name);
     em::StepMemory<Real> memory{kept.a, kept.b};
     const em::StepPlan<Real> plan = em::planStep(world.physics, lepton, clear, memory, random);
-    scatterQuad(round.tracks, slot, Track::memoryQuad,
-                Quad<Real>{memory.limit, memory.shortest, clear, random.draws()});
+    track.store(Track::memoryQuad, Quad<Real>{memory.limit, memory.shortest, clear, random.draws()});
 
     const Real wanted = plan.geometricLength;
     const Arc<Real> arc = world.field.present ? arcInField(world.field, lepton, convertEach<float>(start),
@@ -47,35 +47,35 @@ struct PlanSteps {
     auto moves = arc.sound &&
                  (wanted < clear || (there > 0.0F && arc.nearChord && !shape.mayStray(start, arc.offset)));
     if (round.tallies.reportsSteps()) {
-      moves = moves && bitCast<int>(gatherQuad(world.cells, cell, Cell::tallyQuad).c) < 0;
+      moves = moves && bitCast<int>(recordsAt(world.cells, cell).floats(Cell::tallyQuad).c) < 0;
     }
     if (world.field.present) {
-      scatterQuad(round.tracks, slot, Track::motionQuad,
-                  quadOf(select(moves, arc.direction, vectorIn(motion)), motion.d));
+      track.store(Track::motionQuad, quadOf(select(moves, arc.direction, vectorIn(motion)), motion.d));
     }
     items.store(steps.room, select(moves, max(there, 0.0F), -1.0F));
-    scatterQuad(steps.records, items.index(), Step::moveQuad, quadOf(arc.offset, wanted));
+    step.store(Step::moveQuad, quadOf(arc.offset, wanted));
 
     // One that stops on the way has its Outcome at once.
     const auto stops = moves && !em::outlasts(lepton, plan.trueLength, plan.range);
     const Int last = select(lepton.positron, Int{em::Process::annihilationAtRest}, Int{List::freeSlots});
-    steps.store(items.index(),
-                Quad<Real>{select(stops, Real{0}, wanted), select(stops, Real{0}, plan.trueLength),
-                           select(stops, Real{0}, plan.range),
-                           select(stops, bitCast<float>(last), plan.stoppingPower)},
-                Quad<Real>{select(stops, lepton.energy, plan.transportLength),
-                           select(stops, timeFor(plan.trueLength, lepton.energy), plan.shrinking),
-                           plan.rateBound, plan.shiftFactor});
+    step.store(Step::firstQuad,
+               Quad<Real>{select(stops, Real{0}, wanted), select(stops, Real{0}, plan.trueLength),
+                          select(stops, Real{0}, plan.range),
+                          select(stops, bitCast<float>(last), plan.stoppingPower)});
+    step.store(Step::secondQuad,
+               Quad<Real>{select(stops, lepton.energy, plan.transportLength),
+                          select(stops, timeFor(plan.trueLength, lepton.energy), plan.shrinking),
+                          plan.rateBound, plan.shiftFactor});
 
     const int used = usedLanes(items);
-    const auto fast = lepton.energy > em::detail::wentzelEnergy;
-    round.enlist<N>({moves && !stops && !fast, used}, List::slowLeptons, items.index());
-    round.enlist<N>({moves && !stops && fast, used}, List::fastLeptons, items.index());
-    round.enlist<N>({!moves, used}, List::flyingLeptons, items.index());
+    const auto hard = lepton.energy > em::detail::wentzelEnergy;
+    round.enlist<N>(used, moves && !stops && !hard, List::softLeptons, items.index());
+    round.enlist<N>(used, moves && !stops && hard, List::hardLeptons, items.index());
+    round.enlist<N>(used, !moves, List::flyingLeptons, items.index());
   }
 };
 
-/// Slow and fast leptons scatter by different models, so each vector holds only one sort.
+/// Soft and hard leptons scatter by different models, so each vector holds only one sort.
 struct FinishSteps {
   static constexpr KernelInfo info{"transport", "FinishSteps", Lanes::floats, roundGrain, 2};
   Round round;
@@ -85,23 +85,24 @@ struct FinishSteps {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     using Int = Ints<N>;
-    const auto [list, used, step] = round.shareOf(items, List::slowLeptons, List::fastLeptons);
+    const auto [list, used, index] = round.shareOf(items, List::softLeptons, List::hardLeptons);
     if (used == 0) {
       return;
     }
-    const Int slot = gather(steps.slots, step);
-    const Quad<Real> motion = gatherQuad(round.tracks, slot, Track::motionQuad);
-    const Quad<Real> kept = gatherQuad(round.tracks, slot, Track::memoryQuad);
-    const Quad<Real> name = gatherQuad(round.tracks, slot, Track::nameQuad);
-    const Quad<Real> first = gatherQuad(steps.records, step, Step::firstQuad);
-    const Quad<Real> second = gatherQuad(steps.records, step, Step::secondQuad);
+    const auto track = recordsAt(round.tracks, gather(steps.slots, index));
+    const auto step = recordsAt(steps.records, index);
+    const Quad<Real> motion = track.floats(Track::motionQuad);
+    const Quad<Real> kept = track.floats(Track::memoryQuad);
+    const Quad<Real> name = track.floats(Track::nameQuad);
+    const Quad<Real> first = step.floats(Step::firstQuad);
+    const Quad<Real> second = step.floats(Step::secondQuad);
     const em::StepPlan<Real> plan{first.a, first.b, first.c, first.d, second.a, second.b, second.c, second.d};
 
-    TrackRandom<N> random{round.key, kept, name};
+    TrackRandom<N> random{round.key, kept.d, name};
     const em::Lepton<Real> lepton = leptonOf(motion, name);
     const em::StepResult<Real> end =
         em::finishStep(round.world.physics, lepton, vectorIn(motion), em::StepMemory<Real>{kept.a, kept.b},
-                       plan, gatherQuad(steps.records, step, Step::moveQuad).d, random);
+                       plan, step.floats(Step::moveQuad).d, random);
     Int next = select(end.energy == 0.0F && !lepton.positron, Int{List::freeSlots}, end.process);
     if (const NuclearView& nuclear = round.world.nuclear; nuclear.present()) {
       // Such a reaction is so rare that it may take the place of whatever else ends the step.
@@ -109,10 +110,11 @@ struct FinishSteps {
       const Real rate = nuclear.rate(kindIn(bitCast<int>(name.d)), lepton.couple, end.energy);
       next = select(pick < 0x1p31F * end.trueLength * rate, Int{NuclearView::process}, next);
     }
-    scatterQuad(round.tracks, slot, Track::motionQuad, quadOf(end.direction, end.energy));
-    scatterQuad(round.tracks, slot, Track::memoryQuad, Quad<Real>{kept.a, kept.b, kept.c, random.draws()});
-    steps.store(step, quadOf(end.shift, bitCast<float>(next)),
-                Quad<Real>{end.deposit, timeFor(end.trueLength, lepton.energy), end.trueLength, plan.range});
+    track.store(Track::motionQuad, quadOf(end.direction, end.energy));
+    track.store(Track::memoryQuad, Quad<Real>{kept.a, kept.b, kept.c, random.draws()});
+    step.store(Step::firstQuad, quadOf(end.shift, bitCast<float>(next)));
+    step.store(Step::secondQuad,
+               Quad<Real>{end.deposit, timeFor(end.trueLength, lepton.energy), end.trueLength, plan.range});
   }
 };
 
@@ -127,23 +129,24 @@ struct CloseSteps {
     using Int = Ints<N>;
     const int used = usedLanes(items);
     const Int slot = items.load(steps.slots);
+    const auto track = recordsAt(round.tracks, slot);
+    const auto step = recordsAt(steps.records, items.index());
     const Real room = items.load(steps.room);
-    const Quad<Real> books = gatherQuad(round.tracks, slot, Track::booksQuad);
-    const Quad<Doubles<N>> start = gatherDoubles(round.tracks, slot, Track::pointQuad);
-    const Quad<Real> first = gatherQuad(steps.records, items.index(), Step::firstQuad);
-    const Quad<Real> second = gatherQuad(steps.records, items.index(), Step::secondQuad);
-    const Points<N> offset =
-        convertEach<double>(vectorIn(gatherQuad(steps.records, items.index(), Step::moveQuad)));
+    const Quad<Real> books = track.floats(Track::booksQuad);
+    const Quad<Doubles<N>> start = track.doubles(Track::pointQuad);
+    const Quad<Real> first = step.floats(Step::firstQuad);
+    const Quad<Real> second = step.floats(Step::secondQuad);
+    const Points<N> offset = convertEach<double>(vectorIn(step.floats(Step::moveQuad)));
 
     const Booking<N> booking{round, used, bitCast<int>(books.d), bitCast<int>(books.a),
                              addScaled(Doubles<N>{0.5}, offset, vectorIn(start))};
     // The room is 0 unless the cell is plain. SettleSteps gives a flight its position.
     const Points<N> shift = convertEach<double>(em::shiftWithin(vectorIn(first), room));
-    scatterPoint(round.tracks, slot,
-                 quadOf(vectorIn(start) + offset + shift, start.d + convert<double>(second.b)));
+    track.store(Track::pointQuad,
+                quadOf(vectorIn(start) + offset + shift, start.d + convert<double>(second.b)));
     const auto flown = room < 0.0F;
     const Int count = bitCast<int>(books.b) + 1;
-    scatterQuad(round.tracks, slot, Track::booksQuad,
+    track.store(Track::booksQuad,
                 Quad<Real>{books.a, bitCast<float>(count), select(flown, books.c, 0.0F), books.d});
     booking.book(second.a, convert<float>(start.d));
 
@@ -154,9 +157,9 @@ struct CloseSteps {
         flown || next == NuclearView::process ||
         (!stopped && (!hasFlag(booking.flags(), CellFlag::plain) || count >= round.world.maxSteps));
     const Spread<int, N> tally{booking.firstTally() + Tally::leptonSteps};
-    const Spread<int, N> counts{count};
-    for (const int lane : LaneSet<N>{ends && !unsettled, used}) {
-      round.add(round.tallies.sums[tally[lane]], counts[lane]);
+    const Spread<int, N> counts{select(ends && !unsettled, count, 0)};
+    for (int lane = 0; lane < used; ++lane) {
+      round.addUnless<N>(counts[lane] == 0, round.tallies.sums[tally[lane]], counts[lane]);
     }
     round.enlist<N>(used, select(unsettled, Int{List::unsettledLeptons}, next),
                     select(unsettled, items.index(), slot));

@@ -29,7 +29,7 @@ struct FlyLeptons {
     step.offset = convertEach<float>(flight.end() - track.position);
     // It is below `wanted` whenever the move was cut short, however little.
     step.moved = min(static_cast<float>(moved), flight.crosses ? em::detail::floatBelow(wanted) : wanted);
-    round.enlist(track.energy > em::detail::wentzelEnergy ? List::fastLeptons : List::slowLeptons, index);
+    round.enlist(track.energy > em::detail::wentzelEnergy ? List::hardLeptons : List::softLeptons, index);
   }
 };
 

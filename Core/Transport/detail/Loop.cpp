@@ -16,8 +16,10 @@ namespace bt::transport {
 namespace {
 
 /// On the CPU the tracks of a round should fit the second-level cache; a GPU needs work for all its threads.
-constexpr int hostSlots = 1024;
+constexpr int hostSlots = 2048;
 constexpr int deviceSlots = 1 << 20;
+/// For all the tracks that wait. RecordPicker reaches no further.
+constexpr int mostSlots = 1 << 28;
 
 std::string describeFault(const EventStart& start, const Particles& particles, int event,
                           const geo::Description& geometry) {
@@ -34,6 +36,11 @@ std::string describeFault(const EventStart& start, const Particles& particles, i
   return concat(particle, "starts at (", particles.x.host()[row], ", ", particles.y.host()[row], ", ",
                 particles.z.host()[row], ") mm, outside the world volume '", world.name, "'",
                 world.where.empty() ? "" : " of ", world.where);
+}
+
+/// The items of a launch that works through so many lists, with these entries in all.
+int paddedForLists(int entries, int lists) {
+  return entries > 0 ? (entries + lists * (listGranule - 1)) / listGranule * listGranule : 0;
 }
 
 class Loop {
@@ -86,12 +93,13 @@ public:
   }
 
   Harvest harvest() {
-    mergeDeposits(0);
+    mergeDeposits(counts_[List::deposits]);
+    endRound();
     Tallies tallies = round_.tallies;
-    tallies.deposits = deposits_.span().first(counts_[List::deposits]);
+    tallies.deposits = hits_.span().first(counts_[List::hits]);
     tallies.escapes = escapes_.span().first(counts_[List::escapes]);
-    return {std::move(starts_),   std::move(primaries_), std::move(sums_),
-            std::move(deposits_), std::move(escapes_),   tallies};
+    return {std::move(starts_), std::move(primaries_), std::move(sums_),
+            std::move(hits_),   std::move(escapes_),   tallies};
   }
 
   HandedHarvest handedHarvest() {
@@ -109,22 +117,33 @@ private:
     const int leptons =
         static_cast<int>((std::int64_t{taken} * counts_[List::leptons] + waiting / 2) / waiting);
     const int photons = taken - leptons;
-    makeRoom(taken, leptons);
+    // A track may make one deposit in its step and another in its interaction.
+    const int deposits = taken + leptons;
+    makeRoom(taken, leptons, deposits);
+    const bool merges = hitLimit_ == 0 && counts_[List::deposits] + std::int64_t{deposits} > deposits_.size();
+    const int merged = merges ? std::exchange(counts_[List::deposits], 0) : 0;
     BeginRound begin{pop(List::leptons, leptons), pop(List::photons, photons), taken_, counters_};
     std::copy_n(counts_.begin(), List::lasting, begin.counts);
     std::fill(begin.counts + List::leptons + 1, begin.counts + List::photons, 0);
     queue_.launch(std::max<int>(taken, List::count), begin);
+    if (merges) {
+      mergeDeposits(merged);
+      if (deposits > deposits_.size()) {
+        resize(deposits_, 0, std::int64_t{deposits} + deposits / 4);
+      }
+    }
+    showBuffers();
 
     // Only the device knows how long the lists get, so each launch has items for the longest.
     const Steps steps{taken_.span().first(leptons), stepRecords_, room_, flights_};
     launch<PlanSteps>(leptons, steps);
     launch<FlyLeptons>(leptons, steps);
-    launch<FinishSteps>(leptons > 0 ? leptons + listGranule : 0, steps);
+    launch<FinishSteps>(paddedForLists(leptons, 2), steps);
     launch<CloseSteps>(leptons, steps);
     launch<SettleSteps>(leptons, steps);
     launch<StepPhotons>(photons, taken_.span().slice(leptons, photons));
     launch<FlyPhotons>(photons);
-    launch<Interact>(taken + (em::Process::rayleigh - 1) * listGranule);
+    launch<Interact>(paddedForLists(taken, em::Process::rayleigh));
     endRound();
   }
 
@@ -133,8 +152,8 @@ private:
     queue_.launch(items, Kernel{roundFor(items), arguments...});
   }
 
-  /// Each track may bear one more, escape, and make a deposit in its step and another in its interaction.
-  void makeRoom(int taken, int leptons) {
+  /// Each track may bear one more, or escape.
+  void makeRoom(int taken, int leptons, int deposits) {
     if (taken > counts_[List::freeSlots]) {
       growPool(taken);
     }
@@ -142,18 +161,13 @@ private:
     reserve(room_, 0, leptons);
     reserve(flights_, 0, leptons);
     reserve(escapes_, counts_[List::escapes], taken);
-    const int more = taken + leptons;
-    const std::int64_t deposits = counts_[List::deposits] + std::int64_t{more};
     if (hitLimit_ > 0) {
-      if (deposits > hitLimit_ && counts_[List::deposits] > 0) {
+      if (counts_[List::deposits] + std::int64_t{deposits} > hitLimit_ && counts_[List::deposits] > 0) {
         fetchSteps();
         ++handed_.flushes;
       }
-      reserve(steps_, counts_[List::deposits], more);
-    } else if (deposits > deposits_.size()) {
-      mergeDeposits(more);
+      reserve(steps_, counts_[List::deposits], deposits);
     }
-    showBuffers();
   }
 
   void allocate(int events, int rows, int primaries) {
@@ -225,7 +239,12 @@ private:
   /// Leaves at least so many slots free, and lists for a round that takes as many tracks.
   void growPool(int free) {
     const int before = tracks_.size();
-    resize(tracks_, before, std::int64_t{before} + before / 2 + free);
+    const std::int64_t size = std::int64_t{before} + before / 2 + free;
+    if (size > mostSlots) {
+      throw Error(
+          concat("a batch needs room for over ", mostSlots, " tracks at once; lower batch_size or slots"));
+    }
+    resize(tracks_, before, size);
     if (!tables_.sharesCells()) {
       resize(cells_, before, tracks_.size());
       resize(locations_, before, tracks_.size());
@@ -248,25 +267,24 @@ private:
     queue_.launch(slots - before, NumberSlots{list(List::freeSlots).slice(old, slots - before), before});
   }
 
-  /// Leaves room for `more`, and for enough others that the next merge is worth its cost.
-  void mergeDeposits(int more) {
-    const int count = counts_[List::deposits];
-    Buffer<int> kept = queue_.allocate<int>(count);
-    int keptCount = 0;
-    if (count > 0) {
-      Buffer<int> table =
-          queue_.zeros<int>(static_cast<std::int64_t>(std::bit_ceil(2 * std::uint64_t(count))));
-      Buffer<int> counter = queue_.zeros<int>(1);
-      queue_.launch(
-          count, MergeDeposits{deposits_, table, kept, counter, adderFor(count, MergeDeposits::info.grain)});
-      keptCount = queue_.read(counter.span(), 0);
+  /// The device must hold the count of the hits; the host has the new one after the round.
+  void mergeDeposits(int count) {
+    const int before = counts_[List::hits];
+    if (const std::int64_t most = std::int64_t{before} + count; most > hits_.size()) {
+      Buffer<Deposit> old = std::exchange(hits_, queue_.allocate<Deposit>(2 * most));
+      hitPlaces_ = queue_.zeros<int>(static_cast<std::int64_t>(std::bit_ceil(4 * std::uint64_t(most))));
+      queue_.clear(counters_.span().slice(List::hits, 1));
+      merge(old.span().first(before), 0);
     }
-    const std::int64_t size =
-        std::max<std::int64_t>(deposits_.size(), 3 * std::int64_t{keptCount} + 2 * std::int64_t{more});
-    Buffer<Deposit> merged = queue_.allocate<Deposit>(size);
-    queue_.launch(keptCount, KeepDeposits{deposits_, kept, merged});
-    deposits_ = std::move(merged);
-    counts_[List::deposits] = keptCount;
+    merge(deposits_.span().first(count), before);
+  }
+
+  void merge(Span<Deposit> deposits, int hits) {
+    const int count = deposits.size();
+    reserve(claimed_, 0, count);
+    const HitTable table{hitPlaces_, hits_, deposits, claimed_, counters_.span().slice(List::hits, 1), hits};
+    queue_.launch(count, MergeDeposits{table, adderFor(count, MergeDeposits::info.grain)});
+    queue_.launch(count, KeepDeposits{table});
   }
 
   Queue& queue_;
@@ -285,7 +303,8 @@ private:
   Buffer<EventStart> starts_;
   Buffer<Primary> primaries_;
   Buffer<std::int64_t> sums_;
-  Buffer<Deposit> deposits_;
+  Buffer<Deposit> deposits_, hits_;
+  Buffer<int> hitPlaces_, claimed_;
   Buffer<Escape> escapes_;
   /// For handed tracks, whose steps count as deposits.
   int hitLimit_ = 0;

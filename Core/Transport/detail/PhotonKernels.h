@@ -33,12 +33,13 @@ struct StepPhotons {
     using Int = Ints<N>;
     const World& world = round.world;
     const Int slot = items.load(slots);
-    const Quad<Real> motion = gatherQuad(round.tracks, slot, Track::motionQuad);
-    const Quad<Real> kept = gatherQuad(round.tracks, slot, Track::memoryQuad);
-    const Quad<Real> name = gatherQuad(round.tracks, slot, Track::nameQuad);
-    const Quad<Real> books = gatherQuad(round.tracks, slot, Track::booksQuad);
+    const auto track = recordsAt(round.tracks, slot);
+    const Quad<Real> motion = track.floats(Track::motionQuad);
+    const Quad<Real> kept = track.floats(Track::memoryQuad);
+    const Quad<Real> name = track.floats(Track::nameQuad);
+    const Quad<Real> books = track.floats(Track::booksQuad);
     const Int row = rowIn(bitCast<int>(name.d));
-    TrackRandom<N> random{round.key, kept, name};
+    TrackRandom<N> random{round.key, kept.d, name};
     const auto flat = random.uniforms(MaskOf<Real>{true});
     Real bound = em::photonMajorant(world.physics, row, motion.d);
     if (world.nuclear.present()) {
@@ -47,19 +48,19 @@ struct StepPhotons {
     const Real free = min(-em::detail::quickLog(flat.value[0]) / bound, 1e30F);
     const Real pick = flat.value[1] * bound;
 
-    const Quad<Doubles<N>> start = gatherDoubles(round.tracks, slot, Track::pointQuad);
+    const Quad<Doubles<N>> start = track.doubles(Track::pointQuad);
     const Points<N> end =
         addScaled(convert<double>(free), convertEach<double>(vectorIn(motion)), vectorIn(start));
     const Int before = bitCast<int>(books.d);
-    Quad<Real> facts = gatherQuad(world.cells, before, Cell::physicsQuad);
+    Quad<Real> facts = recordsAt(world.cells, before).floats(Cell::physicsQuad);
     Int cell = before;
     if (const auto guided = row >= world.couples && bitCast<int>(facts.d) > 0; any(guided)) {
-      const Int likely = guess(world.guideBins, gatherQuad(world.cells, before, Cell::guideQuad),
+      const Int likely = guess(world.guideBins, recordsAt(world.cells, before).floats(Cell::guideQuad),
                                guideLevel(bitCast<int>(facts.c), convertEach<float>(end)), 0.0F);
       cell = select(guided && likely >= 0, likely, before);
-      facts = gatherQuad(world.cells, cell, Cell::physicsQuad);
+      facts = recordsAt(world.cells, cell).floats(Cell::physicsQuad);
     }
-    const PlainShape<N> shape{world.cells, cell};
+    const PlainShape<N> shape{recordsAt(world.cells, cell)};
     const Int couple = bitCast<int>(facts.a);
     const Int process = photonProcess(world, em::Photon<Real>{motion.d, couple}, pick);
     const Int count = bitCast<int>(books.b) + 1;
@@ -70,16 +71,15 @@ struct StepPhotons {
     const auto passes = process == em::Process::none;
     const Int state = stateOf(select(passes && cell != before, bitCast<int>(facts.b), couple), Kind::photon);
     const Doubles<N> moved = convert<double>(select(arrives, free, 0.0F));
-    scatterPoint(round.tracks, slot,
-                 quadOf(addScaled(moved, convertEach<double>(vectorIn(motion)), vectorIn(start)),
-                        fma(moved, 1 / constants::lightSpeed, start.d)));
-    scatterQuad(round.tracks, slot, Track::memoryQuad,
+    track.store(Track::pointQuad,
+                quadOf(addScaled(moved, convertEach<double>(vectorIn(motion)), vectorIn(start)),
+                       fma(moved, 1 / constants::lightSpeed, start.d)));
+    track.store(Track::memoryQuad,
                 Quad<Real>{free, pick, select(arrives, max(kept.c - free, 0.0F), kept.c), random.draws()});
-    scatterQuad(round.tracks, slot, Track::nameQuad,
+    track.store(Track::nameQuad,
                 Quad<Real>{name.a, name.b, name.c, select(arrives, bitCast<float>(state), name.d)});
-    scatterQuad(
-        round.tracks, slot, Track::booksQuad,
-        Quad<Real>{books.a, bitCast<float>(count), books.c, bitCast<float>(select(arrives, cell, before))});
+    track.store(Track::booksQuad, Quad<Real>{books.a, bitCast<float>(count), books.c,
+                                             bitCast<float>(select(arrives, cell, before))});
     round.enlist<N>(usedLanes(items),
                     select(arrives, select(passes, Int{List::photons}, process), Int{List::flyingPhotons}),
                     slot);

@@ -4,6 +4,7 @@
 // stacks. A round takes tracks from their tops, and hands each from kernel to kernel through lists, for one
 // step and the interaction at its end. The lengths of those lists stay on the device.
 
+#include "Core/Compute/Compress.h"
 #include "Core/Transport/detail/Tallies.h"
 
 namespace bt::transport {
@@ -15,14 +16,15 @@ struct List {
     leptons = em::Process::none,
     photons = em::Process::rayleigh + 1,
     freeSlots,
-    // These two have arrays of their own, in Tallies.
+    // These three have arrays of their own, in Tallies.
     deposits,
+    hits,
     escapes,
     /// The host reads the counters up to here.
     lasting,
     // These hold the numbers of a round's Steps.
-    slowLeptons = lasting,
-    fastLeptons,
+    softLeptons = lasting,
+    hardLeptons,
     flyingLeptons,
     unsettledLeptons,
     // And this one slots again.
@@ -92,15 +94,25 @@ struct Round {
     }
   }
 
-  /// The same for the chosen lanes, which all go to one list.
+  /// The same for the chosen lanes, which all go to one list. Each item may add one entry, so the list has
+  /// room for what storeChosen writes beyond them.
   template <int N>
-  BT_KERNEL void enlist(LaneSet<N> chosen, int list, Ints<N> entry) const {
-    if (chosen.size() > 0) {
-      const Spread<int, N> entries{entry};
-      int place = listStart[list] + add(counters[list], chosen.size());
-      for (const int lane : chosen) {
-        lists[place++] = entries[lane];
+  BT_KERNEL void enlist(int used, MaskOf<Ints<N>> chosen, int list, Ints<N> entry) const {
+    if (N > 1 && used == N && add.alone) {
+      counters[list] += storeChosen(entry, chosen, &lists[listStart[list] + counters[list]]);
+    } else if (const LaneSet<N> lanes{chosen, used}; lanes.size() > 0) {
+      int place = listStart[list] + add(counters[list], lanes.size());
+      for (const int lane : lanes) {
+        lists[place++] = laneAt(entry, lane);
       }
+    }
+  }
+
+  /// Among lanes an idle sum costs less than a branch; on a GPU it costs more.
+  template <int N>
+  BT_KERNEL void addUnless(bool idle, std::int64_t& sum, std::int64_t value) const {
+    if (N > 1 || !idle) {
+      add(sum, value);
     }
   }
 

@@ -48,7 +48,11 @@ struct MergeRuns {
     int right = middle + before - low;
     for (int place = first; place < first + min(chunk(), end - first); ++place) {
       const bool takesRight = left == middle || (right < end && from[right] < from[left]);
-      to[place] = from[takesRight ? right++ : left++];
+      // In arithmetic, since no branch could be predicted.
+      const int stride = takesRight ? 1 : 0;
+      to[place] = from[left + ((right - left) & -stride)];
+      right += stride;
+      left += 1 - stride;
     }
   }
 };

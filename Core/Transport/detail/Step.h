@@ -35,12 +35,6 @@ struct Steps {
   /// How far a plain cell lets the lepton be shifted after its move; negative if the move is in `flights`.
   Span<float> room;
   Span<Flight> flights;
-
-  template <class Real>
-  BT_KERNEL void store(IntOf<Real> step, const Quad<Real>& first, const Quad<Real>& second) const {
-    scatterQuad(records, step, Step::firstQuad, first);
-    scatterQuad(records, step, Step::secondQuad, second);
-  }
 };
 
 template <class Real>
