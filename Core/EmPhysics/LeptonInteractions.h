@@ -64,11 +64,11 @@ BT_KERNEL FinalState<Real> radiate(const EmView& view, const Lepton<Real>& lepto
   const Real energy = lepton.energy;
   const Real leastSquared = square(min(loss.b, energy));
   const Real suppressed = loss.d * square(energy + electronMass);
-  const Real span = detail::quickLog(fma(energy, energy, suppressed) / (leastSquared + suppressed));
+  const Real span = quickLog(fma(energy, energy, suppressed) / (leastSquared + suppressed));
   const Real softness = detail::sampleSpectrum<detail::BremsstrahlungGrid>(
       view.bremsstrahlungSpectra, lepton.row(), energy, flat.value[0]);
   const Real wanted =
-      sqrt(fma(leastSquared + suppressed, detail::quickExp((1.0F - softness) * span) - 1.0F, leastSquared));
+      sqrt(fma(leastSquared + suppressed, quickExp((1.0F - softness) * span) - 1.0F, leastSquared));
   const auto [photon, left] = detail::splitExactly(energy, wanted, flat.value[2]);
 
   const Real versine = detail::sampleTsaiVersine(energy, random);
@@ -88,12 +88,12 @@ BT_KERNEL FinalState<Real> annihilate(Real energy, const ThreeVector<Real>& dire
   const Real inverse = 1.0F / (gamma + 1.0F);
   const Real speed = sqrt(energy / (energy + 2 * electronMass));  // of the centre of mass
   const Real least = inverse / (1.0F + speed);
-  const Real span = detail::quickLog((1.0F - least) / least);
+  const Real span = quickLog((1.0F - least) / least);
   Real share{0.5F};
   Real turns{0};
   for (MaskOf<Real> pending{true}; any(pending);) {
     const auto flat = random.uniforms(pending);
-    share = select(pending, least * detail::quickExp(span * flat.value[0]), share);
+    share = select(pending, least * quickExp(span * flat.value[0]), share);
     turns = select(pending, flat.value[2], turns);
     pending =
         pending && flat.value[1] > fma(fma(gamma, 2.0F, -1.0F / share), inverse * inverse, 1.0F - share);

@@ -87,7 +87,7 @@ BT_KERNEL StepPlan<Real> planStep(const EmView& view, const Lepton<Real>& lepton
   const auto flat = random.uniforms(MaskOf<Real>{true});
   const Slowing<Real> start = slowing(view, lepton);
   // The distance to an interaction has no memory, so each step draws its own.
-  const Real free = -detail::quickLog(flat.value[0]) / start.rateBound;
+  const Real free = -quickLog(flat.value[0]) / start.rateBound;
   Real path = min(min(free, detail::lossStepLimit(start.range)), detail::longestStep);
 
   const Quad<Real> constants =

@@ -78,7 +78,7 @@ template <RealLane Real, class Random>
 BT_KERNEL FinalState<Real> scatterCompton(Real energy, const ThreeVector<Real>& direction, Random& random) {
   const Real kappa = energy * (1 / electronMass);
   const Real least = 1.0F / fma(kappa, 2.0F, 1.0F);
-  const Real logLeast = detail::quickLog(least);
+  const Real logLeast = quickLog(least);
   const Real squareSpan = fma(-least, least, 1.0F);
   const Real logShare = logLeast / fma(squareSpan, -0.5F, logLeast);
   Real kept{1};
@@ -86,7 +86,7 @@ BT_KERNEL FinalState<Real> scatterCompton(Real energy, const ThreeVector<Real>& 
   Real turns{0};
   for (MaskOf<Real> pending{true}; any(pending);) {
     const auto flat = random.uniforms(pending);
-    const Real tried = select(flat.value[0] < logShare, detail::quickExp(logLeast * flat.value[1]),
+    const Real tried = select(flat.value[0] < logShare, quickExp(logLeast * flat.value[1]),
                               sqrt(fma(-squareSpan, flat.value[1], 1.0F)));
     kept = select(pending, tried, kept);
     turns = select(pending, flat.value[3], turns);
@@ -131,8 +131,7 @@ BT_KERNEL FinalState<Real> scatterRayleigh(const EmView& view, const Photon<Real
       detail::sampleSpectrum<Grid>(view.rayleighSpectra, photon.couple, photon.energy, flat.value[0]);
   // Beyond the grid, the spectrum of the momentum transfer no longer changes.
   const Real tabulated = min(photon.energy, Grid::node(int{Grid::bins})) * (1 / detail::rayleighScale);
-  const Real transfer =
-      detail::quickExp((1.0F - backward) * detail::quickLog(fma(tabulated, tabulated, 1.0F))) - 1.0F;
+  const Real transfer = quickExp((1.0F - backward) * quickLog(fma(tabulated, tabulated, 1.0F))) - 1.0F;
   const Real versine =
       clamp(2.0F * transfer / square(photon.energy * (1 / detail::rayleighScale)), 0.0F, 2.0F);
   const detail::Plane<Real> plane{direction, flat.value[1]};

@@ -3,7 +3,8 @@
 // Urban's model of the fluctuations of the loss below the threshold (Geant4 Physics Reference Manual, "Energy
 // loss fluctuations"). Atoms have one level of excitation, and ionisations of spectrum 1 / E^2 from 10 eV up.
 
-#include "Core/EmPhysics/detail/QuickMath.h"
+#include "Core/Compute/QuickMath.h"
+#include "Core/EmPhysics/detail/Uniforms.h"
 
 namespace bt::em::detail {
 
@@ -95,7 +96,7 @@ BT_KERNEL Real fluctuate(Real meanLoss, Real largest, Real excitationEnergy, con
     return meanLoss;
   }
   const Real radius = sqrt(-2.0F * quickLog(flat.radius));
-  const SinCos<Real> phase = sinCosOfTurns(flat.turns - 0.5F);
+  const SinCos<Real> phase = randomAzimuth(flat.turns);
   // Low thresholds would make the distribution too narrow.
   const Real widening = min(1.0F + 0.5e-6F / largest, 1.5F);
   const Real mean = select(active, meanLoss, least) / widening;

@@ -2,7 +2,7 @@
 
 // Forms that keep their digits in float, and sums that lose none.
 
-#include "Core/EmPhysics/detail/QuickMath.h"
+#include "Core/Compute/QuickMath.h"
 
 namespace bt::em::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Compute/FourVector.h"
-#include "Core/EmPhysics/detail/QuickMath.h"
+#include "Core/Compute/QuickMath.h"
 
 namespace bt::em::detail {
 
@@ -13,7 +13,7 @@ struct Plane {
 
   BT_KERNEL Plane(const ThreeVector<Real>& direction, Real turns) : forward{direction} {
     const Transverse<Real> frame{direction};
-    const SinCos<Real> azimuth = sinCosOfTurns(turns - 0.5F);
+    const SinCos<Real> azimuth = randomAzimuth(turns);
     sideways = addScaled(azimuth.cos, frame.first, azimuth.sin * frame.second);
   }
 

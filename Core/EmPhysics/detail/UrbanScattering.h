@@ -117,8 +117,8 @@ BT_KERNEL Deflection<Real> withUrbanShift(Real versine, Real shift, Real uniform
   constexpr float slope = 2.16F;
   constexpr float withinHalfTurn = 0.99887F;  // 1 - quickExp(-pi slope)
   const Real signedUniform = fma(uniform, 2.0F, -1.0F);
-  const Real turns = quickLog(fma(abs(signedUniform), -withinHalfTurn, 1.0F)) * (0.5F / pi<float> / slope);
-  const SinCos<Real> azimuth = sinCosOfTurns(copySign(turns, signedUniform));
+  const Real angle = quickLog(fma(abs(signedUniform), -withinHalfTurn, 1.0F)) * (1 / slope);
+  const SinCos<Real> azimuth = quickSinCos(copySign(angle, signedUniform));
   return {versine, shift * azimuth.cos, shift * azimuth.sin};
 }
 

@@ -36,12 +36,12 @@ BT_KERNEL Deflection<Real> sampleWentzel(const EmView& view, const Lepton<Real>&
   const Real onNucleus = fma(tried, -0.5F, 1.0F) / square(fma(size, transfer, 1.0F));
   const Real kept = between(onNucleus, oneIf<Real>(transfer < electronMass * threshold), electronShare);
   const Real hard = select(flat.value[1] * border < collisions * kept, tried, 0.0F);
-  const Real versine =
-      clamp(fma(2.0F * sqrt(soft * hard), sinCosOfTurns(0.5F * flat.value[2]).cos, soft + hard), 0.0F, 2.0F);
+  const Real versine = clamp(
+      fma(2.0F * sqrt(soft * hard), quickSinCos(flat.value[2] * pi<float>).cos, soft + hard), 0.0F, 2.0F);
 
   // Fermi and Eyges: half the path times the angle, and an independent part.
   const Real spread = path * sqrt(softMean * (1.0F / 6));
-  const SinCos<Real> azimuth = sinCosOfTurns(shiftTurns - 0.5F);
+  const SinCos<Real> azimuth = randomAzimuth(shiftTurns);
   return {versine, fma(spread, azimuth.cos, 0.5F * path * sineOfVersine(versine)), spread * azimuth.sin};
 }
 

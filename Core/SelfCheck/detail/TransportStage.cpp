@@ -28,6 +28,22 @@ geo::Description rings() {
   return rings;
 }
 
+/// The same with so many cells that each track keeps its own.
+geo::Description slicedRings() {
+  constexpr int slices = 20'000;
+  geo::Description sliced = rings();
+  const auto block = static_cast<int>(sliced.volumes.size());
+  sliced.solids.push_back({"block", geo::Box{{5, 5, 10}}});
+  sliced.solids.push_back({"slice", geo::Box{{5, 5, 10.0 / slices}}});
+  sliced.volumes.push_back({.name = "block",
+                            .solid = block,
+                            .material = 1,
+                            .replica = geo::Replica{block + 1, geo::Axis::z, slices, 20.0 / slices}});
+  sliced.volumes.push_back({.name = "slice", .solid = block + 1, .material = 1});
+  sliced.volumes[0].daughters.push_back({"block", block, 0, {{}, {110, 110, 135}}});
+  return sliced;
+}
+
 Particles photons(int events, int each) {
   const Device scalar{{.backend = "scalar"}};
   Queue queue{scalar};
@@ -71,7 +87,7 @@ struct Guest {
   }
 
   std::vector<transport::HandedTrack> tracks;
-  geo::Geometry geometry{rings()};
+  geo::Geometry geometry{slicedRings()};
   transport::HandoverTransport transport{
       geometry, {}, {}, [](int, int material, double) { return 0.003 * (1 + material); }};
 };

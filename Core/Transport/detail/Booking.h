@@ -106,7 +106,11 @@ private:
       local = {turned.x.joined(), turned.y.joined(), turned.z.joined()};
     }
     if (const auto cylindrical = hasFlag(flags(), CellFlag::cylindrical); any(cylindrical)) {
-      const Points<N> round{sqrt(fma(local.x, local.x, local.y * local.y)), atan2(local.y, local.x), local.z};
+      // In float the azimuth is right to 5e-7, but may lie just beyond pi.
+      const Real azimuth =
+          clamp(atan2(convert<float>(local.y), convert<float>(local.x)), -3.1415925F, 3.1415925F);
+      const Points<N> round{sqrt(fma(local.x, local.x, local.y * local.y)), convert<double>(azimuth),
+                            local.z};
       local = select(maskFor<Doubles<N>>(cylindrical), round, local);
     }
     const Quad<Doubles<N>> grid = recordsAt(round_.tallies.grids, max(bitCast<int>(facts_.c), 0)).doubles(0);

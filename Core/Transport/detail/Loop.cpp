@@ -239,7 +239,7 @@ private:
   /// Leaves at least so many slots free, and lists for a round that takes as many tracks.
   void growPool(int free) {
     const int before = tracks_.size();
-    const std::int64_t size = std::int64_t{before} + before / 2 + free;
+    const std::int64_t size = std::int64_t{before} + std::max(before, free);
     if (size > mostSlots) {
       throw Error(
           concat("a batch needs room for over ", mostSlots, " tracks at once; lower batch_size or slots"));

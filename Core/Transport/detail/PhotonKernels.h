@@ -45,7 +45,7 @@ struct StepPhotons {
     if (world.nuclear.present()) {
       bound += world.nuclear.rate(Int{Kind::photon}, row, motion.d);
     }
-    const Real free = min(-em::detail::quickLog(flat.value[0]) / bound, 1e30F);
+    const Real free = min(-quickLog(flat.value[0]) / bound, 1e30F);
     const Real pick = flat.value[1] * bound;
 
     const Quad<Doubles<N>> start = track.doubles(Track::pointQuad);

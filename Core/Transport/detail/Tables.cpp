@@ -12,6 +12,8 @@ namespace bt::transport {
 namespace {
 
 constexpr int mostSlots = 100'000'000;
+/// A table of more cells would not stay in the cache, and take long to build.
+constexpr int mostSharedCells = 1 << 14;
 constexpr int mostProfileBins = 10'000;
 constexpr double strongestField = 1000;
 
@@ -185,7 +187,7 @@ private:
 }  // namespace
 
 Tables::Tables(const geo::Geometry& geometry, const MagneticField& field, const TransportConfig& config,
-               const Executor& executor, const NuclearRate& nuclear, int mostSharedCells)
+               const Executor& executor, const NuclearRate& nuclear)
     : geometry_{geometry}, config_{checked(config)}, varyingField_{checked(field).solenoid, field.map} {
   const geo::GeometryView view = geometry.host();
   std::vector<VolumeFacts> facts(view.volumes.size());

@@ -13,7 +13,7 @@ namespace bt::transport {
 class Tables {
 public:
   Tables(const geo::Geometry& geometry, const MagneticField& field, const TransportConfig& config,
-         const Executor& executor, const NuclearRate& nuclear = {}, int mostSharedCells = 1 << 14);
+         const Executor& executor, const NuclearRate& nuclear = {});
 
   World world(Queue& queue) const;
   /// Without the arrays that belong to a batch.

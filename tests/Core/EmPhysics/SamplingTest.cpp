@@ -397,6 +397,46 @@ TEST(Steps, FluctuationsKeepTheMeanLoss) {
   }
 }
 
+TEST(Steps, CountsOfCollisionsArePoissonsOverAllCoarseUniforms) {
+  constexpr int values = 1 << 16;
+  for (const float mean : {0.0F, 0.05F, 1.0F, 8.0F}) {
+    std::vector<int> found(detail::PoissonCount<float>::most + 1);
+    for (std::uint32_t word = 0; word < values; ++word) {
+      ++found.at(static_cast<int>(detail::samplePoisson(mean, detail::coarseUniform(word << 16U, 1))));
+    }
+    double chance = std::exp(-mean);
+    for (int count = 0; count < std::ssize(found); ++count) {
+      EXPECT_NEAR(found[count], values * chance, 1.2) << count << " for a mean of " << mean;
+      chance *= mean / (count + 1.0);
+    }
+  }
+}
+
+TEST(Steps, SumsOfCollisionsHaveTheMeanAndVarianceOfTheirSpectrum) {
+  constexpr float mean = 7;
+  constexpr int trials = 200'000;
+  RandomStream<float> random{moduleKey(1, "collisions")};
+  for (const double largest : {3.0, 100.0}) {
+    // The k-th cumulant of such a sum is the mean count times the k-th moment of a size.
+    const double norm = mean / (1 - 1 / largest);
+    const double expected = norm * std::log(largest);
+    const double variance = norm * (largest - 1);
+    const double fourth = norm * (largest * largest * largest - 1) / 3;
+    double sum = 0;
+    double squares = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      const auto [flat] = random.uniforms();
+      const double excess = detail::sumCollisions(detail::PoissonCount<float>{mean, flat[0]},
+                                                  static_cast<float>(1 / largest), flat[1], random) -
+                            expected;
+      sum += excess;
+      squares += excess * excess;
+    }
+    EXPECT_NEAR(sum / trials, 0, 4 * std::sqrt(variance / trials));
+    EXPECT_NEAR(squares / trials, variance, 4 * std::sqrt((fourth + 2 * variance * variance) / trials));
+  }
+}
+
 TEST(Steps, TheMeanCosineAndTheMeanAdvanceAreLewiss) {
   for (const auto& [couple, energy] :
        {std::pair{lead, 0.002F}, {lead, 0.03F}, {argon, 3e-4F}, {air, 0.005F}}) {

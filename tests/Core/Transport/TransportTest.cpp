@@ -259,6 +259,101 @@ TEST(Transport, EventsWithoutPrimariesAreEmpty) {
   }
 }
 
+/// Two tubes of lead around a bore, in a volume that is the region `calo`.
+Builder barrel(double bore) {
+  Builder builder = emptyWorld();
+  const int calo = builder.add("calo", geo::Tube{bore, 40, 50}, "G4_lAr");
+  builder.regions.push_back({"calo"});
+  builder.volumes[calo].region = 0;
+  builder.add("inner", geo::Tube{bore, 15, 50}, "G4_Pb", calo);
+  builder.volumes[builder.add("outer", geo::Tube{16, 40, 50}, "G4_Pb", calo)].sensitiveDetector = "gap";
+  return builder;
+}
+
+TEST(Cells, ResultsAreTheSameWhetherTracksShareThemOrKeepTheirOwn) {
+  // No particle reaches the slices, but 20,000 are too many for the table of cells and its guides.
+  const auto showers = [](Builder builder, int slices, const char* backend) {
+    const int block = builder.add("block", geo::Box{{5, 5, 10}}, "G4_lAr", 0, {-150, 0, 0});
+    const int slice = builder.add("slice", geo::Box{{5, 5, 10.0 / slices}}, "G4_lAr", block);
+    builder.volumes[block].daughters.clear();
+    builder.volumes[block].replica = geo::Replica{slice, geo::Axis::z, slices, 20.0 / slices};
+    builder.volumes[block].region = 0;
+    const geo::Geometry geometry{builder, {"calo"}};
+    EXPECT_GT(geometry.cellCount(), slices);
+    const Transport transport{geometry, {{0, 1, 2}}, {.grids = {{"gap", {0, 5, 5}}}}};
+    return columnsOf(fire(transport, {{11, 0.3, {6, 0, 0}}}, {.events = 8, .device = {.backend = backend}}));
+  };
+  for (const Builder& builder : {sandwich(), barrel(2)}) {
+    const StageOutput shared = showers(builder, 2, "cpu");
+    EXPECT_EQ(showers(builder, 20'000, "cpu").differenceFrom(shared), "");
+    EXPECT_EQ(showers(builder, 20'000, "emulated").differenceFrom(shared), "");
+  }
+}
+
+TEST(Cells, PlainOnesGiveTheShowersThatTheNavigatorGives) {
+  // Half a turn leaves a box as it was, but no longer plain.
+  Builder turned = sandwich();
+  for (geo::Placement& plate : turned.volumes[1].daughters) {
+    plate.transform.rotation = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+  }
+  for (const double tesla : {0.0, 4.0}) {
+    const auto showers = [&](const Builder& builder) {
+      return fire(Transport{geo::Geometry{builder}, {{0, 0, tesla}}, {}}, {{11, 0.2, {1, 0, 0}}},
+                  {.events = 600});
+    };
+    const Showers plain = showers(sandwich());
+    const Showers navigated = showers(turned);
+    // Either sum varies by 30% from event to event, and less between two that start with the same numbers.
+    EXPECT_NEAR(total(plain.hits.energy) / total(navigated.hits.energy), 1, 0.04);
+    EXPECT_NEAR(total(plain.sums.leptonSteps) / total(navigated.sums.leptonSteps), 1, 0.04);
+  }
+}
+
+TEST(Cells, NoStepJumpsOverTheBoreOfATube) {
+  constexpr double bore = 0.02;
+  const geo::Geometry geometry{barrel(bore), {"calo"}};
+  const Transport transport{geometry, {}, {}};
+  for (const int pdgId : {11, 22}) {
+    const Escapes left = fire(transport, {{pdgId, 0.2, {-2 * bore, 0, 0}}}, {.events = 100}).escapes;
+    const auto atBore = [&](double x) { return std::abs(x + bore) < 1e-4; };
+    EXPECT_GE(std::ranges::count_if(left.x.host(), atBore), 95) << pdgId;
+  }
+}
+
+TEST(Cells, AGuideNamesNoneThatALaterOneOverlaps) {
+  // The tungsten covers 2 mm of the lead. It is turned, and so has no bins of its own.
+  Builder builder = emptyWorld();
+  builder.add("lead", geo::Box{{5, 50, 50}}, "G4_Pb", 0, {23, 0, 0});
+  builder.add("gas", geo::Box{{5, 50, 50}}, "G4_Galactic", 0, {5, 0, 0});
+  builder.volumes[builder.add("tungsten", geo::Box{{5, 50, 50}}, "G4_W", 0, {15, 0, 0})].sensitiveDetector =
+      "s";
+  builder.volumes[0].daughters.back().transform.rotation = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+  const geo::Geometry geometry{builder};
+  // They start in the overlap, and are absorbed within some 10 um.
+  const Showers made = fire(Transport{geometry, {}, {}}, std::vector<Shot>(200, {22, 2e-5, {19, 0, 0}}));
+  EXPECT_NEAR(total(made.hits.energy), 200 * 2e-5, 1e-9);
+}
+
+TEST(Cells, GridsFollowTheAxesOfTheirVolume) {
+  for (const double angle : {0.0, 0.7}) {
+    Builder builder = emptyWorld();
+    builder.add("crystal", geo::Tube{0, 60, 60}, "G4_PbWO4", 0, {10, 0, 0});
+    const geo::Rotation rotation = geo::rotationAbout(1, angle);
+    builder.volumes[0].daughters[0].transform.rotation = rotation;
+    const geo::Geometry geometry{builder};
+    const Transport transport{geometry, {}, {.grids = {{"crystal", {5, 0.1, 4}, true}}}};
+    const CaloHits hits = fire(transport, {{11, 1, {-20, 1, 0}}}).hits;
+    ASSERT_GT(hits.size(), 100);
+    for (int row = 0; row < hits.size(); ++row) {
+      const Vector local = rotation.undo({hits.x.host()[row] - 10.0, hits.y.host()[row], hits.z.host()[row]});
+      // The mean of points on an arc lies a little inside it.
+      EXPECT_NEAR(std::hypot(local.x, local.y), 5 * hits.binU.host()[row] + 2.5, 2.6);
+      EXPECT_NEAR(std::atan2(local.y, local.x), 0.1 * hits.binV.host()[row] + 0.05, 0.0501);
+      EXPECT_NEAR(local.z, 4 * hits.binW.host()[row] + 2, 2.001);
+    }
+  }
+}
+
 TEST(Photons, AreAttenuatedExponentiallyWithAndWithoutWoodcockTracking) {
   constexpr float energy = 2e-3F;
   constexpr int count = 40'000;
