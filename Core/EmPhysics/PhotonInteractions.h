@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/EmPhysics/FinalState.h"
+#include "Core/EmPhysics/detail/Uniforms.h"
 
 namespace bt::em {
 
@@ -58,13 +59,15 @@ BT_KERNEL FinalState<Real> absorbPhoton(const EmView& view, const Photon<Real>& 
   const Real highest = 2.0F * (spin + 1.0F / a);
   Real versine{0};
   for (MaskOf<Real> pending{true}; any(pending);) {
-    const auto flat = random.uniforms(pending);
+    // Only a third of the trials pass at low energies, so each takes just one word.
+    const auto bits = random.block(pending);
     BT_UNROLL
-    for (int trial = 0; trial < 4; trial += 2) {
-      const Real u = flat.value[trial];
+    for (const auto& word : bits.word) {
+      const Real u = detail::coarseUniform(word, 0);
       const Real tried = 2.0F * a * fma(a + 2.0F, sqrt(u), u + u) / fma(a, a + 4.0F, 4.0F * (1.0F - u));
       versine = select(pending, tried, versine);
-      pending = pending && flat.value[trial + 1] * highest > (2.0F - tried) * (spin + 1.0F / (a + tried));
+      pending = pending && detail::coarseUniform(word, 1) * highest * (a + tried) >
+                               (2.0F - tried) * fma(spin, a + tried, 1.0F);
     }
   }
   const detail::Plane<Real> plane{direction, choice.value[1]};

@@ -157,7 +157,7 @@ BT_KERNEL double safety(const GeometryView& view, const Location& location, cons
                         double limit = infinite) {
   const VolumeRecord& volume = view.volumes[location.volume];
   const Vector local = location.localPoint(point);
-  const double reach = min(detail::clearance(view, volume.solid, local, limit), limit);
+  const double reach = min(detail::distanceToSurface(view, volume.solid, local, 1, limit), limit);
   return max(volume.daughterCount > 0 ? detail::safetyFromDaughters(view, volume, local, reach) : reach, 0.0);
 }
 

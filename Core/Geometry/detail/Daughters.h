@@ -30,8 +30,9 @@ BT_KERNEL void shortenToEntry(const GeometryView& view, int placement, const Ray
 
 BT_KERNEL double safetyFrom(const GeometryView& view, int placement, const Vector& point, double limit) {
   const PlacementRecord& placed = view.placements[placement];
-  return min(-clearance(view, view.volumes[placed.volume].solid, inward(view, placed.pose, point), limit),
-             limit);
+  return min(
+      distanceToSurface(view, view.volumes[placed.volume].solid, inward(view, placed.pose, point), -1, limit),
+      limit);
 }
 
 BT_KERNEL double alongStack(DaughterIndex::Kind kind, const Vector& vector) {

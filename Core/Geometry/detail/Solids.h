@@ -42,6 +42,11 @@ BT_KERNEL MeshSolid asMesh(const GeometryView& view, const SolidRecord& solid) {
   return {view.nodes, view.triangles, solid.parts.first};
 }
 
+BT_KERNEL_CALL double meshDistance(const GeometryView& view, const SolidRecord& solid, const Vector& point,
+                                   double limit) {
+  return asMesh(view, solid).distanceToSurface(point, limit);
+}
+
 /// A primitive is any solid but a Boolean one. Clearances beyond `limit` need not be found.
 BT_KERNEL_CALL double primitiveClearance(const GeometryView& view, const SolidRecord& solid,
                                          const Vector& point, double limit) {
@@ -57,9 +62,8 @@ BT_KERNEL_CALL double primitiveClearance(const GeometryView& view, const SolidRe
     case SolidKind::revolved:
       return asRevolved(view, solid).clearance(point);
     default:
-      const MeshSolid mesh = asMesh(view, solid);
-      const double distance = mesh.distanceToSurface(point, limit);
-      return mesh.contains(point) ? distance : -distance;
+      const double distance = meshDistance(view, solid, point, limit);
+      return asMesh(view, solid).contains(point) ? distance : -distance;
   }
 }
 
@@ -185,6 +189,14 @@ BT_KERNEL double clearance(const GeometryView& view, const SolidRecord& solid, c
     return tubeClearance(solid.size, point);
   }
   return generalClearance(view, solid, Vector{point}, limit);
+}
+
+/// The clearance of a point that is known to lie inside (`side` 1) or outside (-1), times `side`. A mesh is
+/// spared the ray that would find the side.
+BT_KERNEL double distanceToSurface(const GeometryView& view, const SolidRecord& solid, const Vector& point,
+                                   double side, double limit) {
+  return solid.kind == SolidKind::mesh ? meshDistance(view, solid, Vector{point}, limit)
+                                       : side * clearance(view, solid, point, limit);
 }
 
 /// Beyond `limit`, the result may be any distance from `limit` on.

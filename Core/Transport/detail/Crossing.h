@@ -12,7 +12,9 @@ BT_KERNEL void putInCell(const Round& round, int slot, const Location& location)
     return;
   }
   round.tracks[slot].cell = slot;
-  round.ownLocations[slot] = location;
+  if (&location != &round.ownLocations[slot]) {
+    round.ownLocations[slot] = location;
+  }
   round.ownCells[slot] =
       describeCell(round.world.geometry, round.world.volumes, round.tallies.layerLevel, location);
 }
@@ -34,9 +36,11 @@ BT_KERNEL bool enter(const Round& round, int slot, const Location& location) {
   return true;
 }
 
-/// The track's location, for the navigator to change.
-BT_KERNEL Location whereabouts(const World& world, const Track& track) {
-  Location location = world.locationOf(track);
+/// The track's location, for the navigator to change: its own, or else a copy in `scratch`.
+BT_KERNEL Location& whereabouts(const Round& round, int slot, Location& scratch) {
+  const Track& track = round.tracks[slot];
+  Location& location =
+      round.ownLocations.empty() ? scratch = round.world.locationOf(track) : round.ownLocations[slot];
   location.stalls = static_cast<unsigned char>(track.stalls());
   return location;
 }
@@ -66,7 +70,8 @@ BT_KERNEL bool passBoundary(const Round& round, int slot, const Vector& heading,
   if (crossByGuide(round.world, track, heading, boundary.distance)) {
     return true;
   }
-  Location location = whereabouts(round.world, track);
+  Location scratch;
+  Location& location = whereabouts(round, slot, scratch);
   geo::crossBoundary(round.world.geometry, location, track.position, heading, boundary);
   return enter(round, slot, location);
 }

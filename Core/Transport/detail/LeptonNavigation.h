@@ -71,8 +71,8 @@ struct SettleSteps {
       track.stepLimit = 0;
       track.shortestStep = 0;
       track.clear = 0;
-    } else if (flown || !hasFlag(world.cellOf(track).flags, CellFlag::plain)) {
-      displace(track, step);
+    } else if (const bool plain = hasFlag(world.cellOf(track).flags, CellFlag::plain); flown || !plain) {
+      displace(track, step, plain);
     }
     if (track.steps >= world.maxSteps || track.idleAngle > world.looperAngle) [[unlikely]] {
       round.abandon(slot, track.steps >= world.maxSteps ? Tally::stuck : Tally::loopers);
@@ -106,8 +106,9 @@ private:
     }
   }
 
-  /// Shifts the lepton sideways as far as no boundary is crossed, and finds its safety there.
-  BT_KERNEL void displace(Track& track, const Step& step) const {
+  /// Shifts the lepton sideways as far as no boundary is crossed, and finds its safety there unless PlanSteps
+  /// will.
+  BT_KERNEL void displace(Track& track, const Step& step, bool plain) const {
     // No boundary beyond this matters to it.
     const float reach = 2 * step.outcome.range;
     const float shift = length(step.outcome.shift);
@@ -117,7 +118,9 @@ private:
     }
     track.position = track.position + convertEach<double>(em::shiftWithin(step.outcome.shift, known));
     known -= shift;
-    track.clear = known > 0.6F * reach ? 0.999999F * known : round.world.safetyOf(track, reach);
+    if (!plain) {
+      track.clear = known > 0.6F * reach ? 0.999999F * known : round.world.safetyOf(track, reach);
+    }
   }
 };
 

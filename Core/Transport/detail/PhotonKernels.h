@@ -155,7 +155,8 @@ private:
     const double free = track.stepLimit;
     const Vector heading = track.heading();
     const int level = round.world.cellOf(track).envelopeLevel;
-    Location location = whereabouts(round.world, track);
+    Location scratch;
+    Location& location = whereabouts(round, slot, scratch);
     double distance = free;
     if (free >= track.clear) {
       distance = min(distanceToLeave(track, location, level), 1e30);
