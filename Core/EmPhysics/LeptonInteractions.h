@@ -9,7 +9,7 @@ namespace bt::em {
 template <RealLane Real, class Random>
 BT_KERNEL FinalState<Real> ionise(const EmView& view, const Lepton<Real>& lepton,
                                   const ThreeVector<Real>& direction, Random& random) {
-  const Real threshold = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad).a;
+  const Real threshold = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::lossQuad).a;
   const Real most = select(lepton.positron, Real{1}, Real{0.5F});
   const Real inverseMost = 1.0F / most;
   const Real inverseSpan = max(lepton.energy / threshold - inverseMost, 0.0F);
@@ -60,15 +60,15 @@ template <RealLane Real, class Random>
 BT_KERNEL FinalState<Real> radiate(const EmView& view, const Lepton<Real>& lepton,
                                    const ThreeVector<Real>& direction, Random& random) {
   const auto flat = random.uniforms(MaskOf<Real>{true});
-  const Quad<Real> loss = gatherQuad(view.constants, lepton.row(), detail::LeptonConstants::lossQuad);
+  const Quad<Real> loss = recordsAt(view.constants, lepton.row()).floats(detail::LeptonConstants::lossQuad);
   const Real energy = lepton.energy;
   const Real leastSquared = square(min(loss.b, energy));
   const Real suppressed = loss.d * square(energy + electronMass);
-  const Real span = log(fma(energy, energy, suppressed) / (leastSquared + suppressed));
+  const Real span = quickLog(fma(energy, energy, suppressed) / (leastSquared + suppressed));
   const Real softness = detail::sampleSpectrum<detail::BremsstrahlungGrid>(
       view.bremsstrahlungSpectra, lepton.row(), energy, flat.value[0]);
   const Real wanted =
-      sqrt(fma(leastSquared + suppressed, exp((1.0F - softness) * span) - 1.0F, leastSquared));
+      sqrt(fma(leastSquared + suppressed, quickExp((1.0F - softness) * span) - 1.0F, leastSquared));
   const auto [photon, left] = detail::splitExactly(energy, wanted, flat.value[2]);
 
   const Real versine = detail::sampleTsaiVersine(energy, random);
@@ -88,12 +88,12 @@ BT_KERNEL FinalState<Real> annihilate(Real energy, const ThreeVector<Real>& dire
   const Real inverse = 1.0F / (gamma + 1.0F);
   const Real speed = sqrt(energy / (energy + 2 * electronMass));  // of the centre of mass
   const Real least = inverse / (1.0F + speed);
-  const Real span = log((1.0F - least) / least);
+  const Real span = quickLog((1.0F - least) / least);
   Real share{0.5F};
   Real turns{0};
   for (MaskOf<Real> pending{true}; any(pending);) {
     const auto flat = random.uniforms(pending);
-    share = select(pending, least * exp(span * flat.value[0]), share);
+    share = select(pending, least * quickExp(span * flat.value[0]), share);
     turns = select(pending, flat.value[2], turns);
     pending =
         pending && flat.value[1] > fma(fma(gamma, 2.0F, -1.0F / share), inverse * inverse, 1.0F - share);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Core/EmPhysics/FinalState.h"
+#include "Core/EmPhysics/detail/Uniforms.h"
 
 namespace bt::em {
 
@@ -43,8 +44,8 @@ BT_KERNEL FinalState<Real> absorbPhoton(const EmView& view, const Photon<Real>& 
   const auto choice = random.uniforms(MaskOf<Real>{true});
   const IntOf<Real> bin =
       photon.couple * detail::ShellGrid::bins + detail::ShellGrid::locate(photon.energy).bin;
-  const Quad<Real> share = gatherQuad(view.shells, bin, 0);
-  const Quad<Real> shell = gatherQuad(view.shells, bin, 1);
+  const Quad<Real> share = recordsAt(view.shells, bin).floats(0);
+  const Quad<Real> shell = recordsAt(view.shells, bin).floats(1);
   const Real pick = choice.value[0];
   const Real binding = select(pick < share.a, shell.a,
                               select(pick < share.b, shell.b, select(pick < share.c, shell.c, shell.d)));
@@ -58,13 +59,15 @@ BT_KERNEL FinalState<Real> absorbPhoton(const EmView& view, const Photon<Real>& 
   const Real highest = 2.0F * (spin + 1.0F / a);
   Real versine{0};
   for (MaskOf<Real> pending{true}; any(pending);) {
-    const auto flat = random.uniforms(pending);
+    // Only a third of the trials pass at low energies, so each takes just one word.
+    const auto bits = random.block(pending);
     BT_UNROLL
-    for (int trial = 0; trial < 4; trial += 2) {
-      const Real u = flat.value[trial];
+    for (const auto& word : bits.word) {
+      const Real u = detail::coarseUniform(word, 0);
       const Real tried = 2.0F * a * fma(a + 2.0F, sqrt(u), u + u) / fma(a, a + 4.0F, 4.0F * (1.0F - u));
       versine = select(pending, tried, versine);
-      pending = pending && flat.value[trial + 1] * highest > (2.0F - tried) * (spin + 1.0F / (a + tried));
+      pending = pending && detail::coarseUniform(word, 1) * highest * (a + tried) >
+                               (2.0F - tried) * fma(spin, a + tried, 1.0F);
     }
   }
   const detail::Plane<Real> plane{direction, choice.value[1]};
@@ -78,7 +81,7 @@ template <RealLane Real, class Random>
 BT_KERNEL FinalState<Real> scatterCompton(Real energy, const ThreeVector<Real>& direction, Random& random) {
   const Real kappa = energy * (1 / electronMass);
   const Real least = 1.0F / fma(kappa, 2.0F, 1.0F);
-  const Real logLeast = log(least);
+  const Real logLeast = quickLog(least);
   const Real squareSpan = fma(-least, least, 1.0F);
   const Real logShare = logLeast / fma(squareSpan, -0.5F, logLeast);
   Real kept{1};
@@ -86,7 +89,7 @@ BT_KERNEL FinalState<Real> scatterCompton(Real energy, const ThreeVector<Real>& 
   Real turns{0};
   for (MaskOf<Real> pending{true}; any(pending);) {
     const auto flat = random.uniforms(pending);
-    const Real tried = select(flat.value[0] < logShare, exp(logLeast * flat.value[1]),
+    const Real tried = select(flat.value[0] < logShare, quickExp(logLeast * flat.value[1]),
                               sqrt(fma(-squareSpan, flat.value[1], 1.0F)));
     kept = select(pending, tried, kept);
     turns = select(pending, flat.value[3], turns);
@@ -131,7 +134,7 @@ BT_KERNEL FinalState<Real> scatterRayleigh(const EmView& view, const Photon<Real
       detail::sampleSpectrum<Grid>(view.rayleighSpectra, photon.couple, photon.energy, flat.value[0]);
   // Beyond the grid, the spectrum of the momentum transfer no longer changes.
   const Real tabulated = min(photon.energy, Grid::node(int{Grid::bins})) * (1 / detail::rayleighScale);
-  const Real transfer = exp((1.0F - backward) * log(fma(tabulated, tabulated, 1.0F))) - 1.0F;
+  const Real transfer = quickExp((1.0F - backward) * quickLog(fma(tabulated, tabulated, 1.0F))) - 1.0F;
   const Real versine =
       clamp(2.0F * transfer / square(photon.energy * (1 / detail::rayleighScale)), 0.0F, 2.0F);
   const detail::Plane<Real> plane{direction, flat.value[1]};
