@@ -84,7 +84,8 @@ public:
 
   FoundTracks run(const TrackFinder::Observer& done) {
     const int algorithm = setup_.iteration.algorithm;
-    index_ = indexHits(queue_, hits_, detector_, algorithm, extras_.mask, counters_[Counters::invalidHits]);
+    index_ =
+        indexHits(queue_, hits_, setup_.tables, algorithm, extras_.mask, counters_[Counters::invalidHits]);
     done(FinderStep::indexHits);
 
     TrackTable seeds = linkHitLists(queue_, seeds_, hits_, index_, 1, maxHitsPerSeed);
@@ -226,12 +227,12 @@ private:
     auto room = queue_.allocate<int>(count);
     queue_.launch(
         count, PlaceSeeds{seeds.view(), order.seedOfRow, order.region, index_.records,
-                          setup_.stepAfterLayer.on(queue_), setup_.planLengths.on(queue_),
+                          setup_.stepAfterLayer.on(queue_), setup_.planOffsets.on(queue_),
                           detector_.layers.size(), setup_.mostStopsAdded, tracks.view(), begin, end, room});
     if (count > 0) {
       prefixSum(queue_, room.span().first(count - 1), tracks.view().hitBegin);
     }
-    SearchInputs inputs = inputsFor(setup_.forward, tracks, {{}, begin, end}, users);
+    SearchInputs inputs = inputsFor(setup_.forward, tracks, {setup_.plans.on(queue_), begin, end}, users);
     inputs.starts = seeds.view();
     inputs.source = order.seedOfRow;
     searchRegions(inputs, order);
@@ -255,19 +256,33 @@ private:
             .crowdedCount = counters_[Counters::crowdedWindows]};
   }
 
-  /// A piece stays within one region, which has its own plan and scorer.
+  /// The end of the regions that are searched together with this one. A GPU wants few, large launches; on the
+  /// host, lanes do better within one plan.
+  int groupEnd(int region) const {
+    int end = region + 1;
+    while (!queue_.device().isHost() && end < setup_.regions() &&
+           setup_.scorers[end].name == setup_.scorers[region].name) {
+      ++end;
+    }
+    return end;
+  }
+
   void searchRegions(const SearchInputs& common, const SeedOrder& order) {
     struct Piece {
       int region, first, size;
     };
     std::vector<Piece> pieces;
     std::vector<SearchInputs> inputs(setup_.regions(), common);
-    for (int region = 0; region < setup_.regions(); ++region) {
-      inputs[region].scorer = &setup_.scorers[region].search;
-      inputs[region].pickScorer = &setup_.scorers[region].pick;
-      inputs[region].plan.layers = setup_.plans[region].on(queue_);
-      const int size = seedsPerPiece(queue_.device(), common.limits, setup_.plans[region].size());
-      const int end = order.regionOffsets[region + 1];
+    for (int region = 0; region < setup_.regions(); region = groupEnd(region)) {
+      SearchInputs& own = inputs[region];
+      own.scorer = &setup_.scorers[region].search;
+      own.pickScorer = &setup_.scorers[region].pick;
+      own.range = {setup_.planBegin(region), setup_.planBegin(groupEnd(region)), 0};
+      for (int member = region; member < groupEnd(region); ++member) {
+        own.range.longest = std::max(own.range.longest, setup_.planLength(member));
+      }
+      const int size = seedsPerPiece(queue_.device(), common.limits, own.range);
+      const int end = order.regionOffsets[groupEnd(region)];
       for (int first = order.regionOffsets[region]; first < end; first += size) {
         pieces.push_back({region, first, std::min(size, end - first)});
       }
@@ -292,7 +307,8 @@ private:
         queue_.launch(
             order.sizeOf(region),
             TrimTracks{tracks.view(), order.regionOffsets[region], index_.records,
-                       setup_.plans[region].on(queue_).first(std::min(plan.lastFitted, plan.backwardPickup)),
+                       setup_.plans.on(queue_).slice(setup_.planBegin(region),
+                                                     std::min(plan.lastFitted, plan.backwardPickup)),
                        iteration.dropSeedHits, iteration.fewestHitsKept});
       }
     }
@@ -301,13 +317,15 @@ private:
     auto begin = queue_.allocate<int>(tracks.size());
     auto end = queue_.allocate<int>(tracks.size());
     for (int region = 0; region < setup_.regions(); ++region) {
-      const int pickup = std::clamp(iteration.regions[region].backwardPickup, 0, setup_.plans[region].size());
+      const int first = setup_.planBegin(region);
+      const int pickup =
+          first + std::clamp(iteration.regions[region].backwardPickup, 0, setup_.planLength(region));
       queue_.launch(order.sizeOf(region),
-                    OpenBackwardRoutes{order.rowsOf(region, tracks.view().keep), pickup,
+                    OpenBackwardRoutes{order.rowsOf(region, tracks.view().keep), first, pickup,
                                        order.rowsOf(region, begin.span()), order.rowsOf(region, end.span())});
     }
     auto newStops = queue_.zeros<int>(tracks.size());
-    SearchInputs inputs = inputsFor(setup_.backward, tracks, {{}, begin, end}, {});
+    SearchInputs inputs = inputsFor(setup_.backward, tracks, {setup_.plans.on(queue_), begin, end}, {});
     inputs.newStops = newStops;
     searchRegions(inputs, order);
     fitInwards(tracks, newStops);

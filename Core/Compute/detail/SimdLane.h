@@ -44,8 +44,19 @@ public:
     return static_cast<int>(hn::CountTrue(Tag{}, hn::And(raw, hn::FirstN(Tag{}, lanes))));
   }
 
-  hn::Mask<Tag> raw;
+  mutable hn::Mask<Tag> raw;  // see Simd::raw
 };
+
+namespace detail {
+
+/// Makes the compiler load an array's elements. It would else extract them from the vector that was stored
+/// there, at two operations of the vector unit each.
+template <class T, int N>
+BT_KERNEL void keepInMemory(T (&elements)[N]) {
+  asm("" : "+m"(elements));
+}
+
+}  // namespace detail
 
 template <class T, int N>
 class Simd {
@@ -90,6 +101,7 @@ public:
     int places[N];
     store(elements);
     where.store(places);
+    detail::keepInMemory(places);
     for (int lane = 0; lane < N; ++lane) {
       values[places[lane]] = elements[lane];
     }
@@ -208,7 +220,9 @@ public:
     return values[lane];
   }
 
-  hn::Vec<Tag> raw;
+  // Never changed through a const path. GCC 12 does not split a read-only aggregate into registers, and copies
+  // it through the stack in pieces; with a mutable member no struct of lanes counts as read-only.
+  mutable hn::Vec<Tag> raw;
 };
 
 template <Number To, class From, int N>
@@ -318,6 +332,7 @@ template <class Record, int N>
 BT_KERNEL void findRecords(Simd<int, N> index, std::size_t* offsets) {
   int indices[N];
   index.store(indices);
+  keepInMemory(indices);
   BT_UNROLL
   for (int lane = 0; lane < N; ++lane) {
     offsets[lane] = static_cast<std::size_t>(indices[lane]) * (sizeof(Record) / sizeof(float));

@@ -13,6 +13,7 @@ class RecordStarts {
 public:
   BT_KERNEL explicit RecordStarts(Simd<int, N> index) {
     (bitCast<std::uint32_t>(index) << 1).store(doubled_);
+    keepInMemory(doubled_);
   }
 
   /// In elements of T.

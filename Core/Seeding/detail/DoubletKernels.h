@@ -129,7 +129,7 @@ struct ListDoublets {
 
 /// Flags the pairs that a track from the region can join.
 struct TestDoublets {
-  static constexpr KernelInfo info{"seeding", "TestDoublets"};
+  static constexpr KernelInfo info{"seeding", "TestDoublets", Lanes::floats, 8192, 2};
   PointsView view;
   SeedCuts cuts;
   Span<const Stub> stubs;

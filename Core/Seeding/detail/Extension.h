@@ -4,6 +4,13 @@
 
 namespace bt::detail {
 
+/// Where a stub's next point may lie on one layer.
+template <class Real>
+struct ExtensionWindow {
+  CellBox<IntOf<Real>> box;
+  Real marginU, marginZ;  ///< how far from the stub's helix
+};
+
 /// What a stub's points say about its next one, further in.
 template <class Real>
 class Extension {
@@ -44,8 +51,8 @@ public:
   }
 
   /// The cells that hold every point which could pass, on a layer with these bounds in r and z.
-  BT_KERNEL CellBox<Int> window(MaskOf<Real> wanted, Real phi, Real beamOffset, const Quad<Real>& bounds,
-                                const StationGrid<Real>& grid) const {
+  BT_KERNEL ExtensionWindow<Real> window(MaskOf<Real> wanted, Real phi, Real beamOffset,
+                                         const Quad<Real>& bounds, const StationGrid<Real>& grid) const {
     const Real nearest = max(bounds.a - beamOffset, 1.0F);
     const Real longest = chordTo(nearest);
     const Real kinks = kinkScale(abs(aimed_) + spread_, secantSquared_, cuts_);
@@ -56,7 +63,7 @@ public:
     const Real far = min(max(one, two), longest);
     wanted = wanted && near <= far && nearest < inner_.r;
     if (!any(wanted)) {
-      return {Int{0}, Int{0}, Int{0}, Int{0}};
+      return {{Int{0}, Int{0}, Int{0}, Int{0}}, Real{0}, Real{0}};
     }
 
     const Real span = far + chord_.length;
@@ -72,12 +79,27 @@ public:
     // A track beside the predicted one, or slanted to the radius, meets the layer after another path.
     const Real slant = min(fma(marginU, inverseR, abs(sineAt(max(last.r, nearest)))), 0.9F);
     const Real reach = marginU * inverseR * fma(slant, slant, Real{1});
-    const Real margin =
-        fma(abs(cotTheta_) + abs(last.zOverR), marginU * slant, marginZ(far, kinks, grid.varianceZ)) *
-        inverseR;
-    return grid.box(wanted, phi + min(first.turn, last.turn) - reach,
-                    phi + max(first.turn, last.turn) + reach, min(first.zOverR, last.zOverR) - margin,
-                    max(first.zOverR, last.zOverR) + margin);
+    const Real alongZ = marginZ(far, kinks, grid.varianceZ);
+    const Real margin = fma(abs(cotTheta_) + abs(last.zOverR), marginU * slant, alongZ) * inverseR;
+    // `test` goes by the curvature through the next point, which the errors and the arcs follow.
+    constexpr float room = 1.5F;
+    const Real sharpest = abs(aimed_) + marginU / lever;
+    const Real excess = arcOver(span, sharpest) - span;
+    return {
+        grid.box(wanted, phi + min(first.turn, last.turn) - reach, phi + max(first.turn, last.turn) + reach,
+                 min(first.zOverR, last.zOverR) - margin, max(first.zOverR, last.zOverR) + margin),
+        fma(excess * far, sharpest, room * marginU), fma(excess, abs(cotTheta_), room * alongZ)};
+  }
+
+  /// A quick sieve before `test`, from a point's position alone.
+  BT_KERNEL MaskOf<Real> mayPass(const ExtensionWindow<Real>& window, const Quad<Real>& next) const {
+    const Real x = inner_.x - next.a;
+    const Real y = inner_.y - next.b;
+    const Real chord = sqrt(dot(x, x, y, y));
+    const Real missU =
+        dot(dot(x, chord_.y, -y, chord_.x), chord_.inverse, -0.5F * aimed_ * chord, chord + chord_.length);
+    const Real missZ = fma(cotTheta_, chord, next.c - z_);
+    return abs(missU) < window.marginU && abs(missZ) < window.marginZ;
   }
 
   struct Verdict {

@@ -3,6 +3,7 @@
 // Stubs grow inwards, a point at a time.
 
 #include "Core/Seeding/detail/Extension.h"
+#include "Core/Tracking/RunGroup.h"
 
 namespace bt::detail {
 
@@ -20,7 +21,7 @@ struct PairCounts {
 
 /// Finds each stub's best next points, on all layers that may come next.
 struct ExtendStubs {
-  static constexpr KernelInfo info{"seeding", "ExtendStubs", Lanes::floats, 1024};
+  static constexpr KernelInfo info{"seeding", "ExtendStubs", Lanes::floats, 1024, 2};
   PointsView view;
   Span<const NodeRecord> nodes;
   SeedCuts cuts;
@@ -65,30 +66,29 @@ struct ExtendStubs {
 
   /// `allowed` counts down the points that may still be tried, and ends below 0 if there were more.
   template <class Real, class Int>
-  BT_KERNEL void scan(const Extension<Real>& extension, const StationGrid<Real>& grid, CellBox<Int> box,
-                      Int& allowed, Ranking<Real>& ranking) const {
-    Int next{0};
-    Int end{0};
-    while (true) {
-      for (auto idle = next >= end && box.rows > 0; any(idle); idle = next >= end && box.rows > 0) {
-        const Int start = grid.rowStart(box.firstRow);
-        const Int begin = gather(view.cellOffsets, start + box.etaBegin);
-        const Int inRow = select(idle, gather(view.cellOffsets, start + box.etaEnd) - begin, 0);
-        next = select(idle, begin, next);
-        end = select(idle, begin + min(inRow, max(allowed, 0)), end);
+  BT_KERNEL void scan(const Extension<Real>& extension, const StationGrid<Real>& grid,
+                      const ExtensionWindow<Real>& window, Int& allowed, Ranking<Real>& ranking) const {
+    const CellBox<Int>& box = window.box;
+    for (int firstRow = 0; any(box.rows > firstRow); firstRow += RunGroup<Int>::runs) {
+      RunGroup<Int> group;
+      BT_UNROLL
+      for (int run = 0; run < group.runs; ++run) {
+        Int begin{0};
+        Int inRow{0};
+        if (run < 2 || any(box.rows > firstRow + 2)) {
+          const Int start = grid.rowStart(box.firstRow + (firstRow + run));
+          begin = gather(view.cellOffsets, start + box.etaBegin);
+          inRow = select(box.rows > firstRow + run, gather(view.cellOffsets, start + box.etaEnd) - begin, 0);
+        }
+        group.set(run, begin, min(inRow, max(allowed, 0)));
         allowed = max(allowed - inRow, -1);
-        box.firstRow += oneIf<Int>(idle);
-        box.rows -= oneIf<Int>(idle);
       }
-      const auto busy = next < end;
-      if (!any(busy)) {
-        return;
-      }
-      const auto verdict = extension.test(gatherPoint(view.points, select(busy, next, 0)));
-      if (any(busy && verdict.passes)) {
-        ranking.offer(busy && verdict.passes, next, verdict.chi2 + log(verdict.variances));
-      }
-      next += oneIf<Int>(busy);
+      group.forEachSieved(
+          view.points, [&](const Quad<Real>& place) { return extension.mayPass(window, place); },
+          [&](MaskOf<Real> exists, Int point) {
+            const auto verdict = extension.test(gatherPoint(view.points, point));
+            ranking.offer(exists && verdict.passes, point, verdict.chi2 + log(verdict.variances));
+          });
     }
   }
 

@@ -60,7 +60,7 @@ PointIndex indexPoints(Queue& queue, const SeedingPlan& plan, const Hits& hits, 
     const int perLayer = (offsets[event + 1] - offsets[event]) / plan.stationOfLayer.size();
     const int bits = static_cast<int>(std::bit_width(static_cast<unsigned>(perLayer))) + 2;
     events[event].firstCell = static_cast<int>(cells);
-    events[event].etaBins = 1 << (bits - 1) / 2;
+    events[event].etaBins = 1 << (bits + 1) / 2;
     events[event].phiBins = (1 << bits) / events[event].etaBins;
     cells += std::int64_t{plan.stations.size()} << bits;
     if (beamSpot != nullptr) {

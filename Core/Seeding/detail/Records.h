@@ -86,6 +86,15 @@ struct CellBox {
   Int firstRow, rows, etaBegin, etaEnd;
 };
 
+/// asinh to within 0.06, by reading a float's bits as its logarithm. It never falls, which is all that bins
+/// need.
+template <class Real>
+BT_KERNEL Real roughEta(Real zOverR) {
+  constexpr float logPerBit = 0.693147F / (1 << 23);
+  const Real growth = abs(zOverR) + sqrt(fma(zOverR, zOverR, Real{1}));
+  return copySign(convert<float>(bitCast<int>(abs(growth)) - bitCast<int>(1.0F)) * logPerBit, zOverR);
+}
+
 /// The cells of one station in one event. Eta, as seen from the origin, runs fastest: unlike z or r it hardly
 /// changes while a track crosses a thick layer.
 template <class Real>
@@ -109,7 +118,7 @@ struct StationGrid {
   /// What lies beyond the layer's ends belongs to its outermost bins.
   BT_KERNEL Int etaBin(Real zOverR) const {
     const Real bins = convert<float>(etaBins);
-    return convert<int>(clamp((asinh(zOverR) - etaMin) * inverseEtaRange * bins, 0.0F, bins - 1.0F));
+    return convert<int>(clamp((roughEta(zOverR) - etaMin) * inverseEtaRange * bins, 0.0F, bins - 1.0F));
   }
 
   BT_KERNEL Int rowStart(Int anyRow) const { return firstCell + (anyRow & (phiBins - 1)) * etaBins; }

@@ -98,7 +98,7 @@ struct Split {
 };
 
 /// Each tree is filled up to its depth and folded from the leaves up. Every lane then does the same work, and
-/// needs no gather.
+/// needs no gather. One lane, as a GPU thread is, walks down instead, and needs no arrays.
 struct ScoreByTrees {
   static constexpr KernelInfo info{"track_selection", "ScoreByTrees", Lanes::floats, 2048};
   FeatureSpans features;
@@ -107,6 +107,19 @@ struct ScoreByTrees {
   Span<const float> leaves;
   float bias;
   Span<float> score;
+
+  BT_KERNEL void operator()(Items<1> item) const {
+    float sum = bias;
+    for (int tree = 0, firstLeaf = 0; tree < depths.size(); firstLeaf += 1 << depths[tree++]) {
+      int node = 0;
+      for (int width = 1; width < 1 << depths[tree]; width *= 2) {
+        const Split split = splits[firstLeaf - tree + (1 << depths[tree]) - 2 * width + node];
+        node = 2 * node + (item.load(features.values[split.feature]) <= split.threshold ? 0 : 1);
+      }
+      sum += leaves[firstLeaf + node];
+    }
+    item.store(score, sum);
+  }
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {

@@ -58,17 +58,17 @@ struct TrimTracks {
   }
 };
 
-/// Offers the plan up to `pickup` to the tracks that are still wanted.
+/// Offers the plans from `first` up to `pickup` to the tracks that are still wanted.
 struct OpenBackwardRoutes {
   static constexpr KernelInfo info{"tracking", "OpenBackwardRoutes"};
   Span<const int> keep;
-  int pickup;
+  int first, pickup;
   Span<int> begin, end;
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
-    items.store(begin, 0);
-    items.store(end, select(items.load(keep) != 0, Ints<N>{pickup}, 0));
+    items.store(begin, first);
+    items.store(end, select(items.load(keep) != 0, Ints<N>{pickup}, first));
   }
 };
 

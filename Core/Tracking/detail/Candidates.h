@@ -46,7 +46,8 @@ struct CandidateView {
   Span<float> chi2, score;
   Span<int> track;  ///< row of the output that the candidate's seed has
   Span<int> tally;
-  Span<int> node;  ///< its last stop in the history; -1 for none yet
+  Span<int> node;     ///< its last stop in the history; -1 for none yet
+  Span<int> lastHit;  ///< the record that it took last; -1 for none yet
 };
 
 /// Every stop that a candidate ever made, linked to the one before.
@@ -93,9 +94,10 @@ struct ScoreView {
 
 /// The ways in which candidates could go on: with one of their hits, or without any.
 struct OptionView {
-  Span<int> parent, stop, tally;
+  Span<int> parent, tally;
   ScoreView rated;
-  Span<int> track;
+  Span<int> track, stop;
+  Span<int> lastHit;  ///< the parent's
   Span<float> score;
 };
 

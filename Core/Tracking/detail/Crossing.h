@@ -24,6 +24,11 @@ struct Spread {
     }
     return grown;
   }
+
+  /// By how much the variance of u (0) or z (1) may grow within that path either way; at most fourfold.
+  BT_KERNEL Real growthWithin(Real path, int i) const {
+    return clamp(fma(fma(quadratic(i, i), path, abs(linear(i, i))), path / here(i, i), 1.0F), 1.0F, 4.0F);
+  }
 };
 
 /// A candidate in a layer: on its middle surface, or at one of its hits.
@@ -104,21 +109,38 @@ struct Encounter {
   SymMatrix<Real, 2> covariance;  ///< the track's
 
   BT_KERNEL Real chi2() const { return chi2Of(residual, covariance); }
+  /// Of the covariance of both together.
+  BT_KERNEL Real determinant() const {
+    const auto sum = [&](int i, int j) { return residual.covariance(i, j) + covariance(i, j); };
+    return dot(sum(0, 0), sum(1, 1), -sum(1, 0), sum(1, 0));
+  }
 };
 
-/// Goes on to the hit's own cylinder or disc, to second order. In a thin layer the covariance stays.
 template <class Real>
-BT_KERNEL Encounter<Real> encounterOf(const Crossing<Real>& crossing, const Hit<Real>& hit, bool thick) {
+struct Arrival {
+  HelixPoint<Real> point;
+  Real path;
+};
+
+/// Goes on to the cylinder or disc through (x, y, z), to second order.
+template <class Real>
+BT_KERNEL Arrival<Real> atDepthOf(const Crossing<Real>& crossing, Real x, Real y, Real z) {
   HelixPoint<Real> point = crossing.point;
-  const Real depth =
-      select(crossing.barrel, dot(hit.x, hit.x - point.x, hit.y, hit.y - point.y), hit.z - point.z);
-  const Real path = depth / select(crossing.barrel, point.along(hit.x, hit.y), point.cotTheta);
+  const Real depth = select(crossing.barrel, dot(x, x - point.x, y, y - point.y), z - point.z);
+  const Real path = depth / select(crossing.barrel, point.along(x, y), point.cotTheta);
   const Real turn = crossing.curvature * path;
   const Real halfTurn = 0.5F * turn;
   point.x = fma(path, fma(-halfTurn, point.sinPhi, point.cosPhi), point.x);
   point.y = fma(path, fma(halfTurn, point.cosPhi, point.sinPhi), point.y);
   point.z = fma(path, point.cotTheta, point.z);
   point.turn(fma(-turn, halfTurn, 1.0F), turn);
+  return {point, path};
+}
+
+/// In a thin layer the covariance stays that of the crossing.
+template <class Real>
+BT_KERNEL Encounter<Real> encounterOf(const Crossing<Real>& crossing, const Hit<Real>& hit, bool thick) {
+  const auto [point, path] = atDepthOf(crossing, hit.x, hit.y, hit.z);
   return {point, path, residualOf(point, hit), thick ? crossing.spread.after(path) : crossing.spread.here};
 }
 

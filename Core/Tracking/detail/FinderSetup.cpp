@@ -21,7 +21,7 @@ RegionScorers scorersOf(const RegionPlan& plan, const IterationConfig& config, c
   };
   return {search, forStep(config.pickScorer, search.rescores),
           forStep(config.postFitScorer, search.rescores || config.backwardSearch),
-          forStep(config.duplicateScorer, false)};
+          forStep(config.duplicateScorer, false), name};
 }
 
 bool hasMaterial(const Detector& detector) {
@@ -55,7 +55,6 @@ DirectionSetup directionOf(const IterationConfig& config, bool backward, const D
   for (int index = 0; index < view.layers.size(); ++index) {
     const LayerRecord& layer = view.layers[index];
     features.thick |= 2 * layer.halfThickness > thickestSensor;
-    features.strips |= layer.strips > 0;
     features.blindSpots |= layer.gapMax > layer.gapMin || layer.deadRegions > 0;
   }
   features.overlaps = !view.modules.empty() && limits.overlapChi2 > 0 && !limits.bestHit;
@@ -91,24 +90,28 @@ FinderSetup::FinderSetup(const Detector& geometry, const IterationConfig& config
     layers.push_back({layer.kind == LayerKind::barrel, layer.pixel, layer.stereo, layer.subdetector});
   }
   traits = layers;
-  std::vector<int> lengths;
+  std::vector<int> planned;
+  std::vector<int> offsets{0};
   std::vector<int> steps;
+  int longest = 0;
   for (const RegionPlan& plan : config.regions) {
     scorers.push_back(scorersOf(plan, config, catalogs));
-    plans.emplace_back(plan.layers);
-    const int length = plans.back().size();
-    lengths.push_back(length);
+    const int length = static_cast<int>(plan.layers.size());
     const std::size_t first = steps.size();
-    steps.resize(first + detector.layers.size(), plan.pickup + 1);
+    steps.resize(first + detector.layers.size(), offsets.back() + plan.pickup + 1);
     for (int position = plan.pickup; position < length && !config.orderByPath; ++position) {
-      steps[first + plan.layers[position]] = position + 1;
+      steps[first + plan.layers[position]] = offsets.back() + position + 1;
     }
+    planned.insert(planned.end(), plan.layers.begin(), plan.layers.end());
+    offsets.push_back(offsets.back() + length);
+    longest = std::max(longest, length);
   }
+  plans = planned;
+  planOffsets = offsets;
   stepAfterLayer = steps;
-  planLengths = lengths;
   // A layer gives a hit and an overlap at most, and a hole besides if the backward search tries it again.
   const bool overlaps = forward.features.overlaps || backward.features.overlaps;
-  mostStopsAdded = std::ranges::max(lengths) * (1 + (overlaps ? 1 : 0) + (config.backwardSearch ? 1 : 0));
+  mostStopsAdded = longest * (1 + (overlaps ? 1 : 0) + (config.backwardSearch ? 1 : 0));
   withStops = config.backwardSearch || hasMaterial(detector);
 }
 

@@ -16,13 +16,16 @@ struct DirectionSetup {
 /// The scorer for each step. One that is empty leaves the scores as they are.
 struct RegionScorers {
   TrackScorer search, pick, postFit, duplicates;
+  std::string name;  ///< of the first, from which the others follow
 };
 
 /// An iteration with its names resolved and its plans as tables.
 struct FinderSetup {
   FinderSetup(const Detector& geometry, const IterationConfig& config, const Catalogs& catalogs);
 
-  int regions() const { return static_cast<int>(plans.size()); }
+  int regions() const { return static_cast<int>(scorers.size()); }
+  int planBegin(int region) const { return planOffsets.host()[region]; }
+  int planLength(int region) const { return planBegin(region + 1) - planBegin(region); }
 
   IterationConfig iteration;
   Detector detector;
@@ -34,11 +37,10 @@ struct FinderSetup {
   DuplicateCleaner duplicateCleaner;
   SeedPartitioner partitioner;
   std::vector<RegionScorers> scorers;
-  std::vector<Column<int>> plans;
-  Column<int> planLengths;
-  int mostStopsAdded = 0;  ///< to a seed, by both searches
-  bool withStops = false;  ///< see TrackView
-  /// By region and then by a seed's last layer: the position in the plan where its search starts.
+  Column<int> plans, planOffsets;  ///< the layers of all regions, end to end
+  int mostStopsAdded = 0;          ///< to a seed, by both searches
+  bool withStops = false;          ///< see TrackView
+  /// By region and then by a seed's last layer: the position in `plans` where its search starts.
   Column<int> stepAfterLayer;
 };
 

@@ -32,11 +32,33 @@ BT_KERNEL Real bendingIn(Real tesla) {
   return tesla * static_cast<float>(-constants::bending);
 }
 
+/// c0 + c1 x + ... + c7 x^7 by Estrin's scheme, whose chain of dependent steps is half as long as Horner's.
+template <class Real>
+BT_KERNEL Real estrin(Real x, const float (&c)[8]) {
+  const Real x2 = square(x);
+  const auto cubic = [&](int k) { return fma(fma(x, c[k + 3], c[k + 2]), x2, fma(x, c[k + 1], c[k])); };
+  return fma(cubic(4), square(x2), cubic(0));
+}
+
+/// Tangents up to this one, as nearly all steps between layers have, need no arc tangent but its series.
+inline constexpr float smallTangent = 0.4F;
+
+/// atan(tangent) / tangent, exact to rounding below smallTangent.
+template <class Real>
+BT_KERNEL Real arcOverTangent(Real tangent) {
+  return estrin(square(tangent),
+                {1, -1.0F / 3, 1.0F / 5, -1.0F / 7, 1.0F / 9, -1.0F / 11, 1.0F / 13, -1.0F / 15});
+}
+
 /// The path for a given w = (2 / curvature) tan(turn / 2), which has no singularity at zero curvature.
 template <class Real>
 BT_KERNEL Real pathFromTangent(Real w, Real curvature) {
   const Real tangent = 0.5F * curvature * w;
-  return select(abs(tangent) > 1e-10F, w * (atan(tangent) / tangent), w);
+  Real ratio = arcOverTangent(tangent);
+  if (const auto large = abs(tangent) > smallTangent; any(large)) {
+    ratio = select(large, atan(tangent) / tangent, ratio);
+  }
+  return w * ratio;
 }
 
 /// To where the track goes out through a cylinder around the beam, within half a turn; NaN if it does not.
@@ -54,7 +76,13 @@ template <class Real>
 BT_KERNEL Real pathToNearest(const HelixPoint<Real>& point, Real curvature, Real x, Real y) {
   const Real along = point.along(x - point.x, y - point.y);
   const Real cosine = fma(-curvature, point.across(x - point.x, y - point.y), 1.0F);
-  return select(abs(curvature) > 1e-12F, atan2(curvature * along, cosine) / curvature, along);
+  const Real sine = curvature * along;
+  const Real straight = along / cosine;
+  Real path = straight * arcOverTangent(curvature * straight);
+  if (const auto large = abs(sine) >= smallTangent * cosine; any(large)) {
+    path = select(large, atan2(sine, cosine) / curvature, path);
+  }
+  return path;
 }
 
 template <class Real>
@@ -68,19 +96,15 @@ inline constexpr float largestTurn = 3.1416F;
 /// (-1)^n x^n / (2 n + first)! summed over n, in x = turn^2; exact to rounding up to largestTurn.
 template <int First, class Real>
 BT_KERNEL Real turnSeries(Real x) {
-  constexpr int terms = 8;
-  double coefficient = 1;
+  static_assert(First == 2 || First == 3);
+  float coefficients[8];
+  double coefficient = First == 2 ? 1.0 / 2 : 1.0 / 6;
   BT_UNROLL
-  for (int k = 2; k <= 2 * (terms - 1) + First; ++k) {
-    coefficient /= k;
+  for (int n = 0; n < 8; ++n) {
+    coefficients[n] = static_cast<float>(coefficient);
+    coefficient /= -(2 * n + First + 1) * (2 * n + First + 2);
   }
-  Real sum{static_cast<float>(-coefficient)};
-  BT_UNROLL
-  for (int n = terms - 2; n >= 0; --n) {
-    coefficient *= (2 * n + First + 1) * (2 * n + First + 2);
-    sum = fma(sum, x, static_cast<float>(n % 2 == 0 ? coefficient : -coefficient));
-  }
-  return sum;
+  return estrin(x, coefficients);
 }
 
 template <class Real>

@@ -16,11 +16,16 @@ HitColumns columnsOf(Queue& queue, const Hits& hits, int layers) {
   return columns;
 }
 
-/// Two to four cells for each hit, narrow in phi as search windows are.
-GridRecord gridFor(int hits, int layers, int firstCell) {
-  const int bits = std::bit_width(static_cast<unsigned>(hits / layers)) + 1;
-  const int qBits = std::max(0, (bits - 4) / 2);
-  return {.firstCell = firstCell, .phiBins = 1 << (bits - qBits), .qBins = 1 << qBits};
+/// Two to four cells for each hit, narrow in phi as search windows are. A row is at least about half as high
+/// as the windows that the layer's strips and its depth ask for.
+GridRecord gridFor(int hitsPerLayer, const LayerRecord& layer, int firstCell) {
+  const int bits = std::bit_width(static_cast<unsigned>(hitsPerLayer)) + 1;
+  const float height = 2 * sqrt(layer.varianceQ) + 0.5F * layer.halfThickness;
+  int qBits = std::max(0, (bits - 4) / 2);
+  while (qBits > 0 && static_cast<float>(1 << qBits) * height > layer.qMax - layer.qMin) {
+    --qBits;
+  }
+  return {.firstCell = firstCell, .phiBins = 1 << (bits - qBits), .qBins = static_cast<float>(1 << qBits)};
 }
 
 void pack(Queue& queue, const Hits& hits, const DetectorView& detector, HitIndex& index) {
@@ -38,18 +43,24 @@ HitIndex packHits(Queue& queue, const Hits& hits, const DetectorView& detector) 
   return index;
 }
 
-HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorView& detector, int algorithm,
+HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorTables& tables, int algorithm,
                    const HitMask* mask, Span<int> invalidCount) {
   if (mask != nullptr && mask->used.size() != hits.size()) {
     throw InputError(concat("a mask for ", mask->used.size(), " hits came with ", hits.size(), " hits"));
   }
+  const DetectorView detector = tables.on(queue);
   const Span<const LayerRecord> layers = detector.layers;
+  const Span<const LayerRecord> layersOnHost = tables.host().layers;
   const auto offsets = hits.offsets.host();
   std::vector<GridRecord> grids;
   std::int64_t cells = 0;
   for (int event = 0; event < hits.events(); ++event) {
-    grids.push_back(gridFor(offsets[event + 1] - offsets[event], layers.size(), static_cast<int>(cells)));
-    cells += std::int64_t{layers.size()} * grids.back().phiBins * grids.back().qBins;
+    const int perLayer = (offsets[event + 1] - offsets[event]) / layers.size();
+    for (int layer = 0; layer < layers.size(); ++layer) {
+      const GridRecord& grid =
+          grids.emplace_back(gridFor(perLayer, layersOnHost[layer], static_cast<int>(cells)));
+      cells += grid.phiBins * static_cast<std::int64_t>(grid.qBins);
+    }
   }
 
   // Lanes with nothing to look at fetch record 0, so there always is one.

@@ -2,6 +2,7 @@
 
 #include "Core/Compute/Queue.h"
 #include "Core/Data/Hits.h"
+#include "Core/Tracking/detail/DetectorTables.h"
 #include "Core/Tracking/detail/HitKernels.h"
 
 namespace bt::detail {
@@ -26,7 +27,7 @@ HitIndex packHits(Queue& queue, const Hits& hits, const DetectorView& detector);
 
 /// Hits that are masked, for the algorithm or by `mask` if there is one, or unusable, are in no cell. The
 /// latter are counted.
-HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorView& detector, int algorithm,
+HitIndex indexHits(Queue& queue, const Hits& hits, const DetectorTables& tables, int algorithm,
                    const HitMask* mask, Span<int> invalidCount);
 
 }  // namespace bt::detail

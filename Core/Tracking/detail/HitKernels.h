@@ -8,11 +8,11 @@
 
 namespace bt::detail {
 
-/// How finely one event's layers are cut. It depends on that event alone.
+/// How finely one layer of one event is cut. It depends on that event alone.
 struct alignas(16) GridRecord {
   int firstCell;
   int phiBins;  ///< a power of two
-  int qBins;
+  float qBins;
   int unused;
 };
 
@@ -21,11 +21,11 @@ template <class Real>
 struct LayerGrid {
   using Int = IntOf<Real>;
 
-  BT_KERNEL LayerGrid(Span<const GridRecord> grids, Int event, Int layer) {
-    const auto record = gatherQuad(grids, event, 0);
+  BT_KERNEL LayerGrid(Span<const GridRecord> grids, Int place) {
+    const auto record = gatherQuad(grids, place, 0);
+    firstCell = bitCast<int>(record.a);
     phiBins = bitCast<int>(record.b);
-    qBins = bitCast<int>(record.c);
-    firstCell = bitCast<int>(record.a) + layer * qBins * phiBins;
+    qBins = record.c;
   }
 
   /// Not yet wrapped. Angles beyond two turns, and NaN, give some bin.
@@ -35,14 +35,14 @@ struct LayerGrid {
 
   /// What lies beyond the layer's ends belongs to its outermost bins.
   BT_KERNEL Int qBin(Real q, const LayerShape<Real>& shape) const {
-    const Real bins = convert<float>(qBins);
-    return convert<int>(clamp((q - shape.qMin) * shape.inverseLength * bins, 0.0F, bins - 1.0F));
+    return convert<int>(clamp((q - shape.qMin) * shape.inverseLength * qBins, 0.0F, qBins - 1.0F));
   }
 
   BT_KERNEL Int wrap(Int bin) const { return bin & (phiBins - 1); }
   BT_KERNEL Int rowStart(Int row) const { return firstCell + row * phiBins; }
 
-  Int firstCell, phiBins, qBins;
+  Int firstCell, phiBins;
+  Real qBins;
 };
 
 /// The largest variances in r phi and in q among the hits of one layer of one event, as the bits of floats.
@@ -54,7 +54,7 @@ struct alignas(16) CoarsestRecord {
 struct HitIndexView {
   Span<const HitRecord> records;
   Span<const int> cellOffsets;
-  Span<const GridRecord> grids;
+  Span<const GridRecord> grids;  ///< by event, then layer
   /// If not empty, a seed may take only the hits that have 0 here, or its own number + 1.
   Span<const int> users;
   Span<const CoarsestRecord> coarsest;  ///< by event, then layer
@@ -110,7 +110,7 @@ struct FindHitCells {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     const Hit<Real> hit = hits.load(items);
-    const LayerGrid<Real> grid{grids, items.load(event), hit.layer};
+    const LayerGrid<Real> grid{grids, items.load(event) * layers.size() + hit.layer};
     const auto barrel = gatherSurface(layers, hit.layer).barrel;
     const LayerShape<Real> shape = gatherShape(layers, hit.layer);
     const Real radiusSquared = dot(hit.x, hit.x, hit.y, hit.y);

@@ -133,16 +133,19 @@ BT_KERNEL MaterialEffect<Real> effectOf(const Surface<Real>& layer, const HelixP
   }
   constexpr auto mass = static_cast<float>(constants::pionMass);
   constexpr float longestCrossing = 20;  // in thicknesses: a sensor is not endless
-  const Real toLayer = select(layer.barrel, square(point.along(point.x, point.y)) / point.radiusSquared(),
-                              square(point.cotTheta));
-  const Real normalSquared = select(layer.planar, square(approachTo(layer, point)), toLayer);
-  const Real crossing = min(sqrt(fma(point.cotTheta, point.cotTheta, 1.0F) / normalSquared), longestCrossing);
+  const Real toLayer = select(layer.barrel, point.along(point.x, point.y), point.cotTheta);
+  const Real normal = select(layer.planar, approachTo(layer, point), toLayer);
+  const Real normalNorm = select(layer.barrel && !layer.planar, point.radiusSquared(), 1.0F);
+  const Real crossing =
+      min(sqrt(fma(point.cotTheta, point.cotTheta, 1.0F) * normalNorm) / abs(normal), longestCrossing);
   const Real momentumSquared = square(momentum);
+  const Real inverseSquared = 1.0F / momentumSquared;
   const Real energy = sqrt(momentumSquared + mass * mass);
-  const Real width = scatteringWidth(momentum, momentum / energy, layer.radiationLengths * crossing);
+  const Real variance = scatteringVariance(inverseSquared, fma(inverseSquared, mass * mass, 1.0F),
+                                           layer.radiationLengths * crossing);
   const Real gain = -sense * meanEnergyLoss(momentum, mass, layer.xi * crossing);
   const Real after = max(fma(gain, fma(energy, 2.0F, gain), momentumSquared), 0.25F * momentumSquared);
-  return {select(present, square(width), 0.0F), select(present, sqrt(momentumSquared / after), 1.0F)};
+  return {select(present, variance, 0.0F), select(present, sqrt(momentumSquared / after), 1.0F)};
 }
 
 /// What the field across the track has done to its dip, to first order, at the end of a step. It keeps p.

@@ -14,6 +14,12 @@ struct RouteView {
   Span<int> begin, end;
 };
 
+/// The plans of all regions lie end to end. This is the part that a piece of the track table uses.
+struct PlanRange {
+  int begin, end;
+  int longest;  ///< the most layers in one plan
+};
+
 /// The rows that a search starts from, for one piece of the track table.
 struct StartView {
   TrackView table;
@@ -32,10 +38,23 @@ struct MeasurePlan {
   static constexpr KernelInfo info{"tracking", "MeasurePlan"};
   StartView starts;
   RouteView plan;
+  PlanRange range;
   DetectorView detector;
   float sense;
-  Span<float> paths;  ///< by position in the plan, then item
+  Span<float> paths;  ///< by position in the range, then item
   int stride;
+
+  /// Where a start meets a layer's surface, and how far in q it may stray from there.
+  template <class Real>
+  struct Reach {
+    Real path{0}, q{0}, margin{0};
+  };
+
+  /// As the two sides of a stereo layer do.
+  BT_KERNEL static bool shareSurface(const LayerRecord& a, const LayerRecord& b) {
+    return a.barrel == b.barrel && a.position == b.position && a.halfThickness == b.halfThickness &&
+           a.normalMargin == b.normalMargin;
+  }
 
   template <int N>
   BT_KERNEL void operator()(Items<N> items) const {
@@ -52,21 +71,30 @@ struct MeasurePlan {
     // Three times the scattering in a radiation length or so, for each mm of path.
     const Real scattering = 0.03F * softness * secant;
 
-    for (int position = 0; any(end > position); ++position) {
-      const Int layer{plan.layers[position]};
-      const LayerShape<Real> shape = gatherShape(detector.layers, layer);
-      const auto barrel = gatherSurface(detector.layers, layer).barrel;
+    Reach<Real> reach;
+    int reachedLayer = -1;
+    for (int position = range.begin; any(end > position); ++position) {
+      const int index = plan.layers[position];
+      const LayerRecord& layer = detector.layers[index];
+      const LayerShape<Real> shape{layer.position,     layer.halfThickness, layer.qMin,
+                                   layer.qMax,         layer.varianceRPhi,  layer.varianceQ,
+                                   layer.normalMargin, layer.inverseLength};
+      const MaskOf<Real> barrel{layer.barrel > 0};
       const auto wanted = begin <= position && end > position && liesAhead(state.point, barrel, shape, sense);
       Real path{bitCast<float>(0x7FC00000)};
       if (any(wanted)) {
-        const Crossing<Real> crossing = crossingOf(state, barrel, shape, detector.field, sense);
-        const Footprint<Real> footprint = footprintOf(crossing, shape);
-        const Real margin = fma(sqrt(footprint.varianceQ), 5.0F, footprint.depthQ + 5.0F) +
-                            scattering * abs(crossing.path) * footprint.perDepth;
-        const auto near = crossing.reached && footprint.insideBy(shape.qMin, shape.qMax) > -margin;
-        path = select(wanted && near, sense * crossing.path, path);
+        if (reachedLayer < 0 || !shareSurface(layer, detector.layers[reachedLayer])) {
+          const Crossing<Real> crossing = crossingOf(state, barrel, shape, detector.field, sense);
+          const Footprint<Real> footprint = footprintOf(crossing, shape);
+          reach = {select(crossing.reached, sense * crossing.path, path), footprint.q,
+                   fma(sqrt(footprint.varianceQ), 5.0F, footprint.depthQ + 5.0F) +
+                       scattering * abs(crossing.path) * footprint.perDepth};
+          reachedLayer = index;
+        }
+        const auto near = min(reach.q - shape.qMin, shape.qMax - reach.q) > -reach.margin;
+        path = select(wanted && near, reach.path, path);
       }
-      items.store(paths, path, position * stride);
+      items.store(paths, path, (position - range.begin) * stride);
     }
   }
 };
@@ -76,6 +104,7 @@ struct ListRoutes {
   static constexpr KernelInfo info{"tracking", "ListRoutes", Lanes::one};
   StartView starts;
   RouteView plan;
+  PlanRange range;
   Span<const HitRecord> records;
   Span<float> paths;
   int stride;
@@ -83,23 +112,37 @@ struct ListRoutes {
   Span<int> layers;  ///< room for a whole plan for each item
   Span<int> hasRoute;
 
-  BT_KERNEL bool startsOn(int row, int layer) const {
-    const Span<int> hits = starts.table.hits.slice(starts.table.hitBegin[row], starts.table.hitCount[row]);
-    bool found = false;
+  BT_KERNEL bool hasHitOn(Span<const int> hits, int layer) const {
     for (int k = 0; k < hits.size(); ++k) {
-      found = found || records[hits[k]].layer == layer;
+      if (records[hits[k]].layer == layer) {
+        return true;
+      }
     }
-    return found;
+    return false;
   }
 
   BT_KERNEL void operator()(int item) const {
     const int track = starts.firstTrack + item;
-    const int first = item * plan.layers.size();
-    const auto pathAt = [&](int position) { return paths[position * stride + item]; };
-    int end = first;
+    const int first = item * range.longest;
+    const auto pathAt = [&](int position) { return paths[(position - range.begin) * stride + item]; };
+    int near = first;
     for (int k = 0; k < plan.end[track] - plan.begin[track]; ++k) {
-      const int position = backward ? plan.end[track] - 1 - k : plan.begin[track] + k;
-      if (!isFinite(pathAt(position)) || startsOn(starts.rowOf(track), plan.layers[position])) {
+      layers[near] = backward ? plan.end[track] - 1 - k : plan.begin[track] + k;
+      near += isFinite(pathAt(layers[near])) ? 1 : 0;
+    }
+
+    const int row = starts.rowOf(track);
+    const Span<const int> hits =
+        starts.table.hits.slice(starts.table.hitBegin[row], starts.table.hitCount[row]);
+    const auto bitOf = [](int layer) { return std::uint64_t{1} << (layer & 63); };
+    std::uint64_t maybeHit = 0;
+    for (int k = 0; near > first && k < hits.size(); ++k) {
+      maybeHit |= bitOf(records[hits[k]].layer);
+    }
+    int end = first;
+    for (int k = first; k < near; ++k) {
+      const int position = layers[k];
+      if (const int layer = plan.layers[position]; (maybeHit & bitOf(layer)) != 0 && hasHitOn(hits, layer)) {
         continue;
       }
       int place = end++;

@@ -37,22 +37,16 @@ public:
   void run(int rows) {
     start(rows);
     for (int step = 0; count_ > 0; ++step) {
-      queue_.clear(flags_);
-      queue_.launch(count_, SearchLayer{candidates_, in_.tracks.event, in_.tracks.seed, routes_, step, sense_,
-                                        in_.detector, in_.windows, in_.index, limits_, in_.features,
-                                        hitsKept_, in_.scorer->weighsChance, findings_, flags_,
-                                        in_.cappedCount, in_.crowdedCount});
-      const std::vector<int> flags = queue_.download(flags_);
+      const LayerOutcome outcome = searchLayer(step);
       // When a seed leaves changes no result. It needs scores, which the first step gives.
-      const bool retiring = step > 0 && !limits_.bestHit && flags[SearchLayer::endedCount] > count_ / 4;
-      if (retiring) {
+      if (step > 0 && !limits_.bestHit && outcome.ended > count_ / 4) {
         retire(findings_.layer);
+        chooseNextCandidates(queue_.read(countOptions(), count_));
+      } else if (outcome.someCrossed || step == 0 || in_.features.overlaps) {
+        // If no candidate crossed its layer, choosing again changes nothing, unless overlaps moved scores.
+        chooseNextCandidates(outcome.options);
       }
-      // If no candidate crossed its layer, choosing again would change nothing, unless overlaps moved scores.
-      if (flags[SearchLayer::someCrossed] != 0 || step == 0 || retiring || in_.features.overlaps) {
-        chooseNextCandidates();
-      }
-      if (flags[SearchLayer::someGoOn] == 0) {
+      if (!outcome.someGoOn) {
         retire({});
         break;
       }
@@ -60,6 +54,32 @@ public:
   }
 
 private:
+  struct LayerOutcome {
+    int options, ended;
+    bool someCrossed, someGoOn;
+  };
+
+  LayerOutcome searchLayer(int step) {
+    // The flags follow the number of options, so that one copy fetches both.
+    const Span<int> flags = optionOffsets_.slice(count_ + 1, SearchLayer::flagCount);
+    queue_.clear(flags);
+    queue_.launch(count_,
+                  SearchLayer{candidates_, in_.tracks.event, in_.tracks.seed, routes_, step, sense_,
+                              in_.detector, in_.windows, in_.index, limits_, in_.features, hitsKept_,
+                              in_.scorer->weighsChance, findings_, flags, in_.cappedCount, in_.crowdedCount});
+    countOptions();
+    const std::vector<int> fetched = queue_.download(optionOffsets_.slice(count_, 1 + flags.size()));
+    const auto flag = [&](SearchLayer::Flag name) { return fetched[1 + name]; };
+    return {fetched[0], flag(SearchLayer::endedCount), flag(SearchLayer::someCrossed) != 0,
+            flag(SearchLayer::someGoOn) != 0};
+  }
+
+  Span<int> countOptions() {
+    const Span<int> offsets = optionOffsets_.first(count_ + 1);
+    prefixSum(queue_, findings_.optionCount.first(count_), offsets);
+    return offsets;
+  }
+
   void start(int rows) {
     Span<int> chosen;
     count_ = rows;
@@ -78,12 +98,11 @@ private:
 
   Span<int> findRoutes(int rows) {
     const int stride = strideFor(rows);
-    const std::int64_t length = in_.plan.layers.size();
-    const Span<float> paths = reals(length * stride);
-    const Span<int> layers = integers(length * rows);
+    const Span<float> paths = reals(std::int64_t{in_.range.end - in_.range.begin} * stride);
+    const Span<int> layers = integers(std::int64_t{in_.range.longest} * rows);
     const Span<int> hasRoute = integers(rows);
-    queue_.launch(rows, MeasurePlan{starts_, in_.plan, in_.detector, sense_, paths, stride});
-    queue_.launch(rows, ListRoutes{starts_, in_.plan, in_.index.records, paths, stride, backward_,
+    queue_.launch(rows, MeasurePlan{starts_, in_.plan, in_.range, in_.detector, sense_, paths, stride});
+    queue_.launch(rows, ListRoutes{starts_, in_.plan, in_.range, in_.index.records, paths, stride, backward_,
                                    backward_ || in_.iteration->orderByPath, layers, hasRoute});
     routes_.layers = layers;
     return hasRoute;
@@ -92,39 +111,39 @@ private:
   void allocate(int seeds) {
     const int capacity = seeds * candidatesPerSeed(limits_);
     const int stride = strideFor(capacity);
+    const auto columns = [&](int count) { return std::int64_t{count} * stride; };
     for (CandidateView* view : {&candidates_, &next_}) {
-      *view = {{reals(std::int64_t{stateFields} * stride), stride},
-               reals(capacity),
-               reals(capacity),
-               integers(capacity),
-               integers(capacity),
-               integers(capacity)};
+      *view = {{reals(columns(stateFields)), stride},
+               reals(stride),
+               reals(stride),
+               integers(stride),
+               integers(stride),
+               integers(stride),
+               integers(stride)};
     }
-    const std::int64_t slots = std::int64_t{stride} * hitsKept_;
+    const std::int64_t slots = columns(std::max(hitsKept_, BestHits<1>::atHand));
     findings_ = {integers(slots),    reals(slots),       stride,
                  integers(capacity), integers(capacity), integers(capacity),
                  integers(capacity), integers(capacity), reals(capacity)};
     const int options = seeds * margin_;
+    const int padded = options + 2 * margin_;
     options_ = {integers(options),
-                integers(options),
                 integers(options),
                 {integers(options), integers(options), integers(options), integers(options), reals(options),
                  reals(options)},
-                integers(options + 2 * margin_).slice(margin_, options),
-                reals(options + 2 * margin_).slice(margin_, options)};
-    const std::int64_t nodes =
-        std::int64_t{capacity} * in_.plan.layers.size() * (in_.features.overlaps ? 2 : 1);
+                integers(padded).slice(margin_, options),
+                integers(padded).slice(margin_, options),
+                integers(padded).slice(margin_, options),
+                reals(padded).slice(margin_, options)};
+    const std::int64_t nodes = std::int64_t{capacity} * in_.range.longest * (in_.features.overlaps ? 2 : 1);
     history_ = {integers(nodes), integers(nodes)};
-    optionOffsets_ = integers(capacity + 1);
+    optionOffsets_ = integers(capacity + 1 + SearchLayer::flagCount);
     keep_ = integers(options);
     chosen_ = integers(options);
-    flags_ = integers(SearchLayer::flagCount);
   }
 
-  void chooseNextCandidates() {
+  void chooseNextCandidates(int size) {
     const Span<int> offsets = optionOffsets_.first(count_ + 1);
-    prefixSum(queue_, findings_.optionCount.first(count_), offsets);
-    const int size = limits_.bestHit ? count_ : queue_.read(offsets, count_);
     if (size == 0) {
       count_ = 0;
       return;
@@ -156,14 +175,12 @@ private:
   }
 
   Span<int> chooseBest(int size) {
-    const int whole = size + 2 * margin_;
-    queue_.launch(size, RankRivals{{options_.track.data() - margin_, whole},
-                                   {options_.score.data() - margin_, whole},
-                                   margin_,
-                                   size,
-                                   limits_.candidates,
-                                   limits_.scoreWindow,
-                                   keep_});
+    const auto padded = [&]<class T>(Span<T> column) {
+      return Span<T>{column.data() - margin_, size + 2 * margin_};
+    };
+    queue_.launch(size, RankRivals{padded(options_.track), padded(options_.stop), padded(options_.lastHit),
+                                   padded(options_.score), margin_, size, limits_.candidates,
+                                   limits_.scoreWindow, keep_});
     return chosen_.first(compact(queue_, keep_.first(size), chosen_.first(size)));
   }
 
@@ -234,17 +251,18 @@ private:
   FindingsView findings_{};
   OptionView options_;
   HistoryView history_;
-  Span<int> optionOffsets_, keep_, chosen_, flags_;
+  Span<int> optionOffsets_, keep_, chosen_;
 };
 
 }  // namespace
 
-int seedsPerPiece(const Device& device, const SearchLimits& limits, int planLength) {
+int seedsPerPiece(const Device& device, const SearchLimits& limits, const PlanRange& range) {
   constexpr int optionsOnDevice = 1 << 22;
   constexpr int stepsOnDevice = 1 << 24;
   return device.isHost() ? 512
                          : std::min({1 << 18, optionsOnDevice / optionsPerSeed(limits),
-                                     stepsOnDevice / (candidatesPerSeed(limits) * planLength)});
+                                     stepsOnDevice / std::max(candidatesPerSeed(limits) * range.longest,
+                                                              range.end - range.begin)});
 }
 
 void searchPiece(Queue& queue, const SearchInputs& inputs, int firstTrack, int count) {

@@ -5,7 +5,7 @@
 
 namespace bt::detail {
 
-/// What the search of one region reads and writes, in one direction.
+/// What the search of regions with one scorer reads and writes, in one direction.
 struct SearchInputs {
   const IterationConfig* iteration;
   const TrackScorer* scorer;
@@ -17,7 +17,8 @@ struct SearchInputs {
   DetectorView detector;
   Span<const WindowRecord> windows;
   HitIndexView index;
-  RouteView plan;  ///< each row's range of the region's plan; the search overwrites it
+  RouteView plan;  ///< each row's range of the plans; the search overwrites it
+  PlanRange range;
   TrackView starts;
   Span<const int> source;  ///< see StartView
   TrackView tracks;
@@ -27,7 +28,7 @@ struct SearchInputs {
 };
 
 /// How many seeds to search at a time: what fits a core's cache, or fills a GPU.
-int seedsPerPiece(const Device& device, const SearchLimits& limits, int planLength);
+int seedsPerPiece(const Device& device, const SearchLimits& limits, const PlanRange& range);
 
 /// Follows `count` rows of the track table through the plan, and fills or lengthens them.
 void searchPiece(Queue& queue, const SearchInputs& inputs, int firstTrack, int count);

@@ -3,6 +3,7 @@
 // From one layer to the next. Each candidate lists its options: compatible hits, and going on without one.
 // The best options of each seed become its next candidates.
 
+#include "Core/Compute/NearRows.h"
 #include "Core/Tracking/detail/Ambiguity.h"
 #include "Core/Tracking/detail/Overlap.h"
 #include "Core/Tracking/detail/RouteKernels.h"
@@ -24,6 +25,7 @@ struct StartCandidates {
     items.store(candidates.track, track);
     items.store(candidates.tally, min(gather(starts.table.hitCount, row), Tally::mostAtStart));
     items.store(candidates.node, -1);
+    items.store(candidates.lastHit, -1);
   }
 };
 
@@ -49,6 +51,7 @@ struct ListOptions {
     items.store(options.stop, select(hasHit, gather(findings.record, finding), Stop::none));
     items.store(options.tally, tally);
     items.store(options.track, track);
+    items.store(options.lastHit, gather(candidates.lastHit, parent));
     options.rated.store(
         items, tally, gather(candidates.chi2, parent) + select(hasHit, gather(findings.chi2, finding), 0.0F),
         gather(seedQOverPt, track));
@@ -70,10 +73,13 @@ struct ListCandidates {
 };
 
 /// Keeps the best rows of each track; ties go to the earlier one. Rivals are neighbours, so they are read by
-/// shifted loads: both columns have `margin` spare elements at each end.
+/// shifted loads: the columns have `margin` spare elements at each end.
+///
+/// Rivals that take the same hit go on alike, so the one that trails will hardly catch up, as in Viterbi's
+/// algorithm. Their score window is narrower, and more so if they took the same hit before, too.
 struct RankRivals {
   static constexpr KernelInfo info{"tracking", "RankRivals"};
-  Span<const int> track;
+  Span<const int> track, stop, lastHit;
   Span<const float> score;
   int margin;
   int size;
@@ -89,20 +95,29 @@ struct RankRivals {
     const Int row = items.index();
     const Int own = items.load(track, margin);
     const Real ownScore = scoreAt(0);
-    Real best = ownScore;
+    const Int ownStop = items.load(stop, margin);
+    const Int ownHit = select(ownStop >= 0, ownStop, Stop::none - 1);  // then no rival's
+    const Int ownLastHit = items.load(lastHit, margin);
+    MaskOf<Real> outrun{false};
     Int rank{0};
+    const auto compare = [&](MaskOf<Real> isRival, int shift) {
+      const Real rival = scoreAt(shift);
+      const Real merged = select(items.load(lastHit, margin + shift) == ownLastHit, Real{scoreWindow / 16},
+                                 Real{scoreWindow / 4});
+      const Real window = select(items.load(stop, margin + shift) == ownHit, merged, scoreWindow);
+      outrun = outrun || (isRival && ownScore < rival - window);
+      rank += oneIf<Int>(isRival && (shift < 0 ? rival >= ownScore : rival > ownScore));
+    };
     for (int shift = 1;; ++shift) {
       const auto before = row >= shift && items.load(track, margin - shift) == own;
       const auto after = row < size - shift && items.load(track, margin + shift) == own;
       if (!any(before || after)) {
         break;
       }
-      const Real earlier = scoreAt(-shift);
-      const Real later = scoreAt(shift);
-      rank += oneIf<Int>(before && earlier >= ownScore) + oneIf<Int>(after && later > ownScore);
-      best = max(max(select(before, earlier, best), select(after, later, best)), best);
+      compare(before, -shift);
+      compare(after, shift);
     }
-    items.store(keep, oneIf<Int>(rank < places && !(ownScore < best - scoreWindow)));
+    items.store(keep, oneIf<Int>(rank < places && !outrun));
   }
 };
 
@@ -134,9 +149,15 @@ struct TakeOptions {
       stop = select(hasHit, stop, gather(findings.stopWithoutHit, parent));
     }
     const auto moves = stop != Stop::none;
+    items.store(next.lastHit, select(hasHit, stop, gather(options.lastHit, option)));
 
     // Each lane's state is stored at the point where its kind of option ends.
-    TrackState<Real> state = parents.states.at(parent);
+    TrackState<Real> state;
+    Int previous;
+    withNearRows(parent, parents.states.stride, [&](auto pick) {
+      forEachField([&](int field, Real& value) { value = pick(parents.states.column(field)); }, state);
+      previous = pick(parents.node);
+    });
     if (!all(moves)) {
       next.states.store(items, state);
     }
@@ -170,7 +191,6 @@ struct TakeOptions {
     Int tally = gather(options.tally, option);
     Real chi2 = gather(options.rated.chi2, option);
     const auto ends = hasHit && (overlap.repeated || abs(state.point.qOverPt) * limits.minPt > 1.0F);
-    const Int previous = gather(parents.node, parent);
     Int node = select(moves, items.index() + firstNode, previous);
     if (const auto paired = overlap.record >= 0 && !overlap.repeated; any(paired)) {
       Real momentum{1};

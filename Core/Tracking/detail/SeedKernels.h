@@ -179,7 +179,7 @@ struct PlaceSeeds {
   Span<const int> source, region;
   Span<const HitRecord> records;
   Span<const int> stepAfterLayer;  ///< by region, then layer
-  Span<const int> planLengths;
+  Span<const int> planOffsets;
   int layers;
   int mostStopsAdded;
   TrackView tracks;
@@ -194,7 +194,7 @@ struct PlaceSeeds {
     tracks.seedCotTheta[track] = seeds.seedCotTheta[seed];
     tracks.seedHits[track] = seeds.hitCount[seed];
     room[track] = seeds.hitCount[seed] + mostStopsAdded;
-    endStep[track] = planLengths[region[seed]];
+    endStep[track] = planOffsets[region[seed] + 1];
     tracks.event[track] = seeds.event[seed];
     tracks.seed[track] = seed;
     tracks.keep[track] = 1;

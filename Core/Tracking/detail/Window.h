@@ -21,13 +21,10 @@ struct alignas(16) WindowRecord {
 /// What a search has to allow for. All false is the quickest.
 struct SearchFeatures {
   bool thick = false;        ///< layers deeper than a sensor
-  bool strips = false;       ///< see LayerRecord
   bool blindSpots = false;   ///< gaps or dead regions
   bool windowFits = false;   ///< m_winpars
   bool clusterCuts = false;  ///< on size or charge
   bool overlaps = false;
-
-  BT_KERNEL bool plain() const { return !(thick || strips || blindSpots || windowFits || clusterCuts); }
 };
 
 /// How far from the track a hit may be, at its own depth.
@@ -100,7 +97,8 @@ template <class Real>
 struct Window {
   Real phi, q;
   Real halfPhi, halfQ;
-  MaskOf<Real> capped;  ///< the bounds have made it smaller
+  Real reachRPhi, reachQ;  ///< the half widths at any one depth, without the bounds
+  MaskOf<Real> capped;     ///< the bounds have made it smaller
 };
 
 /// Half a strip's length in its standard deviations, sqrt(3), and a little more.
@@ -109,10 +107,14 @@ inline constexpr float stripReach = 1.8F;
 /// The box around every hit that could pass the chi2 cut and the bounds. `coarsest` holds the largest
 /// variances of the layer's hits.
 template <class Real>
-BT_KERNEL Window<Real> windowOf(const HelixPoint<Real>& point, const Footprint<Real>& footprint,
+BT_KERNEL Window<Real> windowOf(const Crossing<Real>& crossing, const Footprint<Real>& footprint,
                                 const LayerShape<Real>& shape, const Vector<Real, 2>& coarsest,
-                                const HitBounds<Real>& bounds, MaskOf<Real> strips) {
-  const auto halfWidth = [&](Real track, Real hit) {
+                                const HitBounds<Real>& bounds, MaskOf<Real> strips, bool thick) {
+  const auto halfWidth = [&](Real track, int i) {
+    const Real hit = coarsest[i];
+    if (thick) {
+      track *= crossing.spread.growthWithin(shape.halfThickness * footprint.perDepth, i);
+    }
     const Real gaussian = sqrt(bounds.chi2 * (track + hit));
     if (!any(strips)) {
       return gaussian;
@@ -120,11 +122,16 @@ BT_KERNEL Window<Real> windowOf(const HelixPoint<Real>& point, const Footprint<R
     const Real flat = fma(sqrt(hit), stripReach, sqrt(bounds.chi2 * (track + shape.varianceRPhi)));
     return select(strips, min(gaussian, flat), gaussian);
   };
-  const Real halfPhi = halfWidth(footprint.varianceRPhi, coarsest[0]) * footprint.inverseRadius;
-  const Real halfQ = halfWidth(footprint.varianceQ, coarsest[1]);
-  return {atan2(point.y, point.x), footprint.q,
+  const Real halfRPhi = halfWidth(footprint.varianceRPhi, 0);
+  const Real halfPhi = halfRPhi * footprint.inverseRadius;
+  const Real halfQ = halfWidth(footprint.varianceQ, 1);
+  return {atan2(crossing.point.y, crossing.point.x),
+          footprint.q,
           fma(footprint.depthRPhi, footprint.inverseRadius, clamp(halfPhi, 0.0F, bounds.phi)),
-          footprint.depthQ + clamp(halfQ, 0.0F, bounds.q), halfPhi > bounds.phi || halfQ > bounds.q};
+          footprint.depthQ + clamp(halfQ, 0.0F, bounds.q),
+          halfRPhi,
+          halfQ,
+          halfPhi > bounds.phi || halfQ > bounds.q};
 }
 
 template <class Real>

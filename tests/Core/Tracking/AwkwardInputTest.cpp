@@ -153,11 +153,11 @@ TEST(HitIndex, HitsOnAndBesideEdgesStayInTheirLayersCells) {
   const detail::DetectorTables tables{detector};
   Queue queue{deviceNamed("cpu")};
   auto invalid = queue.zeros<int>(1);
-  const detail::HitIndex index = detail::indexHits(queue, hits, tables.on(queue), 0, nullptr, invalid);
-  const detail::GridRecord grid = queue.read(index.grids.span(), 0);
-  ASSERT_GT(grid.qBins, 1);
-  EXPECT_EQ(queue.read(index.cellOffsets.span(), grid.phiBins * grid.qBins), 0);
-  EXPECT_EQ(queue.read(index.cellOffsets.span(), 2 * grid.phiBins * grid.qBins), count);
+  const detail::HitIndex index = detail::indexHits(queue, hits, tables, 0, nullptr, invalid);
+  const std::vector<detail::GridRecord> grids = queue.download(index.grids.span());
+  ASSERT_GT(grids[1].qBins, 1);
+  EXPECT_EQ(queue.read(index.cellOffsets.span(), grids[1].firstCell), 0);
+  EXPECT_EQ(queue.read(index.cellOffsets.span(), grids[2].firstCell), count);
 }
 
 TEST(IterationConfig, FaultsAreNamed) {
