@@ -4,7 +4,7 @@ namespace bt {
 
 IterationConfig cmsDefaultIteration(const Detector& tracker) {
   IterationConfig iteration = genericIteration(tracker);
-  iteration.search.scoreWindow = 12;  // 16 finds about 0.1% more tracks, and takes a third longer
+  iteration.search.scoreWindow = 12;
   iteration.backward = iteration.search;
   iteration.search.retrySharedHits = 2;
   return iteration;

@@ -50,7 +50,7 @@ def beside_peer(
     yield Figure("whole pass, mkFit", their_pass, "us/seed")
     yield Figure("of that, the search", theirs["search"], "us/seed")
     yield Figure("whole pass", ours["pass"], "us/seed")
-    yield Figure("whole pass, speed over mkFit", their_pass / ours["pass"], "x", at_least=3)
+    yield Figure("whole pass, speed over mkFit", their_pass / ours["pass"], "x", at_least=6)
 
     if (step := events.parent / INITIAL_STEP).exists():
         [initial] = runner.best_of(partial(our_pass, runner, events, csv["initial"], "--iteration", step))

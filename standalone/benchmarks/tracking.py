@@ -66,7 +66,7 @@ def beside_peer(runner: Runner, events: Path, program: Path, scorer: Path) -> It
             Figure(f"{kind}: fakes, mkFit", 100 * their_score["fake_rate"], "%"),
             Figure(f"{kind}: fakes", 100 * our_score["fake_rate"], "%", at_most=0.4),
         ]
-        for step, bar in (("build", 3.0), ("fit", 1.5)):
+        for step, bar in (("build", 6.0), ("fit", 1.5)):
             figures += [
                 Figure(f"{kind}: {step}, mkFit", theirs[step], "us/seed"),
                 Figure(f"{kind}: {step}", ours[step], "us/seed"),

@@ -41,6 +41,7 @@ struct Tally {
   }
 };
 
+/// Its columns are as long as those of the states, and so are those of FindingsView.
 struct CandidateView {
   StateView states;
   Span<float> chi2, score;

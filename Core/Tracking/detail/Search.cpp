@@ -122,9 +122,8 @@ private:
                integers(stride)};
     }
     const std::int64_t slots = columns(std::max(hitsKept_, BestHits<1>::atHand));
-    findings_ = {integers(slots),    reals(slots),       stride,
-                 integers(capacity), integers(capacity), integers(capacity),
-                 integers(capacity), integers(capacity), reals(capacity)};
+    findings_ = {integers(slots),  reals(slots),     stride,           integers(stride), integers(stride),
+                 integers(stride), integers(stride), integers(stride), reals(stride)};
     const int options = seeds * margin_;
     const int padded = options + 2 * margin_;
     options_ = {integers(options),
@@ -137,7 +136,7 @@ private:
                 reals(padded).slice(margin_, options)};
     const std::int64_t nodes = std::int64_t{capacity} * in_.range.longest * (in_.features.overlaps ? 2 : 1);
     history_ = {integers(nodes), integers(nodes)};
-    optionOffsets_ = integers(capacity + 1 + SearchLayer::flagCount);
+    optionOffsets_ = integers(stride + 1 + SearchLayer::flagCount);
     keep_ = integers(options);
     chosen_ = integers(options);
   }
@@ -149,7 +148,7 @@ private:
       return;
     }
     expandOffsets(queue_, offsets, options_.parent.first(size));
-    queue_.launch(size, ListOptions{candidates_, findings_, offsets, limits_.candidates,
+    queue_.launch(size, ListOptions{candidates_, findings_, optionOffsets_, limits_.candidates,
                                     in_.tracks.seedQOverPt, options_});
     score(options_.score.first(size));
 

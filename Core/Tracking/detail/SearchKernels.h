@@ -3,7 +3,6 @@
 // From one layer to the next. Each candidate lists its options: compatible hits, and going on without one.
 // The best options of each seed become its next candidates.
 
-#include "Core/Compute/NearRows.h"
 #include "Core/Tracking/detail/Ambiguity.h"
 #include "Core/Tracking/detail/Overlap.h"
 #include "Core/Tracking/detail/RouteKernels.h"
@@ -42,19 +41,21 @@ struct ListOptions {
   BT_KERNEL void operator()(Items<N> items) const {
     using Int = Ints<N>;
     const Int parent = items.load(options.parent);
-    const Int k = items.index() - gather(optionOffsets, parent);
-    const auto hasHit = k < min(gather(findings.hitCount, parent), mostHits);
-    const Int finding = select(hasHit, k * findings.stride + parent, 0);
-    const Int tally = select(hasHit, Tally::withHit(gather(candidates.tally, parent)),
-                             gather(findings.tallyWithoutHit, parent));
-    const Int track = gather(candidates.track, parent);
-    items.store(options.stop, select(hasHit, gather(findings.record, finding), Stop::none));
-    items.store(options.tally, tally);
-    items.store(options.track, track);
-    items.store(options.lastHit, gather(candidates.lastHit, parent));
-    options.rated.store(
-        items, tally, gather(candidates.chi2, parent) + select(hasHit, gather(findings.chi2, finding), 0.0F),
-        gather(seedQOverPt, track));
+    withNearRows(parent, findings.stride, [&](auto pick) {
+      const Int k = items.index() - pick(optionOffsets);
+      const auto hasHit = k < min(pick(findings.hitCount), mostHits);
+      const auto pickFinding = pickerOf(select(hasHit, k * findings.stride + parent, 0));
+      const Int tally =
+          select(hasHit, Tally::withHit(pick(candidates.tally)), pick(findings.tallyWithoutHit));
+      const Int track = pick(candidates.track);
+      items.store(options.stop, select(hasHit, pickFinding(findings.record), Stop::none));
+      items.store(options.tally, tally);
+      items.store(options.track, track);
+      items.store(options.lastHit, pick(candidates.lastHit));
+      options.rated.store(items, tally,
+                          pick(candidates.chi2) + select(hasHit, pickFinding(findings.chi2), 0.0F),
+                          gather(seedQOverPt, track));
+    });
   }
 };
 
@@ -141,23 +142,28 @@ struct TakeOptions {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     using Int = Ints<N>;
-    const Int option = chosen.empty() ? items.index() : items.load(chosen);
-    const Int parent = gather(options.parent, option);
-    Int stop = gather(options.stop, option);
+    const auto pickOption = pickerOf(chosen.empty() ? items.index() : items.load(chosen));
+    const Int parent = pickOption(options.parent);
+    Int stop = pickOption(options.stop);
+    Int tally = pickOption(options.tally);
+    Real chi2 = pickOption(options.rated.chi2);
+    items.store(next.track, pickOption(options.track));
+    items.store(next.score, pickOption(options.score));
     const auto hasHit = stop >= 0;
-    if (!all(hasHit)) {
-      stop = select(hasHit, stop, gather(findings.stopWithoutHit, parent));
-    }
-    const auto moves = stop != Stop::none;
-    items.store(next.lastHit, select(hasHit, stop, gather(options.lastHit, option)));
+    items.store(next.lastHit, select(hasHit, stop, pickOption(options.lastHit)));
 
-    // Each lane's state is stored at the point where its kind of option ends.
     TrackState<Real> state;
     Int previous;
+    Real pathWithoutHit;
     withNearRows(parent, parents.states.stride, [&](auto pick) {
       forEachField([&](int field, Real& value) { value = pick(parents.states.column(field)); }, state);
       previous = pick(parents.node);
+      pathWithoutHit = pick(findings.path);
+      stop = select(hasHit, stop, pick(findings.stopWithoutHit));
     });
+    const auto moves = stop != Stop::none;
+
+    // Each lane's state is stored at the point where its kind of option ends.
     if (!all(moves)) {
       next.states.store(items, state);
     }
@@ -168,7 +174,7 @@ struct TakeOptions {
                                                        select(hasHit, hit.module, -1));
       Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
       if (!all(hasHit)) {
-        step = eitherStep(hasHit, step, stepOf(state.point, gather(findings.path, parent), detector.field));
+        step = eitherStep(hasHit, step, stepOf(state.point, pathWithoutHit, detector.field));
       }
       Real momentum = momentumOf(state.point);
       predict(state, step, surface, detector.materialMap, momentum, sense);
@@ -183,13 +189,11 @@ struct TakeOptions {
       next.states.storeWhere(hasHit, items, state);
       if (firstOverlapNode >= 0) {
         const auto wanted = hasHit && abs(state.point.qOverPt) * limits.overlapMinPt < 1.0F &&
-                            Tally::overlaps(gather(options.tally, option)) < Tally::mostOverlaps;
+                            Tally::overlaps(tally) < Tally::mostOverlaps;
         overlap = findOverlap(state, hit, wanted, findings, parent, records, detector, limits.overlapChi2);
       }
     }
 
-    Int tally = gather(options.tally, option);
-    Real chi2 = gather(options.rated.chi2, option);
     const auto ends = hasHit && (overlap.repeated || abs(state.point.qOverPt) * limits.minPt > 1.0F);
     Int node = select(moves, items.index() + firstNode, previous);
     if (const auto paired = overlap.record >= 0 && !overlap.repeated; any(paired)) {
@@ -209,9 +213,7 @@ struct TakeOptions {
     items.store(history.previous, previous, firstNode);
     items.store(next.node, node);
     items.store(next.tally, select(ends, tally | Tally::stopped, tally));
-    items.store(next.track, gather(options.track, option));
     items.store(next.chi2, chi2);
-    items.store(next.score, gather(options.score, option));
   }
 
   /// For best-hit searches, where each item is its own parent.

@@ -4,6 +4,7 @@
 
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Queue.h"
+#include "Core/Compute/RowGather.h"
 #include "Core/Tracking/StandardFunctions.h"
 #include "Core/Tracking/detail/Kalman.h"
 
@@ -27,7 +28,8 @@ struct StateView {
   BT_KERNEL auto at(Int row) const {
     using Real = LaneLike<float, Int>;
     TrackState<Real> state;
-    forEachField([&](int field, Real& value) { value = gather(column(field), row); }, state);
+    const auto pick = pickerOf(row);
+    forEachField([&](int field, Real& value) { value = pick(column(field)); }, state);
     return state;
   }
 

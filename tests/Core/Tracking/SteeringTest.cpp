@@ -152,6 +152,47 @@ TEST(StandardFunctions, ARunnerUpReplacesACandidateThatFailsAFilter) {
   }
 }
 
+/// A hit is worth 10 and a hole costs 9, so a candidate that skips one trails by 19 at most, and stays within
+/// the window of 20 unless it has merged.
+TEST(StandardFunctions, ACandidateThatTrailsOnTheSameHitIsDropped) {
+  const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 1, .ptMin = 2}});
+  std::vector<int> options;
+  const TrackScorer likelihood = linearScorer(10, 9);
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("counting", TrackScorer{[&](Queue& queue, const IterationConfig& config,
+                                           const ScoreColumns& rows, Span<float> score) {
+                 options.push_back(rows.size);
+                 likelihood.apply(queue, config, rows, score);
+               }});
+  IterationConfig iteration = toyBarrelIteration();
+  iteration.scorer = "counting";
+  iteration.search.scoreWindow = 20;
+  EXPECT_EQ(find(sample, iteration, "cpu", catalogs).tracks.hit.size(), 10);
+  EXPECT_EQ(std::ranges::max(options),
+            4);  // the best and the one that has just skipped, with and without a hit
+  iteration.search.scoreWindow = INFINITY;
+  find(sample, iteration, "cpu", catalogs);
+  EXPECT_GT(std::ranges::max(options), 8);
+}
+
+TEST(StandardFunctions, ADeviceSearchesRegionsWithOneScorerTogether) {
+  const Sample sample = simulate(mkFitToy(), {.gun = {.multiplicity = 200}});
+  Catalogs catalogs = standardCatalogs();
+  catalogs.add("alike", linearScorer(10, 9));
+  IterationConfig iteration = mkFitToyIteration();
+  const auto run = [&] {
+    Queue queue{deviceNamed("emulated")};
+    const Tracks tracks =
+        TrackFinder{sample.detector, iteration, catalogs}.find(queue, sample.hits, sample.seeds).tracks;
+    return std::pair{bytesOf(tracks), queue.statistics().launches};
+  };
+  const auto [together, fewer] = run();
+  iteration.regions[1].scorer = iteration.regions[3].scorer = "alike";
+  const auto [apart, more] = run();
+  EXPECT_TRUE(together == apart);
+  EXPECT_LT(3 * fewer, 2 * more);
+}
+
 TEST(StandardFunctions, EachStepMayHaveItsOwnScorer) {
   const Sample sample = simulate(toyBarrel(), {.gun = {.multiplicity = 1, .ptMin = 2}});
   Catalogs catalogs = standardCatalogs();

@@ -1,0 +1,2 @@
+bt_add_test(row_gather bt_compute)
+bt_add_kernels(test_row_gather row_gather_test)
