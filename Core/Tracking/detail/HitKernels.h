@@ -45,10 +45,10 @@ struct LayerGrid {
   Real qBins;
 };
 
-/// The largest variances in r phi and in q among the hits of one layer of one event, as the bits of floats.
-/// They are 0 while no hit is coarser than the layer says.
+/// The largest variances in r phi, in q and in depth among the hits of one layer of one event, as the bits of
+/// floats. They are 0 while no hit is coarser than the layer says; in depth, than it says of r phi.
 struct alignas(16) CoarsestRecord {
-  std::uint64_t rPhi, q;
+  std::uint64_t variances[3];
 };
 
 struct HitIndexView {
@@ -63,6 +63,11 @@ struct HitIndexView {
   BT_KERNEL Vector<Real, 2> coarsestOn(IntOf<Real> place, const LayerShape<Real>& shape) const {
     const Quad<Real> seen = gatherQuad(coarsest, place, 0);
     return {{max(seen.a, shape.varianceRPhi), max(seen.c, shape.varianceQ)}};
+  }
+
+  template <class Real>
+  BT_KERNEL Real coarsestInDepth(IntOf<Real> place, const LayerShape<Real>& shape) const {
+    return max(gatherQuad(coarsest, place, 1).a, shape.varianceRPhi);
   }
 };
 
@@ -134,7 +139,8 @@ struct FindHitCells {
         radiusSquared;
     const Real varianceRPhi = errors(0, 0) + errors(1, 1) - radial;
     const Real varianceQ = select(barrel, errors(2, 2), radial);
-    noteCoarse(items, usable && !masked, hit.layer, {{varianceRPhi, varianceQ}}, shape);
+    const Real varianceInDepth = select(barrel, radial, errors(2, 2));
+    noteCoarse(items, usable && !masked, hit.layer, {{varianceRPhi, varianceQ, varianceInDepth}}, shape);
 
     constexpr float slack = 1;  // mm
     const Real beyondEnds = max(max(shape.qMin - q, q - shape.qMax) - slack, 0.0F);
@@ -145,20 +151,20 @@ struct FindHitCells {
 
   template <int N>
   BT_KERNEL void noteCoarse(Items<N> items, MaskOf<Floats<N>> searched, Ints<N> layer,
-                            const Vector<Floats<N>, 2>& variance, const LayerShape<Floats<N>>& shape) const {
+                            const Vector<Floats<N>, 3>& variance, const LayerShape<Floats<N>>& shape) const {
     constexpr float rounding = 1.05F;
-    const auto coarse =
-        searched && (variance[0] > rounding * shape.varianceRPhi || variance[1] > rounding * shape.varianceQ);
+    const auto coarse = searched && (max(variance[0], variance[2]) > rounding * shape.varianceRPhi ||
+                                     variance[1] > rounding * shape.varianceQ);
     if (!any(coarse)) {
       return;
     }
     const Ints<N> place = items.load(event) * layers.size() + layer;
-    const Ints<N> rPhi = bitCast<int>(select(coarse, max(variance[0], 0.0F), 0.0F));
-    const Ints<N> q = bitCast<int>(select(coarse, max(variance[1], 0.0F), 0.0F));
-    for (int lane = 0; lane < N; ++lane) {
-      CoarsestRecord& record = coarsest[laneAt(place, lane)];
-      raiseTo(record.rPhi, static_cast<std::uint32_t>(laneAt(rPhi, lane) & 0x7FFFFFFF));
-      raiseTo(record.q, static_cast<std::uint32_t>(laneAt(q, lane) & 0x7FFFFFFF));
+    BT_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      const Ints<N> bits = bitCast<int>(select(coarse, max(variance[i], 0.0F), 0.0F)) & 0x7FFFFFFF;
+      for (int lane = 0; lane < N; ++lane) {
+        raiseTo(coarsest[laneAt(place, lane)].variances[i], static_cast<std::uint32_t>(laneAt(bits, lane)));
+      }
     }
   }
 };

@@ -82,8 +82,9 @@ struct SearchLayer {
     const Int place = gather(event, track) * detector.layers.size() + layer;
     const Footprint<Real> footprint = footprintOf(crossing, shape);
     const HitBounds<Real> bounds = boundsOf(windows, layer, crossing.point, limits.chi2, features.windowFits);
-    const Window<Real> window =
-        windowOf(crossing, footprint, shape, index.coarsestOn(place, shape), bounds, strips, features.thick);
+    const Window<Real> window = windowOf(crossing, footprint, shape, index.coarsestOn(place, shape),
+                                         features.thick ? index.coarsestInDepth(place, shape) : Real{0},
+                                         bounds, strips, features.thick);
     const Real insideBy = footprint.insideBy(shape.qMin, shape.qMax);
     const auto crosses = running && crossing.reached && insideBy > -window.halfQ;
     if (!any(crosses)) {

@@ -97,7 +97,7 @@ template <class Real>
 struct Window {
   Real phi, q;
   Real halfPhi, halfQ;
-  Real reachRPhi, reachQ;  ///< the half widths at any one depth, without the bounds
+  Real reachRPhi, reachQ;  ///< from the track at a hit's own depth, without the bounds
   MaskOf<Real> capped;     ///< the bounds have made it smaller
 };
 
@@ -109,7 +109,8 @@ inline constexpr float stripReach = 1.8F;
 template <class Real>
 BT_KERNEL Window<Real> windowOf(const Crossing<Real>& crossing, const Footprint<Real>& footprint,
                                 const LayerShape<Real>& shape, const Vector<Real, 2>& coarsest,
-                                const HitBounds<Real>& bounds, MaskOf<Real> strips, bool thick) {
+                                Real coarsestInDepth, const HitBounds<Real>& bounds, MaskOf<Real> strips,
+                                bool thick) {
   const auto halfWidth = [&](Real track, int i) {
     const Real hit = coarsest[i];
     if (thick) {
@@ -125,12 +126,15 @@ BT_KERNEL Window<Real> windowOf(const Crossing<Real>& crossing, const Footprint<
   const Real halfRPhi = halfWidth(footprint.varianceRPhi, 0);
   const Real halfPhi = halfRPhi * footprint.inverseRadius;
   const Real halfQ = halfWidth(footprint.varianceQ, 1);
+  // A tilted strip may be crossed at another depth than its middle's.
+  const Real inDepth = select(strips, Real{stripReach}, sqrt(bounds.chi2)) * sqrt(coarsestInDepth);
+  const Real margins = thick ? min(inDepth / shape.normalMargin, 2.0F) : Real{2};
   return {atan2(crossing.point.y, crossing.point.x),
           footprint.q,
           fma(footprint.depthRPhi, footprint.inverseRadius, clamp(halfPhi, 0.0F, bounds.phi)),
           footprint.depthQ + clamp(halfQ, 0.0F, bounds.q),
-          halfRPhi,
-          halfQ,
+          fma(margins, footprint.depthRPhi, halfRPhi),
+          fma(margins, footprint.depthQ, halfQ),
           halfPhi > bounds.phi || halfQ > bounds.q};
 }
 
