@@ -126,9 +126,12 @@ BT_KERNEL Window<Real> windowOf(const Crossing<Real>& crossing, const Footprint<
   const Real halfRPhi = halfWidth(footprint.varianceRPhi, 0);
   const Real halfPhi = halfRPhi * footprint.inverseRadius;
   const Real halfQ = halfWidth(footprint.varianceQ, 1);
-  // A tilted strip may be crossed at another depth than its middle's.
+  // The track may pass a hit at another depth than the hit's own, if that is a tilted strip, and atDepthOf
+  // misses that depth a little where the track curls in a barrel. Both count in units of the layer's margin.
   const Real inDepth = select(strips, Real{stripReach}, sqrt(bounds.chi2)) * sqrt(coarsestInDepth);
-  const Real margins = thick ? min(inDepth / shape.normalMargin, 2.0F) : Real{2};
+  const Real curl =
+      select(crossing.barrel, abs(crossing.curvature) * footprint.depthRPhi * footprint.perDepth, 0.0F);
+  const Real margins = thick ? min(curl + inDepth / shape.normalMargin, 2.0F) : Real{2};
   return {atan2(crossing.point.y, crossing.point.x),
           footprint.q,
           fma(footprint.depthRPhi, footprint.inverseRadius, clamp(halfPhi, 0.0F, bounds.phi)),

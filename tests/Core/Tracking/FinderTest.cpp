@@ -105,14 +105,30 @@ TEST(Finder, RotatingAnEventFindsTheSameTracks) {
   }
 }
 
-TEST(Finder, WindowsHoldEveryHitThatPassesTheCut) {
-  Sample sample = simulate(mkFitToy(), {.gun = everywhere, .simulation = {.noiseHits = 500}});
-  const Tracks tracks = find(sample, mkFitToyIteration()).tracks;
+void expectNoGainFromWiderWindows(Sample& sample, const IterationConfig& iteration) {
+  const Tracks tracks = find(sample, iteration).tracks;
   for (Layer& layer : sample.detector.layers) {  // this only widens the windows
     layer.sigmaRPhi = 5;
     (layer.kind == LayerKind::barrel ? layer.sigmaZ : layer.sigmaR) = 20;
   }
-  EXPECT_EQ(valuesOf(find(sample, mkFitToyIteration()).tracks.hit), valuesOf(tracks.hit));
+  EXPECT_EQ(valuesOf(find(sample, iteration).tracks.hit), valuesOf(tracks.hit));
+}
+
+TEST(Finder, WindowsHoldEveryHitThatPassesTheCut) {
+  Sample sample = simulate(mkFitToy(), {.gun = everywhere, .simulation = {.noiseHits = 500}});
+  expectNoGainFromWiderWindows(sample, mkFitToyIteration());
+}
+
+TEST(Finder, WindowsHoldTheHitsOfSoftTracksFarFromTheMiddleOfALayer) {
+  Detector fine = toyBarrel();
+  for (Layer& layer : fine.layers) {
+    layer.sigmaZ = layer.sigmaRPhi = 0.02F;
+  }
+  Sample sample = simulate(fine, {.gun = {.multiplicity = 300, .ptMin = 0.3, .ptMax = 0.4}});
+  for (Layer& layer : sample.detector.layers) {
+    layer.rMax += 36;
+  }
+  expectNoGainFromWiderWindows(sample, genericIteration(sample.detector));
 }
 
 TEST(Finder, GoesToEachHitsOwnDepthInThickLayers) {
