@@ -8,11 +8,11 @@
 
 namespace bt::detail {
 
-/// How finely one event's layers are cut. It depends on that event alone.
+/// How finely one layer of one event is cut. It depends on that event alone.
 struct alignas(16) GridRecord {
   int firstCell;
   int phiBins;  ///< a power of two
-  int qBins;
+  float qBins;
   int unused;
 };
 
@@ -21,11 +21,11 @@ template <class Real>
 struct LayerGrid {
   using Int = IntOf<Real>;
 
-  BT_KERNEL LayerGrid(Span<const GridRecord> grids, Int event, Int layer) {
-    const auto record = gatherQuad(grids, event, 0);
+  BT_KERNEL LayerGrid(Span<const GridRecord> grids, Int place) {
+    const auto record = gatherQuad(grids, place, 0);
+    firstCell = bitCast<int>(record.a);
     phiBins = bitCast<int>(record.b);
-    qBins = bitCast<int>(record.c);
-    firstCell = bitCast<int>(record.a) + layer * qBins * phiBins;
+    qBins = record.c;
   }
 
   /// Not yet wrapped. Angles beyond two turns, and NaN, give some bin.
@@ -35,26 +35,26 @@ struct LayerGrid {
 
   /// What lies beyond the layer's ends belongs to its outermost bins.
   BT_KERNEL Int qBin(Real q, const LayerShape<Real>& shape) const {
-    const Real bins = convert<float>(qBins);
-    return convert<int>(clamp((q - shape.qMin) * shape.inverseLength * bins, 0.0F, bins - 1.0F));
+    return convert<int>(clamp((q - shape.qMin) * shape.inverseLength * qBins, 0.0F, qBins - 1.0F));
   }
 
   BT_KERNEL Int wrap(Int bin) const { return bin & (phiBins - 1); }
   BT_KERNEL Int rowStart(Int row) const { return firstCell + row * phiBins; }
 
-  Int firstCell, phiBins, qBins;
+  Int firstCell, phiBins;
+  Real qBins;
 };
 
-/// The largest variances in r phi and in q among the hits of one layer of one event, as the bits of floats.
-/// They are 0 while no hit is coarser than the layer says.
+/// The largest variances in r phi, in q and in depth among the hits of one layer of one event, as the bits of
+/// floats. They are 0 while no hit is coarser than the layer says; in depth, than it says of r phi.
 struct alignas(16) CoarsestRecord {
-  std::uint64_t rPhi, q;
+  std::uint64_t variances[3];
 };
 
 struct HitIndexView {
   Span<const HitRecord> records;
   Span<const int> cellOffsets;
-  Span<const GridRecord> grids;
+  Span<const GridRecord> grids;  ///< by event, then layer
   /// If not empty, a seed may take only the hits that have 0 here, or its own number + 1.
   Span<const int> users;
   Span<const CoarsestRecord> coarsest;  ///< by event, then layer
@@ -63,6 +63,11 @@ struct HitIndexView {
   BT_KERNEL Vector<Real, 2> coarsestOn(IntOf<Real> place, const LayerShape<Real>& shape) const {
     const Quad<Real> seen = gatherQuad(coarsest, place, 0);
     return {{max(seen.a, shape.varianceRPhi), max(seen.c, shape.varianceQ)}};
+  }
+
+  template <class Real>
+  BT_KERNEL Real coarsestInDepth(IntOf<Real> place, const LayerShape<Real>& shape) const {
+    return max(gatherQuad(coarsest, place, 1).a, shape.varianceRPhi);
   }
 };
 
@@ -110,7 +115,7 @@ struct FindHitCells {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     const Hit<Real> hit = hits.load(items);
-    const LayerGrid<Real> grid{grids, items.load(event), hit.layer};
+    const LayerGrid<Real> grid{grids, items.load(event) * layers.size() + hit.layer};
     const auto barrel = gatherSurface(layers, hit.layer).barrel;
     const LayerShape<Real> shape = gatherShape(layers, hit.layer);
     const Real radiusSquared = dot(hit.x, hit.x, hit.y, hit.y);
@@ -134,7 +139,8 @@ struct FindHitCells {
         radiusSquared;
     const Real varianceRPhi = errors(0, 0) + errors(1, 1) - radial;
     const Real varianceQ = select(barrel, errors(2, 2), radial);
-    noteCoarse(items, usable && !masked, hit.layer, {{varianceRPhi, varianceQ}}, shape);
+    const Real varianceInDepth = select(barrel, radial, errors(2, 2));
+    noteCoarse(items, usable && !masked, hit.layer, {{varianceRPhi, varianceQ, varianceInDepth}}, shape);
 
     constexpr float slack = 1;  // mm
     const Real beyondEnds = max(max(shape.qMin - q, q - shape.qMax) - slack, 0.0F);
@@ -145,20 +151,20 @@ struct FindHitCells {
 
   template <int N>
   BT_KERNEL void noteCoarse(Items<N> items, MaskOf<Floats<N>> searched, Ints<N> layer,
-                            const Vector<Floats<N>, 2>& variance, const LayerShape<Floats<N>>& shape) const {
+                            const Vector<Floats<N>, 3>& variance, const LayerShape<Floats<N>>& shape) const {
     constexpr float rounding = 1.05F;
-    const auto coarse =
-        searched && (variance[0] > rounding * shape.varianceRPhi || variance[1] > rounding * shape.varianceQ);
+    const auto coarse = searched && (max(variance[0], variance[2]) > rounding * shape.varianceRPhi ||
+                                     variance[1] > rounding * shape.varianceQ);
     if (!any(coarse)) {
       return;
     }
     const Ints<N> place = items.load(event) * layers.size() + layer;
-    const Ints<N> rPhi = bitCast<int>(select(coarse, max(variance[0], 0.0F), 0.0F));
-    const Ints<N> q = bitCast<int>(select(coarse, max(variance[1], 0.0F), 0.0F));
-    for (int lane = 0; lane < N; ++lane) {
-      CoarsestRecord& record = coarsest[laneAt(place, lane)];
-      raiseTo(record.rPhi, static_cast<std::uint32_t>(laneAt(rPhi, lane) & 0x7FFFFFFF));
-      raiseTo(record.q, static_cast<std::uint32_t>(laneAt(q, lane) & 0x7FFFFFFF));
+    BT_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      const Ints<N> bits = bitCast<int>(select(coarse, max(variance[i], 0.0F), 0.0F)) & 0x7FFFFFFF;
+      for (int lane = 0; lane < N; ++lane) {
+        raiseTo(coarsest[laneAt(place, lane)].variances[i], static_cast<std::uint32_t>(laneAt(bits, lane)));
+      }
     }
   }
 };

@@ -24,6 +24,7 @@ struct StartCandidates {
     items.store(candidates.track, track);
     items.store(candidates.tally, min(gather(starts.table.hitCount, row), Tally::mostAtStart));
     items.store(candidates.node, -1);
+    items.store(candidates.lastHit, -1);
   }
 };
 
@@ -40,18 +41,21 @@ struct ListOptions {
   BT_KERNEL void operator()(Items<N> items) const {
     using Int = Ints<N>;
     const Int parent = items.load(options.parent);
-    const Int k = items.index() - gather(optionOffsets, parent);
-    const auto hasHit = k < min(gather(findings.hitCount, parent), mostHits);
-    const Int finding = select(hasHit, k * findings.stride + parent, 0);
-    const Int tally = select(hasHit, Tally::withHit(gather(candidates.tally, parent)),
-                             gather(findings.tallyWithoutHit, parent));
-    const Int track = gather(candidates.track, parent);
-    items.store(options.stop, select(hasHit, gather(findings.record, finding), Stop::none));
-    items.store(options.tally, tally);
-    items.store(options.track, track);
-    options.rated.store(
-        items, tally, gather(candidates.chi2, parent) + select(hasHit, gather(findings.chi2, finding), 0.0F),
-        gather(seedQOverPt, track));
+    withNearRows(parent, findings.stride, [&](auto pick) {
+      const Int k = items.index() - pick(optionOffsets);
+      const auto hasHit = k < min(pick(findings.hitCount), mostHits);
+      const auto pickFinding = pickerOf(select(hasHit, k * findings.stride + parent, 0));
+      const Int tally =
+          select(hasHit, Tally::withHit(pick(candidates.tally)), pick(findings.tallyWithoutHit));
+      const Int track = pick(candidates.track);
+      items.store(options.stop, select(hasHit, pickFinding(findings.record), Stop::none));
+      items.store(options.tally, tally);
+      items.store(options.track, track);
+      items.store(options.lastHit, pick(candidates.lastHit));
+      options.rated.store(items, tally,
+                          pick(candidates.chi2) + select(hasHit, pickFinding(findings.chi2), 0.0F),
+                          gather(seedQOverPt, track));
+    });
   }
 };
 
@@ -70,10 +74,13 @@ struct ListCandidates {
 };
 
 /// Keeps the best rows of each track; ties go to the earlier one. Rivals are neighbours, so they are read by
-/// shifted loads: both columns have `margin` spare elements at each end.
+/// shifted loads: the columns have `margin` spare elements at each end.
+///
+/// Rivals that take the same hit go on alike, so the one that trails will hardly catch up, as in Viterbi's
+/// algorithm. Their score window is narrower, and more so if they took the same hit before, too.
 struct RankRivals {
   static constexpr KernelInfo info{"tracking", "RankRivals"};
-  Span<const int> track;
+  Span<const int> track, stop, lastHit;
   Span<const float> score;
   int margin;
   int size;
@@ -89,20 +96,29 @@ struct RankRivals {
     const Int row = items.index();
     const Int own = items.load(track, margin);
     const Real ownScore = scoreAt(0);
-    Real best = ownScore;
+    const Int ownStop = items.load(stop, margin);
+    const Int ownHit = select(ownStop >= 0, ownStop, Stop::none - 1);  // then no rival's
+    const Int ownLastHit = items.load(lastHit, margin);
+    MaskOf<Real> outrun{false};
     Int rank{0};
+    const auto compare = [&](MaskOf<Real> isRival, int shift) {
+      const Real rival = scoreAt(shift);
+      const Real merged = select(items.load(lastHit, margin + shift) == ownLastHit, Real{scoreWindow / 16},
+                                 Real{scoreWindow / 4});
+      const Real window = select(items.load(stop, margin + shift) == ownHit, merged, scoreWindow);
+      outrun = outrun || (isRival && ownScore < rival - window);
+      rank += oneIf<Int>(isRival && (shift < 0 ? rival >= ownScore : rival > ownScore));
+    };
     for (int shift = 1;; ++shift) {
       const auto before = row >= shift && items.load(track, margin - shift) == own;
       const auto after = row < size - shift && items.load(track, margin + shift) == own;
       if (!any(before || after)) {
         break;
       }
-      const Real earlier = scoreAt(-shift);
-      const Real later = scoreAt(shift);
-      rank += oneIf<Int>(before && earlier >= ownScore) + oneIf<Int>(after && later > ownScore);
-      best = max(max(select(before, earlier, best), select(after, later, best)), best);
+      compare(before, -shift);
+      compare(after, shift);
     }
-    items.store(keep, oneIf<Int>(rank < places && !(ownScore < best - scoreWindow)));
+    items.store(keep, oneIf<Int>(rank < places && !outrun));
   }
 };
 
@@ -126,17 +142,28 @@ struct TakeOptions {
   BT_KERNEL void operator()(Items<N> items) const {
     using Real = Floats<N>;
     using Int = Ints<N>;
-    const Int option = chosen.empty() ? items.index() : items.load(chosen);
-    const Int parent = gather(options.parent, option);
-    Int stop = gather(options.stop, option);
+    const auto pickOption = pickerOf(chosen.empty() ? items.index() : items.load(chosen));
+    const Int parent = pickOption(options.parent);
+    Int stop = pickOption(options.stop);
+    Int tally = pickOption(options.tally);
+    Real chi2 = pickOption(options.rated.chi2);
+    items.store(next.track, pickOption(options.track));
+    items.store(next.score, pickOption(options.score));
     const auto hasHit = stop >= 0;
-    if (!all(hasHit)) {
-      stop = select(hasHit, stop, gather(findings.stopWithoutHit, parent));
-    }
+    items.store(next.lastHit, select(hasHit, stop, pickOption(options.lastHit)));
+
+    TrackState<Real> state;
+    Int previous;
+    Real pathWithoutHit;
+    withNearRows(parent, parents.states.stride, [&](auto pick) {
+      forEachField([&](int field, Real& value) { value = pick(parents.states.column(field)); }, state);
+      previous = pick(parents.node);
+      pathWithoutHit = pick(findings.path);
+      stop = select(hasHit, stop, pick(findings.stopWithoutHit));
+    });
     const auto moves = stop != Stop::none;
 
     // Each lane's state is stored at the point where its kind of option ends.
-    TrackState<Real> state = parents.states.at(parent);
     if (!all(moves)) {
       next.states.store(items, state);
     }
@@ -147,7 +174,7 @@ struct TakeOptions {
                                                        select(hasHit, hit.module, -1));
       Step<Real> step = stepToHit(state.point, hit, surface, detector.field);
       if (!all(hasHit)) {
-        step = eitherStep(hasHit, step, stepOf(state.point, gather(findings.path, parent), detector.field));
+        step = eitherStep(hasHit, step, stepOf(state.point, pathWithoutHit, detector.field));
       }
       Real momentum = momentumOf(state.point);
       predict(state, step, surface, detector.materialMap, momentum, sense);
@@ -162,15 +189,12 @@ struct TakeOptions {
       next.states.storeWhere(hasHit, items, state);
       if (firstOverlapNode >= 0) {
         const auto wanted = hasHit && abs(state.point.qOverPt) * limits.overlapMinPt < 1.0F &&
-                            Tally::overlaps(gather(options.tally, option)) < Tally::mostOverlaps;
+                            Tally::overlaps(tally) < Tally::mostOverlaps;
         overlap = findOverlap(state, hit, wanted, findings, parent, records, detector, limits.overlapChi2);
       }
     }
 
-    Int tally = gather(options.tally, option);
-    Real chi2 = gather(options.rated.chi2, option);
     const auto ends = hasHit && (overlap.repeated || abs(state.point.qOverPt) * limits.minPt > 1.0F);
-    const Int previous = gather(parents.node, parent);
     Int node = select(moves, items.index() + firstNode, previous);
     if (const auto paired = overlap.record >= 0 && !overlap.repeated; any(paired)) {
       Real momentum{1};
@@ -189,9 +213,7 @@ struct TakeOptions {
     items.store(history.previous, previous, firstNode);
     items.store(next.node, node);
     items.store(next.tally, select(ends, tally | Tally::stopped, tally));
-    items.store(next.track, gather(options.track, option));
     items.store(next.chi2, chi2);
-    items.store(next.score, gather(options.score, option));
   }
 
   /// For best-hit searches, where each item is its own parent.
