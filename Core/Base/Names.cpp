@@ -11,6 +11,8 @@ namespace bt {
 namespace {
 
 constexpr std::size_t longestCompared = 200;
+/// Pairs of letters. A file may define millions of names, and a hint is not worth minutes.
+constexpr std::size_t mostComparisons = 50'000'000;
 
 bool sameLetter(char a, char b) {
   return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
@@ -36,8 +38,15 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
 std::string nearestName(std::string_view name, const std::vector<std::string>& valid) {
   std::string nearest;
   std::size_t fewest = std::numeric_limits<std::size_t>::max();
+  std::size_t comparisons = 0;
+  name = name.substr(0, longestCompared);
   for (const std::string& candidate : valid) {
-    const std::size_t edits = editDistance(name.substr(0, longestCompared), candidate);
+    if (comparisons > mostComparisons) {
+      break;
+    }
+    const std::string_view start = std::string_view{candidate}.substr(0, longestCompared);
+    comparisons += name.size() * start.size();
+    const std::size_t edits = editDistance(name, start);
     if (edits < fewest) {
       fewest = edits;
       nearest = candidate;
