@@ -1,1 +1,1 @@
-bt_add_library(csv PUBLIC bt_data PRIVATE ZLIB::ZLIB)
+bt_add_library(csv PUBLIC bt_data PRIVATE bt_text_stream)

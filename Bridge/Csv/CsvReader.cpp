@@ -1,77 +1,40 @@
 #include "Bridge/Csv/CsvReader.h"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <cctype>
-#include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <limits>
-#include <system_error>
 #include <utility>
+
+#include "Bridge/TextStream/LineReader.h"
+#include "Core/Base/Text.h"
 
 namespace bt {
 namespace {
 
-constexpr std::int64_t mostBytes = std::int64_t{1} << 30;
-constexpr std::size_t blockBytes = std::size_t{1} << 18;
-constexpr std::size_t longestLine = std::size_t{1} << 22;
-constexpr std::size_t mostQuoted = 40;
-
-bool isBlank(char letter) {
-  return letter == ' ' || letter == '\t';
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && isBlank(text.front())) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && isBlank(text.back())) {
-    text.remove_suffix(1);
-  }
-  return text;
-}
+constexpr std::size_t mostBytes = std::size_t{256} << 20;
+constexpr std::size_t mostBytesForARow = std::size_t{16} << 20;
+constexpr std::size_t mostColumns = 10'000;
 
 std::string_view unquoted(std::string_view field) {
   const bool quoted = field.size() >= 2 && field.front() == '"' && field.back() == '"';
   return quoted ? trimmed(field.substr(1, field.size() - 2)) : field;
 }
 
-template <class T>
-std::optional<T> parse(std::string_view field) {
-  if (field.starts_with('+') && !field.starts_with("+-")) {
-    field.remove_prefix(1);
-  }
-  T value{};
-  const auto [stop, error] = std::from_chars(field.data(), field.data() + field.size(), value);
-  return error == std::errc{} && stop == field.data() + field.size() ? std::optional{value} : std::nullopt;
-}
-
 /// Beyond 2^53 a real has lost digits, and two identifiers could have become one.
 std::optional<std::int64_t> parseWhole(std::string_view field) {
-  if (const auto value = parse<std::int64_t>(field)) {
+  if (const auto value = numberIn<std::int64_t>(field)) {
     return value;
   }
-  const auto value = parse<double>(field);
+  const auto value = numberIn<double>(field);
   const bool exact = value && std::abs(*value) < 0x1p53 && *value == std::trunc(*value);
   return exact ? std::optional{static_cast<std::int64_t>(*value)} : std::nullopt;
 }
 
 }  // namespace
 
-// zlib passes a file that is not compressed through as it is.
 CsvReader::CsvReader(const std::string& path, Heading heading)
-    : path_{path}, file_{gzopen(path.c_str(), "rbe"), &gzclose}, heading_{heading} {
-  if (!file_) {
-    const int reason = errno;
-    throw InputError(concat(path, ": cannot be opened: ", std::generic_category().message(reason)));
-  }
-  gzbuffer(file_.get(), blockBytes / 4);
-  readBlock();
-  if (constexpr std::string_view mark = "\xef\xbb\xbf"; rest_.starts_with(mark)) {
-    rest_.remove_prefix(mark.size());
-  }
+    : lines_{std::make_unique<stream::LineReader>(path)}, heading_{heading} {
+  lines_->allow(mostBytes, "the table");
   const bool required = heading == Heading::required;
   const std::optional<std::string_view> line = nextLine();
   if (!line) {
@@ -86,14 +49,21 @@ CsvReader::CsvReader(const std::string& path, Heading heading)
     separator_ = required || line->find('\t') != std::string_view::npos ? '\t' : ' ';
   }
   split(*line);
-  rowWaits_ =
-      !required && std::ranges::any_of(fields_, [](auto field) { return parse<double>(field).has_value(); });
+  rowWaits_ = !required &&
+              std::ranges::any_of(fields_, [](auto field) { return numberIn<double>(field).has_value(); });
   for (const std::string_view field : fields_) {
-    std::string name = rowWaits_ ? concat("column ", names_.size() + 1) : std::string{field};
-    std::ranges::transform(name, name.begin(),
-                           [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-    names_.push_back(std::move(name));
+    names_.push_back(rowWaits_ ? concat("column ", names_.size() + 1) : lowerCase(field));
   }
+}
+
+CsvReader::~CsvReader() = default;
+
+std::int64_t CsvReader::line() const {
+  return lines_->number();
+}
+
+void CsvReader::failWith(const std::string& cause) const {
+  lines_->fail(cause);
 }
 
 std::optional<int> CsvReader::columnIfPresent(std::string_view name) const {
@@ -128,7 +98,7 @@ bool CsvReader::next() {
 }
 
 double CsvReader::real(int column) const {
-  const std::optional<double> value = parse<double>(fields_[column]);
+  const std::optional<double> value = numberIn<double>(fields_[column]);
   if (!value || !(std::abs(*value) <= double{std::numeric_limits<float>::max()})) {
     failField(column, "a finite number");
   }
@@ -144,7 +114,7 @@ std::int64_t CsvReader::integer(int column, std::int64_t lowest, std::int64_t hi
 }
 
 std::uint64_t CsvReader::identifier(int column) const {
-  if (const auto value = parse<std::uint64_t>(fields_[column])) {
+  if (const auto value = numberIn<std::uint64_t>(fields_[column])) {
     return *value;
   }
   const std::optional<std::int64_t> value = parseWhole(fields_[column]);
@@ -154,48 +124,12 @@ std::uint64_t CsvReader::identifier(int column) const {
   return static_cast<std::uint64_t>(*value);
 }
 
-/// Adds to what is left of the text. False at the end of the file.
-bool CsvReader::readBlock() {
-  const std::size_t kept = rest_.size();
-  if (kept > longestLine) {
-    ++line_;
-    fail("this line is longer than ", longestLine >> 20, " MiB");
-  }
-  text_.erase(0, text_.size() - kept);
-  text_.resize(kept + blockBytes);
-  const int count = gzread(file_.get(), &text_[kept], blockBytes);
-  const int reason = errno;
-  int status = Z_OK;
-  gzerror(file_.get(), &status);
-  if (status == Z_ERRNO) {
-    throw InputError(concat(path_, ": cannot be read: ", std::generic_category().message(reason)));
-  }
-  if (status != Z_OK) {
-    throw InputError(concat(path_, ": its gzip data ", status == Z_BUF_ERROR ? "end early" : "are damaged"));
-  }
-  if (heading_ == Heading::required && gztell(file_.get()) > mostBytes) {
-    throw InputError(concat(path_, ": holds more than ", mostBytes >> 20, " MiB of text"));
-  }
-  text_.resize(kept + count);
-  rest_ = text_;
-  return count > 0;
-}
-
 std::optional<std::string_view> CsvReader::nextLine() {
-  const auto lineEnd = [this] {
-    return std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
-  };
-  while (!rest_.empty() || readBlock()) {
-    auto end = lineEnd();
-    // A carriage return at the end of a block may have its line feed in the next.
-    for (bool more = true; more && rest_.end() - end < 2; end = lineEnd()) {
-      more = readBlock();
-    }
-    const std::string_view line{rest_.begin(), end};
-    rest_.remove_prefix(line.size());
-    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
-    ++line_;
-    if (line.find_first_not_of(",; \t") != std::string_view::npos && trimmed(line).front() != '#') {
+  if (heading_ == Heading::optional) {
+    lines_->allow(mostBytesForARow, "the text up to the end of this row");
+  }
+  while (const auto line = lines_->nextWithBlanks()) {
+    if (line->find_first_not_of(",; \t") != std::string_view::npos && trimmed(*line).front() != '#') {
       return line;
     }
   }
@@ -204,27 +138,29 @@ std::optional<std::string_view> CsvReader::nextLine() {
 
 void CsvReader::split(std::string_view line) {
   fields_.clear();
+  const auto add = [this](std::string_view text) {
+    if (const std::string_view field = unquoted(trimmed(text)); separator_ != ' ' || !field.empty()) {
+      if (fields_.size() == mostColumns) {
+        fail("this row has more than the limit of ", mostColumns, " fields");
+      }
+      fields_.push_back(field);
+    }
+  };
   std::size_t start = 0;
   bool inQuotes = false;
   for (std::size_t place = 0; place < line.size(); ++place) {
     if (line[place] == '"') {
       inQuotes = !inQuotes;
     } else if (line[place] == separator_ && !inQuotes) {
-      fields_.push_back(unquoted(trimmed(line.substr(start, place - start))));
+      add(line.substr(start, place - start));
       start = place + 1;
     }
   }
-  fields_.push_back(unquoted(trimmed(line.substr(start))));
-  if (separator_ == ' ') {
-    std::erase(fields_, "");
-  }
+  add(line.substr(start));
 }
 
 void CsvReader::failField(int column, const std::string& wanted) const {
-  std::string shown{fields_[column].substr(0, mostQuoted)};
-  std::ranges::replace_if(
-      shown, [](unsigned char letter) { return std::isprint(letter) == 0; }, '?');
-  fail(names_[column], ": expected ", wanted, ", not '", shown, "'");
+  fail(names_[column], ": expected ", wanted, ", not ", excerpt(fields_[column]));
 }
 
 }  // namespace bt

@@ -9,9 +9,11 @@
 
 #include "Core/Base/Error.h"
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's
-
 namespace bt {
+
+namespace stream {
+class LineReader;
+}
 
 /// The rows of a table of numbers whose first line names its columns. The file may be compressed by gzip,
 /// whatever its name. Fields are parted by commas, semicolons or tabs, and may be quoted. A byte order mark,
@@ -19,12 +21,13 @@ namespace bt {
 class CsvReader {
 public:
   /// Where the heading is optional, columns go by their place. A first line that holds a number is
-  /// then a row, blanks may part the fields too, and the file may be longer than 1 GiB.
+  /// then a row, blanks may part the fields too, and the file may have any length.
   enum class Heading { required, optional };
 
   explicit CsvReader(const std::string& path, Heading heading = Heading::required);
   CsvReader(const CsvReader&) = delete;
   CsvReader& operator=(const CsvReader&) = delete;
+  ~CsvReader();
 
   /// Names are in lower case; the file's may be in any. Without a heading they are "column 1" and so on.
   const std::vector<std::string>& names() const { return names_; }
@@ -41,25 +44,22 @@ public:
   /// All 64 bits. A negative number stands for its two's complement.
   std::uint64_t identifier(int column) const;
 
-  std::int64_t line() const { return line_; }
+  std::int64_t line() const;
   /// Throws InputError at the present line.
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    throw InputError(concat(path_, ":", line_, ": ", parts...));
+    failWith(concat(parts...));
   }
 
 private:
-  bool readBlock();
   std::optional<std::string_view> nextLine();
   void split(std::string_view line);
+  [[noreturn]] void failWith(const std::string& cause) const;
   [[noreturn]] void failField(int column, const std::string& wanted) const;
 
-  std::string path_, text_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
-  std::string_view rest_;  // what is left of text_
+  std::unique_ptr<stream::LineReader> lines_;
   Heading heading_;
   bool rowWaits_ = false;
-  std::int64_t line_ = 0;
   char separator_ = ',';
   std::vector<std::string> names_;
   std::vector<std::string_view> fields_;

@@ -113,8 +113,13 @@ JobConfig::JobConfig(const Json& job, const Additions& additions) : given_{job} 
 }
 
 void JobConfig::read(const Schema& schema, const Json& object, const std::string& path) {
-  for (const std::string& file : schema.read(object, path)) {
-    if (std::ranges::count(inputFiles_, file) == 0) {
+  const std::vector<std::string> files = schema.read(object, path);
+  if (files.empty()) {
+    return;
+  }
+  std::set<std::string> known{inputFiles_.begin(), inputFiles_.end()};
+  for (const std::string& file : files) {
+    if (known.insert(file).second) {
       inputFiles_.push_back(file);
     }
   }

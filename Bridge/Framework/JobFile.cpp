@@ -34,6 +34,20 @@ fs::path locate(const fs::path& path, const std::string& name) {
   return path;
 }
 
+std::size_t tokensIn(const Json& json) {
+  std::size_t tokens = 1;
+  if (json.isList()) {
+    for (const Json& element : json.elements()) {
+      tokens += tokensIn(element);
+    }
+  } else if (json.isObject()) {
+    for (const Json::Member& member : json.members()) {
+      tokens += 1 + tokensIn(member.value);
+    }
+  }
+  return tokens;
+}
+
 class Includer {
 public:
   explicit Includer(Json& job) : job_{job} {}
@@ -47,6 +61,11 @@ public:
   void apply(Json layer) {
     if (!layer.isObject()) {
       layer.fail("a job or overlay is a JSON object, not " + JsonInternals::inWords(layer));
+    }
+    tokens_ += tokensIn(layer);
+    if (tokens_ > JsonInternals::mostTokens) {
+      layer.fail(concat("with its includes, the job has more than the limit of ", JsonInternals::mostTokens,
+                        " keys and values"));
     }
     if (const Json* names = layer.find("include"); names != nullptr && !names->isNull()) {
       for (const Json& name : names->isList() ? names->elements() : Json::List{*names}) {
@@ -79,12 +98,18 @@ private:
     if (++included_ > mostIncludes) {
       name.fail(concat("more than the limit of ", mostIncludes, " includes"));
     }
+    const std::uintmax_t size = fs::file_size(path, gone);
+    includedBytes_ += gone ? 0 : size;
+    if (includedBytes_ > JsonInternals::mostBytes) {
+      name.fail(concat("the includes are larger than the limit of ", JsonInternals::mostBytes >> 20, " MiB"));
+    }
     applyFile(path);
   }
 
   Json& job_;
   std::vector<fs::path> open_;
   int included_ = 0;
+  std::uintmax_t includedBytes_ = 0, tokens_ = 0;
 };
 
 Json valueOf(const std::string& text, const JsonSource& source) {

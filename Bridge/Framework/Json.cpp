@@ -6,19 +6,55 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
+#include <unordered_map>
 
 #include "Bridge/Framework/detail/JsonInternals.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
+#include "Core/Base/Text.h"
 
 namespace bt {
 namespace {
+
+constexpr std::size_t longestPath = 4096;
 
 double shortestDouble(float value) {
   std::array<char, 32> text{};
   double result = value;
   std::from_chars(text.begin(), std::to_chars(text.begin(), text.end(), value).ptr, result);
   return static_cast<float>(result) == value ? result : value;
+}
+
+/// For each member, the first item that has its key, or -1. `keyOf` gives a pointer, which may be null.
+template <class Item, class KeyOf>
+std::vector<int> placesOfKeys(const Json::Members& members, const std::vector<Item>& items, KeyOf keyOf) {
+  std::unordered_map<std::string_view, int> wanted;
+  for (const Json::Member& member : members) {
+    wanted.emplace(member.key, -1);
+  }
+  for (int place = static_cast<int>(items.size()) - 1; place >= 0; --place) {
+    const std::string* key = keyOf(items[place]);
+    if (const auto found = key != nullptr ? wanted.find(*key) : wanted.end(); found != wanted.end()) {
+      found->second = place;
+    }
+  }
+  std::vector<int> places(members.size());
+  std::ranges::transform(members, places.begin(),
+                         [&](const Json::Member& member) { return wanted[member.key]; });
+  return places;
+}
+
+std::vector<int> placesOfKeys(const Json::Members& members, const Json::Members& among) {
+  return placesOfKeys(members, among, [](const Json::Member& member) { return &member.key; });
+}
+
+/// Items beyond the last flag stay.
+template <class Item>
+void eraseFlagged(std::vector<Item>& items, const std::vector<bool>& flags) {
+  std::erase_if(items, [&](const Item& item) {
+    const std::size_t place = &item - items.data();
+    return place < flags.size() && flags[place];
+  });
 }
 
 }  // namespace
@@ -178,27 +214,16 @@ void Json::patch(const Json& overlay) {
   }
   if (isList()) {
     // Indices refer to the list as it was, so removals come last.
-    std::vector<int> targets;
-    for (const auto& [key, value] : overlay.members()) {
-      std::string why;
-      targets.push_back(JsonInternals::elementNamed(*this, key, why));
-      if (targets.back() < 0) {
-        value.fail(why);
-      }
-    }
-    std::vector<int> removed;
+    const std::vector<int> targets = JsonInternals::elementsNamed(
+        *this, overlay,
+        [&](std::size_t member, const std::string& why) { overlay.members()[member].value.fail(why); });
+    std::vector<bool> removed(elements().size());
     auto target = targets.begin();
     for (const auto& [key, value] : overlay.members()) {
-      if (value.isNull()) {
-        removed.push_back(*target);
-      }
+      removed[*target] = removed[*target] || value.isNull();
       elements()[*target++].patch(value);
     }
-    std::ranges::sort(removed, std::greater{});
-    removed.erase(std::unique(removed.begin(), removed.end()), removed.end());
-    for (const int index : removed) {
-      elements().erase(elements().begin() + index);
-    }
+    eraseFlagged(elements(), removed);
     return;
   }
   if (!isObject()) {
@@ -209,12 +234,22 @@ void Json::patch(const Json& overlay) {
     source_ = overlay.source_;
     line_ = overlay.line_;
   }
+  auto& all = std::get<Members>(value_);
+  const std::vector<int> places = placesOfKeys(overlay.members(), all);
+  std::vector<bool> removed(all.size());
+  auto next = places.begin();
   for (const auto& [key, value] : overlay.members()) {
-    if (value.isNull()) {
-      erase(key);
-    } else {
-      (*this)[key].patch(value);
+    if (const int place = *next++; place >= 0) {
+      removed[place] = value.isNull();
+      all[place].value.patch(value);
+    } else if (!value.isNull()) {
+      all.emplace_back(Member{key, {}}).value.patch(value);
     }
+  }
+  eraseFlagged(all, removed);
+  if (all.size() > JsonInternals::mostKeys) {
+    overlay.fail(
+        concat("this makes more than the limit of ", JsonInternals::mostKeys, " keys in one object"));
   }
 }
 
@@ -228,6 +263,9 @@ std::string Json::position() const {
 std::string Json::asPath() const {
   if (asString().empty()) {
     return "";
+  }
+  if (asString().size() > longestPath || asString().find('\0') != std::string::npos) {
+    fail(concat("this file name holds a zero byte, or is longer than the limit of ", longestPath, " bytes"));
   }
   const std::filesystem::path folder = source_ ? source_->folder : "";
   const std::filesystem::path path = std::filesystem::absolute(folder / asString());
@@ -258,10 +296,10 @@ bool Json::operator==(const Json& other) const {
     return false;
   }
   if (isObject()) {
+    const std::vector<int> places = placesOfKeys(members(), other.members());
     return members().size() == other.members().size() &&
-           std::ranges::all_of(members(), [&](const Member& member) {
-             const Json* found = other.find(member.key);
-             return found != nullptr && *found == member.value;
+           std::ranges::equal(members(), places, [&](const Member& member, int place) {
+             return place >= 0 && other.members()[place].value == member.value;
            });
   }
   if (isList()) {
@@ -279,28 +317,32 @@ std::string JsonInternals::inWords(const Json& json) {
   return text.size() <= longestShown ? text : "a long text";
 }
 
-int JsonInternals::elementNamed(const Json& list, const std::string& key, std::string& why) {
+std::vector<int> JsonInternals::elementsNamed(const Json& list, const Json& patch, const Refuse& refuse) {
   const Json::List& elements = list.elements();
-  std::vector<std::string> names;
-  for (const Json& element : elements) {
+  std::vector<const std::string*> names(elements.size());
+  std::ranges::transform(elements, names.begin(), [](const Json& element) {
     const Json* name = element.isObject() ? element.find("name") : nullptr;
-    if (name != nullptr && name->isString()) {
-      if (name->asString() == key) {
-        return static_cast<int>(&element - elements.data());
-      }
-      names.push_back(name->asString());
+    return name != nullptr && name->isString() ? &name->asString() : nullptr;
+  });
+  std::vector<int> places = placesOfKeys(patch.members(), names, std::identity{});
+  for (std::size_t member = 0; member < places.size(); ++member) {
+    const std::string& key = patch.members()[member].key;
+    const std::optional<int> index = places[member] >= 0 ? places[member] : numberIn<int>(key);
+    if (index && *index >= 0 && *index < std::ssize(elements)) {
+      places[member] = *index;
+      continue;
     }
+    std::vector<std::string> valid;
+    for (const std::string* name : names) {
+      if (name != nullptr) {
+        valid.push_back(*name);
+      }
+    }
+    refuse(member, index || valid.empty()
+                       ? concat(excerpt(key), " is no index into this list of ", elements.size(), " elements")
+                       : unknownName("list element", key, valid));
   }
-  int index = -1;
-  const bool isIndex =
-      std::from_chars(key.data(), key.data() + key.size(), index).ptr == key.data() + key.size();
-  if (isIndex && index >= 0 && index < std::ssize(elements)) {
-    return index;
-  }
-  why = isIndex || names.empty()
-            ? concat("'", key, "' is no index into this list of ", elements.size(), " elements")
-            : unknownName("list element", key, names);
-  return -1;
+  return places;
 }
 
 }  // namespace bt

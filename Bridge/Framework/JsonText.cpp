@@ -13,9 +13,6 @@
 namespace bt {
 namespace {
 
-constexpr std::size_t largestFile = std::size_t{64} << 20;
-constexpr std::size_t mostTokens = 4'000'000;
-constexpr std::size_t mostKeys = 10'000;
 constexpr std::size_t deepestNesting = 64;
 
 void appendUtf8(std::string& text, std::uint32_t code) {
@@ -91,9 +88,9 @@ std::vector<int> prescan(std::string& text, const std::string& name) {
       afterValue = true;
       ++at;
     } else {
-      if (lines.size() == mostTokens) {
-        throw InputError(
-            concat(name, ":", line, ": more than the limit of ", mostTokens, " keys and values"));
+      if (lines.size() == JsonInternals::mostTokens) {
+        throw InputError(concat(name, ":", line, ": more than the limit of ", JsonInternals::mostTokens,
+                                " keys and values"));
       }
       lines.push_back(line);
       openComma = std::string::npos;
@@ -141,10 +138,10 @@ public:
   bool key(string_t& name) override {
     keyLine_ = nextLine();
     if (!open_.back().keys.insert(name).second) {
-      fail(keyLine_, concat("the key ", Json{name}.dump(), " appears twice in this object"));
+      fail(keyLine_, concat("the key ", JsonInternals::inWords(name), " appears twice in this object"));
     }
-    if (open_.back().keys.size() > mostKeys) {
-      fail(keyLine_, concat("more than the limit of ", mostKeys, " keys in one object"));
+    if (open_.back().keys.size() > JsonInternals::mostKeys) {
+      fail(keyLine_, concat("more than the limit of ", JsonInternals::mostKeys, " keys in one object"));
     }
     JsonInternals::members(*open_.back().json).push_back({name, {}});
     return true;
@@ -269,7 +266,7 @@ Json parseJson(std::string_view text, const JsonSource& source) {
 }
 
 Json readJsonFile(const std::string& path) {
-  const std::string text = detail::readFile(path, largestFile);
+  const std::string text = detail::readFile(path, JsonInternals::mostBytes);
   return parseJson(text, {path, std::filesystem::absolute(path).parent_path()});
 }
 

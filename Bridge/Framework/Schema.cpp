@@ -1,7 +1,6 @@
 #include "Bridge/Framework/Schema.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <filesystem>
 
@@ -10,14 +9,10 @@
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
 #include "Core/Base/SharedLibrary.h"
+#include "Core/Base/Text.h"
 
 namespace bt {
 namespace {
-
-std::string lowerCase(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
 
 /// `path` if it exists, else the shipped file called `name`, else `path` again.
 std::string orShipped(const std::string& path, const std::string& name) {
@@ -339,14 +334,13 @@ std::vector<std::pair<std::string, Schema::Reading>> Schema::Reading::members() 
 
 std::vector<std::pair<std::size_t, Schema::Reading>> Schema::Reading::patchedElements(
     const Json& present) const {
+  const std::vector<std::pair<std::string, Reading>> patches = members();
+  const std::vector<int> indices = JsonInternals::elementsNamed(
+      present, *json_, [&](std::size_t member, const std::string& why) { patches[member].second.fail(why); });
   std::vector<std::pair<std::size_t, Reading>> all;
-  for (const auto& [key, element] : members()) {
-    std::string why;
-    const int index = JsonInternals::elementNamed(present, key, why);
-    if (index < 0) {
-      element.fail(why);
-    }
-    all.emplace_back(index, element).second.patching_ = true;
+  all.reserve(patches.size());
+  for (const auto& [key, element] : patches) {
+    all.emplace_back(indices[all.size()], element).second.patching_ = true;
   }
   return all;
 }

@@ -1,7 +1,6 @@
 #include "Bridge/Hdf5/EventReader.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "Bridge/Hdf5/detail/Attributes.h"
 #include "Bridge/Hdf5/detail/Contents.h"
@@ -16,6 +15,9 @@ using detail::Dataset;
 using detail::reading;
 using detail::StoredProduct;
 using detail::StoredTable;
+
+/// Compressed or unwritten rows take little room in a file, whatever their number.
+constexpr std::int64_t mostBytesOfTable = std::int64_t{2} << 30;
 
 const StoredProduct& productNamed(const detail::Contents& contents, const std::string& name) {
   std::vector<std::string> names;
@@ -63,8 +65,13 @@ Rows readTable(const StoredProduct& product, Rows parents, const Layout::Table& 
                             parents.first, " to ", parents.first + parents.count));
   }
   const Rows rows{offsets.front(), offsets.back() - offsets.front()};
-  if (rows.count >= std::numeric_limits<int>::max()) {
-    throw InputError(concat(group, ": ", rows.count, " rows are too many for one batch"));
+  std::int64_t rowBytes = sizeof offsets[0];
+  for (const Layout::Field& field : to.fields) {
+    rowBytes += static_cast<std::int64_t>(field.values->elementSize());
+  }
+  if (rows.count > mostBytesOfTable / rowBytes) {
+    throw InputError(concat(group, ": ", rows.count, " rows take more than the limit of ",
+                            mostBytesOfTable >> 30, " GiB for one batch"));
   }
   std::ranges::transform(offsets, to.offsets->reset(std::ssize(offsets)).begin(),
                          [&](std::int64_t offset) { return static_cast<int>(offset - rows.first); });

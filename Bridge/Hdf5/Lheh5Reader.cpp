@@ -20,6 +20,9 @@ using detail::Handle;
 using detail::Matrix;
 using detail::lheh5::Names;
 
+/// Of a table whose further columns are not read.
+constexpr int mostColumns = 64;
+
 /// A dataset, and where it has the columns that we expect. Those with other names are taken by position.
 struct Table {
   Table(hid_t file, const std::string& name, Names wanted)
@@ -137,8 +140,9 @@ void readInit(hid_t file, lhe::Run& run) {
 std::map<int, int> readProcesses(hid_t file, lhe::Run& run) {
   const Table table{file, "procInfo", detail::lheh5::processColumns()};
   const std::int64_t count = table.matrix.rows();
-  if (count > lhe::mostProcesses || table.matrix.width() > 64) {
-    throw InputError(concat("/procInfo: has more than ", lhe::mostProcesses, " processes or 64 columns"));
+  if (count > lhe::mostProcesses || table.matrix.width() > mostColumns) {
+    throw InputError(concat("/procInfo: has more than the limit of ", lhe::mostProcesses, " processes or ",
+                            mostColumns, " columns"));
   }
   const std::vector<double> values = table.matrix.read(0, count);
   const Names sourceIds = detail::stringsOf(table.matrix.handle(), detail::lheh5::processIdsAttribute);
@@ -200,6 +204,9 @@ struct Lheh5Reader::File {
         events{handle, "events", detail::lheh5::eventColumns()},
         particles{handle, "particles", detail::lheh5::particleColumns()},
         processIds{readProcesses(handle, run)} {
+    if (particles.matrix.width() > mostColumns) {
+      throw InputError(concat("/particles: has more than the limit of ", mostColumns, " columns"));
+    }
     readInit(handle, run);
     readHeader(handle, run);
     Names ids;
@@ -210,7 +217,7 @@ struct Lheh5Reader::File {
       }
     }
     if (ids.size() > lhe::mostWeights) {
-      throw InputError(concat("/events: has more than ", lhe::mostWeights, " further weights"));
+      throw InputError(concat("/events: has more than the limit of ", lhe::mostWeights, " further weights"));
     }
     run.selectWeights(ids);
   }

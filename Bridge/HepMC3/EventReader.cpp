@@ -2,19 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 
 #include "Bridge/HepMC3/detail/Format.h"
-#include "Bridge/TextStream/LineReader.h"
+#include "Bridge/TextStream/EventLines.h"
 #include "Core/Base/Error.h"
+#include "Core/Base/Text.h"
 
 namespace bt::hepmc3 {
 namespace {
 
 /// Room for a generator's banner; an endless stream of something else must end in an error.
 constexpr std::size_t mostForeignBytes = std::size_t{16} << 20;
-constexpr std::size_t mostEventBytes = std::size_t{1} << 30;
+constexpr std::size_t mostEventBytes = std::size_t{256} << 20;
+constexpr std::size_t longestWeightLine = std::size_t{4} << 20;
 
 bool hasKey(std::string_view line, char key) {
   return line.starts_with(key) && (line.size() == 1 || line[1] == ' ' || line[1] == '\t');
@@ -38,9 +39,8 @@ std::vector<std::string> wordsOf(std::string_view line) {
 }
 
 /// The names by which generators mark the main weight.
-bool isNominal(std::string name) {
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return std::ranges::count(std::array{"default", "nominal", "weight", "0"}, name) > 0;
+bool isNominal(const std::string& name) {
+  return std::ranges::count(std::array{"default", "nominal", "weight", "0"}, lowerCase(name)) > 0;
 }
 
 std::vector<std::string> numbersBelow(std::size_t count) {
@@ -54,27 +54,20 @@ std::vector<std::string> numbersBelow(std::size_t count) {
 }  // namespace
 
 EventReader::EventReader(const std::string& path, std::function<bool()> cancelled)
-    : path_{path}, lines_{std::make_unique<stream::LineReader>(path, std::move(cancelled))} {}
+    : lines_{std::make_unique<stream::EventLines>(path, std::move(cancelled))} {}
 
 EventReader::~EventReader() = default;
 
 EventText EventReader::read(int count, std::size_t bytes) {
   EventText block;
-  block.file = path_;
   block.text.reserve(latestBytes_ + latestBytes_ / 8);
-  try {
-    while (!fault_ && !cancelled_ && std::ssize(block.events) < count && block.text.size() < bytes &&
-           findEvent()) {
+  lines_->fill(block, count, bytes, [&] {
+    const bool found = findEvent();
+    if (found) {
       copyEvent(block);
     }
-  } catch (const InputError&) {
-    fault_ = std::current_exception();
-  } catch (const stream::Cancelled&) {
-    cancelled_ = true;
-  }
-  if (fault_ && block.events.empty()) {
-    std::rethrow_exception(fault_);
-  }
+    return found;
+  });
   block.weights = weights_.value_or(WeightNames{});
   latestBytes_ = block.text.size();
   return block;
@@ -91,6 +84,7 @@ void EventReader::failTruncated() const {
 
 /// Goes on until an E line is pending. False at the end of the file.
 bool EventReader::findEvent() {
+  lines_->allow(mostForeignBytes, "the text without an event");
   while (const auto line = nextLine()) {
     if (!inListing_) {
       passTextBetweenListings(*line);
@@ -102,7 +96,7 @@ bool EventReader::findEvent() {
     } else if (line->starts_with("HepMC::")) {
       failTruncated();
     } else if (hasKey(*line, 'W')) {
-      setWeights(wordsOf(*line));
+      setWeights(weightsOn(*line));
     } else if (!line->empty() && !line->starts_with('#') && !hasKey(*line, 'T') && !hasKey(*line, 'A')) {
       lines_->fail("expected an event, which starts with an E line");
     }
@@ -119,14 +113,11 @@ bool EventReader::findEvent() {
 }
 
 void EventReader::passTextBetweenListings(std::string_view line) {
-  foreignBytes_ += line.size() + 1;
   if (line == detail::startLine) {
     inListing_ = seenListing_ = true;
-    foreignBytes_ = 0;
   } else if (line.starts_with("HepMC::IO_")) {
     lines_->fail("this is the format of HepMC2; convert the file to HepMC3 ASCII");
-  } else if (line == detail::endLine || (hasKey(line, 'E') && line.find_first_of("-0123456789") == 2) ||
-             foreignBytes_ > mostForeignBytes) {
+  } else if (line == detail::endLine || (hasKey(line, 'E') && line.find_first_of("-0123456789") == 2)) {
     lines_->fail(concat("this is no HepMC3 ASCII file: ", detail::startLine, " should have come by here"));
   }
 }
@@ -134,17 +125,15 @@ void EventReader::passTextBetweenListings(std::string_view line) {
 void EventReader::copyEvent(EventText& to) {
   const std::size_t begin = to.text.size();
   const std::int64_t firstLine = lines_->number();
+  lines_->allow(mostEventBytes, "this event");
   bool pastWeights = false;
   auto line = nextLine();
   do {
     if (hasKey(*line, 'W') && !weights_) {
-      setWeights(numbersBelow(wordsOf(*line).size()));
+      setWeights(numbersBelow(weightsOn(*line).size()));
     }
     pastWeights = pastWeights || hasKey(*line, 'W') || hasKey(*line, 'P');
     to.text.append(*line).push_back('\n');
-    if (to.text.size() - begin > mostEventBytes) {
-      lines_->fail(concat("this event is larger than ", mostEventBytes >> 20, " MiB"));
-    }
     line = lines_->next();
     // A T line, or a second W line, describes the run.
   } while (line && !hasKey(*line, 'E') && !line->starts_with("HepMC::") && !hasKey(*line, 'T') &&
@@ -158,6 +147,15 @@ void EventReader::copyEvent(EventText& to) {
   pending_ = line;
   to.events.push_back({begin, to.text.size(), firstLine});
   ++events_;
+}
+
+std::vector<std::string> EventReader::weightsOn(std::string_view line) const {
+  std::vector<std::string> words = wordsOf(line.substr(0, longestWeightLine));
+  if (line.size() > longestWeightLine || words.size() > detail::mostWeights) {
+    lines_->fail("this line has more than the limit of ", detail::mostWeights, " weights or ",
+                 longestWeightLine >> 20, " MiB");
+  }
+  return words;
 }
 
 void EventReader::setWeights(const std::vector<std::string>& names) {

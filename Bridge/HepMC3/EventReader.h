@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,7 +8,7 @@
 #include "Bridge/HepMC3/EventText.h"
 
 namespace bt::stream {
-class LineReader;
+class EventLines;
 }
 
 namespace bt::hepmc3 {
@@ -30,18 +29,17 @@ private:
   bool findEvent();
   void passTextBetweenListings(std::string_view line);
   void copyEvent(EventText& to);
+  std::vector<std::string> weightsOn(std::string_view line) const;
   void setWeights(const std::vector<std::string>& names);
   std::optional<std::string_view> nextLine();
   [[noreturn]] void failTruncated() const;
 
-  std::string path_;
-  std::unique_ptr<stream::LineReader> lines_;
+  std::unique_ptr<stream::EventLines> lines_;
   std::optional<std::string_view> pending_;  // the line that ended the latest event
   std::optional<WeightNames> weights_;
-  bool inListing_ = false, seenListing_ = false, cancelled_ = false;
+  bool inListing_ = false, seenListing_ = false;
   std::int64_t events_ = 0;
-  std::size_t foreignBytes_ = 0, latestBytes_ = 0;
-  std::exception_ptr fault_;
+  std::size_t latestBytes_ = 0;
 };
 
 }  // namespace bt::hepmc3

@@ -1,10 +1,9 @@
 #include "Bridge/LepJson/MeasurementFile.h"
 
-#include <algorithm>
 #include <limits>
 #include <set>
 
-#include "Bridge/Framework/Json.h"
+#include "Bridge/Framework/JsonNames.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/SharedLibrary.h"
 
@@ -13,30 +12,10 @@ namespace {
 
 constexpr int formatVersion = 1;
 
-using Names = std::initializer_list<std::string_view>;
-
-int indexAmong(Names names, const std::string& name, const Json& where) {
-  const auto* found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    std::string list;
-    for (const std::string_view known : names) {
-      list += concat(list.empty() ? "" : ", ", known);
-    }
-    where.fail(concat("'", name, "' is none of ", list));
-  }
-  return static_cast<int>(found - names.begin());
-}
-
-void expectKeys(const Json& object, Names keys) {
-  for (const Json::Member& member : object.members()) {
-    indexAmong(keys, member.key, member.value);
-  }
-}
-
 /// The names are in the order of the enumerators.
 template <class Enum>
-Enum choiceOf(const Json& name, Names names) {
-  return static_cast<Enum>(indexAmong(names, name.asString(), name));
+Enum choiceOf(const Json& name, const std::vector<std::string>& names) {
+  return static_cast<Enum>(indexAmong(names, "value", name.asString(), name));
 }
 
 MeasuredBin binOf(const Json& row) {

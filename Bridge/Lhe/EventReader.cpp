@@ -3,7 +3,7 @@
 #include "Bridge/Lhe/Header.h"
 #include "Bridge/Lhe/detail/EventParser.h"
 #include "Bridge/Lhe/detail/Fields.h"
-#include "Bridge/TextStream/LineReader.h"
+#include "Bridge/TextStream/EventLines.h"
 #include "Core/Base/Error.h"
 
 namespace bt::lhe {
@@ -19,28 +19,22 @@ constexpr std::size_t mostBytesBeforeStart = std::size_t{1} << 20;
 }  // namespace
 
 EventReader::EventReader(const std::string& path, std::function<bool()> cancelled)
-    : path_{path}, lines_{std::make_unique<stream::LineReader>(path, std::move(cancelled))} {}
+    : lines_{std::make_unique<stream::EventLines>(path, std::move(cancelled))} {}
 
 EventReader::~EventReader() = default;
 
 EventText EventReader::read(int count, std::size_t bytes) {
   EventText block;
-  block.file = path_;
-  try {
-    if (!fault_ && stage_ == Stage::header) {
+  lines_->fill(block, count, bytes, [&] {
+    if (stage_ == Stage::header) {
       readHeader();
     }
-    while (!fault_ && std::ssize(block.events) < count && block.text.size() < bytes && findEvent()) {
+    const bool found = findEvent();
+    if (found) {
       copyEvent(block);
     }
-  } catch (const InputError&) {
-    fault_ = std::current_exception();
-  } catch (const stream::Cancelled&) {
-    stage_ = Stage::ended;
-  }
-  if (fault_ && block.events.empty()) {
-    std::rethrow_exception(fault_);
-  }
+    return found;
+  });
   block.sample = sample_;
   return block;
 }
@@ -73,7 +67,6 @@ bool EventReader::nextLine() {
 }
 
 void EventReader::copyUpTo(std::string_view closingTag, std::string& to) {
-  const std::size_t begin = to.size();
   while (true) {
     const std::size_t end = findTag(rest_, closingTag);
     const std::string_view inside = rest_.substr(0, end);
@@ -82,9 +75,6 @@ void EventReader::copyUpTo(std::string_view closingTag, std::string& to) {
       failTruncated();
     }
     to += inside;
-    if (to.size() - begin > mostBytes) {
-      lines_->fail(concat("<", closingTag, "> has not come for ", mostBytes >> 20, " MiB", place()));
-    }
     if (end != npos) {
       rest_.remove_prefix(end + 1 + closingTag.size());
       return;
@@ -97,6 +87,7 @@ void EventReader::copyUpTo(std::string_view closingTag, std::string& to) {
 }
 
 void EventReader::readHeader() {
+  lines_->allow(mostBytes, "the header");
   std::string text;
   while (findTag(rest_, "LesHouchesEvents") == npos) {
     if (lines_->number() > 0) {
@@ -112,16 +103,13 @@ void EventReader::readHeader() {
     }
   }
   copyUpTo("/init", text);
-  if (lines_->number() == 1 && text.find('\r') != npos) {
-    lines_->fail("the lines end in CR alone; convert them to LF or CRLF");
-  }
-  sample_ = std::make_shared<Sample>(parseRun(text, path_), 1);
+  sample_ = std::make_shared<Sample>(parseRun(text, lines_->path()), 1);
   stage_ = Stage::betweenEvents;
 }
 
 /// Goes on until the rest of the line starts with an event's tag. False at the end of the file.
 bool EventReader::findEvent() {
-  std::size_t passed = 0;
+  lines_->allow(mostBytes, "the text without an event");
   while (stage_ == Stage::betweenEvents) {
     const std::size_t tag = rest_.find('<');
     if (!rest_.starts_with('#') && detail::Fields{rest_.substr(0, tag)}.countNumbers() >= 6) {
@@ -130,10 +118,6 @@ bool EventReader::findEvent() {
     if (tag == npos) {
       if (!nextLine()) {
         failTruncated();
-      }
-      passed += rest_.size() + 1;
-      if (passed > mostBytes) {
-        lines_->fail(concat("no event has come for ", mostBytes >> 20, " MiB", place()));
       }
       continue;
     }
@@ -157,6 +141,7 @@ bool EventReader::findEvent() {
 
 void EventReader::copyEvent(EventText& to) {
   stage_ = Stage::inEvent;
+  lines_->allow(mostBytes, "this event");
   const std::size_t begin = to.text.size();
   const std::int64_t line = lines_->number();
   to.text += '<';
@@ -187,14 +172,11 @@ void EventReader::learnFrom(const EventText& text) {
 
 /// Generators leave notes there. Reading them also checks a gzip file's sum.
 void EventReader::passTrailer() {
-  for (std::size_t passed = 0; passed <= mostBytes; passed += rest_.size() + 1) {
+  do {
     if (findTag(rest_, "LesHouchesEvents") != npos || findTag(rest_, "event") != npos) {
       lines_->fail("more events follow </LesHouchesEvents>; files that were joined must be read one by one");
     }
-    if (!nextLine()) {
-      break;
-    }
-  }
+  } while (nextLine());
   stage_ = Stage::ended;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <exception>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -9,7 +8,7 @@
 #include "Bridge/Lhe/detail/Markup.h"
 
 namespace bt::stream {
-class LineReader;
+class EventLines;
 }
 
 namespace bt::lhe {
@@ -39,8 +38,7 @@ private:
   std::string place() const;
   [[noreturn]] void failTruncated() const;
 
-  std::string path_;
-  std::unique_ptr<stream::LineReader> lines_;
+  std::unique_ptr<stream::EventLines> lines_;
   detail::CommentFilter comments_;
   std::string_view rest_;  // of the latest line
   Stage stage_ = Stage::header;
@@ -48,7 +46,6 @@ private:
   bool knowsWeights_ = false;
   int eventsInGroup_ = -1;  // negative outside of groups
   std::int64_t events_ = 0;
-  std::exception_ptr fault_;
 };
 
 }  // namespace bt::lhe

@@ -8,6 +8,7 @@
 #include "Bridge/Lhe/detail/Fields.h"
 #include "Bridge/Lhe/detail/Markup.h"
 #include "Core/Base/Error.h"
+#include "Core/Base/Text.h"
 
 namespace bt::lhe {
 namespace {
@@ -15,6 +16,9 @@ namespace {
 using detail::escaped;
 using detail::Fields;
 using detail::Tag;
+
+/// Every batch carries this part of the header.
+constexpr std::size_t mostKeptBytes = std::size_t{8} << 20;
 
 /// With the fewest digits that read back exactly.
 std::string exact(double value) {
@@ -47,8 +51,16 @@ std::string formatWeights(const std::vector<Weight>& weights) {
   return text + "</initrwgt>\n";
 }
 
+std::size_t bytesOf(const Attributes& attributes) {
+  std::size_t bytes = 0;
+  for (const auto& [name, value] : attributes) {
+    bytes += sizeof attributes[0] + name.size() + value.size();
+  }
+  return bytes;
+}
+
 Weight weightOf(const Tag& tag, const Attributes& group) {
-  Weight weight{.description = detail::unescaped(detail::trimmed(tag.textAfter)),
+  Weight weight{.description = detail::unescaped(trimmed(tag.textAfter)),
                 .attributes = tag.attributes(),
                 .group = group};
   const std::string key = tag.name == "weight" ? "id" : "name";
@@ -69,7 +81,7 @@ std::string slhaOf(std::string_view text) {
   std::istringstream lines{detail::unescaped(text)};
   std::string slha;
   for (std::string line; std::getline(lines, line);) {
-    if (const std::string_view kept = detail::trimmed(line); !kept.empty()) {
+    if (const std::string_view kept = trimmed(line); !kept.empty()) {
       slha.append(slha.empty() ? "" : "\n")
           .append(kept.find_first_of("+-0123456789") == 0 ? " " : "")
           .append(kept);
@@ -141,23 +153,42 @@ std::string formatInit(const Run& run, std::string_view version) {
 }
 
 void parseHeader(std::string_view text, Run& run) {
+  std::size_t kept = 0;
+  const auto keep = [&kept](std::size_t bytes) {
+    kept += bytes;
+    if (kept > mostKeptBytes) {
+      throw InputError(
+          concat("its weights and model take more than the limit of ", mostKeptBytes >> 20, " MiB"));
+    }
+  };
   Attributes group;  // the latest that was opened, since some files close them in the wrong order
+  std::string_view model;
   while (const auto tag = detail::takeTag(text)) {
     if (tag->name == "weightgroup") {
       group = groupOf(*tag);
     } else if (tag->name == "/weightgroup") {
       group.clear();
     } else if ((tag->name == "weight" || tag->name == "weightinfo") && run.weights.size() <= mostWeights) {
-      run.weights.push_back(weightOf(*tag, group));
+      const Weight& weight = run.weights.emplace_back(weightOf(*tag, group));
+      keep(weight.id.size() + weight.description.size() + bytesOf(weight.attributes) + bytesOf(group));
     } else if (tag->name == "slha") {
-      run.slha = slhaOf(text.substr(0, text.find("</slha")));
+      model = text;
     }
+  }
+  if (!model.empty()) {
+    model = model.substr(0, model.find("</slha"));
+    keep(model.size());
+    run.slha = slhaOf(model);
   }
 }
 
 Run parseRun(std::string_view text, const std::string& file) {
   Run run;
-  parseHeader(text, run);
+  try {
+    parseHeader(text, run);
+  } catch (const InputError& error) {
+    throw InputError(concat(file, ": in the header: ", error.what()));
+  }
   std::string_view block = text.substr(text.size());
   std::string_view rest = text;
   while (const auto tag = detail::takeTag(rest)) {

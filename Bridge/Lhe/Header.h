@@ -16,6 +16,7 @@ std::string formatHeader(const Run& run, std::string_view job);
 std::string formatInit(const Run& run, std::string_view version);
 
 /// Takes the weights and the model from text without comments, which need not be well-formed.
+/// Throws InputError, which names no place, beyond a limit.
 void parseHeader(std::string_view text, Run& run);
 /// The same, and then the text's last `init`. Throws InputError with `file` and the line.
 Run parseRun(std::string_view text, const std::string& file);

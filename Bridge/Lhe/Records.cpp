@@ -18,7 +18,7 @@ void Run::selectWeights(const std::vector<std::string>& ids) {
   }
   weights.clear();
   for (const std::string& id : ids) {
-    weights.emplace_back(known[id]).id = id;
+    weights.emplace_back(std::exchange(known[id], {})).id = id;  // an id that comes again gets no copy
   }
 }
 

@@ -54,6 +54,40 @@ void check(const Event& event) {
   }
 }
 
+/// A particle among its own ancestors, or -1. A vertex is named by the first of the rows that end in it.
+template <class Row>
+int rowInLoop(std::span<Row> rows) {
+  // A loop passes through a particle that does not come after its mothers.
+  const auto leadsBack = [](const Row& row) { return row.endVertex >= 0 && row.parent >= row.endVertex; };
+  if (std::ranges::none_of(rows, leadsBack)) {
+    return -1;
+  }
+  // Vertices are taken away, each once no particle leads from it to one that is left.
+  std::vector<int> onward(rows.size()), ready;
+  for (const Row& row : rows) {
+    if (row.parent >= 0 && row.endVertex >= 0) {
+      ++onward[row.parent];
+    }
+  }
+  for (int row = 0; row < std::ssize(rows); ++row) {
+    if (rows[row].endVertex == row && onward[row] == 0) {
+      ready.push_back(row);
+    }
+  }
+  while (!ready.empty()) {
+    const int vertex = ready.back();
+    ready.pop_back();
+    for (int row = vertex; row < std::ssize(rows) && rows[row].endVertex == vertex; ++row) {
+      if (rows[row].parent >= 0 && --onward[rows[row].parent] == 0) {
+        ready.push_back(rows[row].parent);
+      }
+    }
+  }
+  const auto found =
+      std::ranges::find_if(rows, [&](const Row& row) { return leadsBack(row) && onward[row.endVertex] > 0; });
+  return found == rows.end() ? -1 : static_cast<int>(found - rows.begin());
+}
+
 template <class T, class Items, class Get>
 void fill(Column<T>& column, const Items& items, Get get) {
   std::ranges::transform(items, column.reset(std::ssize(items)).begin(),
@@ -83,6 +117,13 @@ Sample::Sample(Run fileRun, double firstWeight)
 
 void ProductMaker::add(const Event& event) {
   check(event);
+  const auto overflows = [&](double weight) { return !std::isfinite(weight / sample_.weightUnit); };
+  if (!std::isfinite(sample_.crossSection + sample_.error)) {
+    throw InputError("the processes' cross sections or errors are too large to be added up");
+  }
+  if (overflows(event.weight) || std::ranges::any_of(event.weights, overflows)) {
+    throw InputError("a weight is too large beside that of the file's first event");
+  }
   addParticles(event);
   events_.push_back(static_cast<const EventHead&>(event));
   for (const double weight : event.weights) {
@@ -156,15 +197,8 @@ void ProductMaker::link(std::span<Row> rows, int added) {
   for (Row& row : rows) {
     row.parent = row.parent < 0 ? -1 : rows[row.parent].endVertex;
   }
-  for (int row = 0; row < count; ++row) {
-    // A loop passes through a particle that does not come after its mothers.
-    const int vertex = rows[row].endVertex;
-    int above = vertex >= 0 && rows[row].parent >= vertex ? rows[row].parent : -1;
-    for (int steps = 0; above >= 0; above = rows[above].parent) {
-      if (above == vertex || ++steps > count) {
-        throw InputError(concat("the mothers of particle ", row - added + 1, " lead in a circle"));
-      }
-    }
+  if (const int row = rowInLoop(rows); row >= 0) {
+    throw InputError(concat("the mothers of particle ", row - added + 1, " lead in a circle"));
   }
 }
 

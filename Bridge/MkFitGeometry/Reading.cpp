@@ -15,6 +15,8 @@ using namespace geometry;
 /// mkFit has it compiled in.
 constexpr SolenoidField builtInField{3.8114F, 7.53701e-7F, -3.94991e-8F, 2.43878e-13F};
 
+constexpr std::uintmax_t largestFile = 256 << 20;
+
 class RecordReader {
 public:
   explicit RecordReader(const std::string& path) : path_{path}, file_{path, std::ios::binary} {
@@ -22,6 +24,9 @@ public:
     size_ = std::filesystem::file_size(path, error);
     if (!file_ || error) {
       throw InputError(path + ": cannot be read as a file");
+    }
+    if (size_ > largestFile) {
+      throw InputError(concat(path, ": larger than the limit of ", largestFile >> 20, " MiB"));
     }
   }
 
@@ -77,6 +82,9 @@ int readHeader(RecordReader& reader) {
   if (header.moduleSize != sizeof(ModuleRecord) || header.shapeSize != sizeof(ShapeRecord)) {
     reader.fail(concat("its modules and shapes have ", header.moduleSize, " and ", header.shapeSize,
                        " bytes, and not ", sizeof(ModuleRecord), " and ", sizeof(ShapeRecord)));
+  }
+  if (header.layers > maxLayers) {
+    reader.fail(concat("it has ", header.layers, " layers, more than the limit of ", maxLayers));
   }
   return header.layers;
 }

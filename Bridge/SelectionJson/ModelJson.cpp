@@ -4,23 +4,14 @@
 #include <cmath>
 #include <limits>
 
+#include "Bridge/Framework/JsonNames.h"
 #include "Core/Base/Error.h"
-#include "Core/Base/Names.h"
 #include "Core/TrackSelection/TrackFeatures.h"
 
 namespace bt {
 namespace {
 
 constexpr int formatVersion = 1;
-
-int indexAmong(const std::vector<std::string>& names, const std::string& kind, const std::string& name,
-               const Json& where) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    where.fail(unknownName(kind, name, names));
-  }
-  return static_cast<int>(found - names.begin());
-}
 
 float floatOf(const Json& number) {
   if (std::abs(number.asDouble()) > std::numeric_limits<float>::max()) {
@@ -51,9 +42,7 @@ BoostedTrees selectionModelFrom(const Json& file) {
   if (file.at("format").asInt() != formatVersion) {
     file.at("format").fail(concat("this version reads selection models of format ", formatVersion, " only"));
   }
-  for (const Json::Member& member : file.members()) {
-    indexAmong({"format", "about", "bias", "trees"}, "key", member.key, member.value);
-  }
+  expectKeys(file, {"format", "about", "bias", "trees"});
   const std::vector<std::string> features(trackFeatureNames.begin(), trackFeatureNames.end());
   BoostedTrees model{.bias = floatOf(file.at("bias"))};
   for (const Json& tree : file.at("trees").elements()) {

@@ -8,6 +8,9 @@
 namespace bt {
 namespace {
 
+/// Modules and dead regions. What layers share is copied to each.
+constexpr std::size_t mostParts = 1'000'000;
+
 /// A whole description needs certain keys; a patch needs none.
 enum class Extent { whole, patch };
 
@@ -172,6 +175,29 @@ void checkAfter(const Json& cause, const Detector& detector) {
   }
 }
 
+/// The same for the latest layer alone, since the others have passed.
+void checkLatestLayer(const Json& cause, const Detector& detector) {
+  try {
+    check(Detector{.layers = {detector.layers.back()}});
+  } catch (const InputError&) {
+    checkAfter(cause, detector);  // for the layer's number
+  }
+}
+
+/// Refuses a patch whose lists are too long to be given to so many layers.
+void checkSharedLists(const Json& patch, std::size_t layers) {
+  std::size_t parts = 0;
+  for (const char* key : {"modules", "dead_regions"}) {
+    if (const Json* list = patch.isObject() ? patch.find(key) : nullptr; list != nullptr && list->isList()) {
+      parts += list->elements().size() * layers;
+    }
+  }
+  if (parts > mostParts) {
+    patch.fail(
+        concat("this gives the layers more than the limit of ", mostParts, " modules and dead regions"));
+  }
+}
+
 void checkFormat(const Json& json) {
   if (!json.isObject() || json.find("format") == nullptr) {
     json.fail(concat("not a detector file, which is an object with \"format\": ", detectorFormat));
@@ -239,11 +265,14 @@ Detector detectorFromJson(const Json& json) {
     layers.fail(concat("layers: a detector has 1 to ", maxLayers, " layers, not ", layers.elements().size()));
   }
   const Json* defaults = json.find("layer_defaults");
+  if (defaults != nullptr) {
+    checkSharedLists(*defaults, layers.elements().size());
+  }
   for (const Json& layer : layers.elements()) {
     const std::string path = concat("layers.", detector.layers.size());
     read(detector.layers.emplace_back(), defaults != nullptr ? withDefaults(layer, *defaults) : layer, path,
          Extent::whole);
-    checkAfter(layer, detector);
+    checkLatestLayer(layer, detector);
   }
   setFieldMap(detector, fieldMap, "field_map");
   setMaterialMap(detector, materialMap, "material_map");
@@ -288,6 +317,7 @@ void patchField(Detector& detector, const Json& patch, const std::string& path) 
 }
 
 void patchAllLayers(Detector& detector, const Json& patch, const std::string& path) {
+  checkSharedLists(patch, detector.layers.size());
   for (std::size_t index = 0; index < detector.layers.size(); ++index) {
     patchLayer(detector, index, patch, path);
   }

@@ -1,26 +1,20 @@
 #include "Bridge/TrackingJson/DetectorSetup.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "Bridge/MkFitGeometry/GeometryFile.h"
 #include "Bridge/TrackingJson/DetectorJson.h"
 #include "Bridge/TrackingJson/IterationJson.h"
+#include "Core/Base/Text.h"
 
 namespace bt {
 namespace {
-
-bool sameIgnoringCase(const std::string& a, const std::string& b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
 
 const NamedDetector& lookUp(const Json& name, const Catalogs& catalogs) {
   const std::vector<std::string> known = catalogs.names<NamedDetector>();
   auto found = std::ranges::find(known, name.asString());
   if (found == known.end()) {
-    found =
-        std::ranges::find_if(known, [&](const auto& one) { return sameIgnoringCase(one, name.asString()); });
+    found = std::ranges::find(known, lowerCase(name.asString()), lowerCase);
   }
   if (found == known.end()) {
     name.fail("setup.detector.name: " + unknownName(NamedDetector::kind, name.asString(), known));

@@ -118,7 +118,10 @@ private:
           together = min(together, floor(ahead) + 1);
         }
       }
-      const double end = max(q2_ + together * step, leastQ2);
+      const auto after = [&](double count) { return max(q2_ + count * step, leastQ2); };
+      together =
+          after(together) == q2_ ? steps : together;  // a step that is lost in rounding would never end
+      const double end = after(together);
       integrate(log(end / q2_), flavoursAt(equation_, q2_));
       q2_ = end;
       steps -= together;

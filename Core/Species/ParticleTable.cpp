@@ -24,9 +24,10 @@ void raiseLowestMasses(std::vector<Species>& species) {
     return lowest;
   };
 
-  // A raised line raises its parents' thresholds. No chain is longer than the table.
+  // A raised line raises its parents' thresholds. What is not settled by the last pass fails validation.
+  constexpr int mostPasses = 100;
   bool changed = true;
-  for (std::size_t pass = 0; changed && pass < species.size(); ++pass) {
+  for (int pass = 0; changed && pass < mostPasses; ++pass) {
     changed = false;
     for (Species& entry : species) {
       const double threshold = entry.width > 0 ? lowestThreshold(entry) : entry.maxMass;

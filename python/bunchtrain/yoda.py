@@ -5,6 +5,7 @@ import json
 import os
 import re
 import warnings
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,7 @@ from bunchtrain._titles import axis_labels
 
 __all__ = ["parse", "read"]
 
+_MOST_BYTES = 512 << 20
 _BEGIN = re.compile(r"#? ?BEGIN (\S+) (.+)")
 # Of each type: its kind, and whether its axis is a list of integers.
 _TYPES = {
@@ -42,11 +44,15 @@ def read(file: str | os.PathLike[str]) -> dict[str, hist.Hist[Any]]:
     a warning.
     """
     path = Path(file, "histograms.yoda") if Path(file).is_dir() else Path(file)
-    content = path.read_bytes()
-    try:
-        text = (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode("utf-8-sig")
-    except (EOFError, OSError, UnicodeDecodeError) as error:
-        raise ValueError(f"{path}: not a YODA text file: {error}") from error
+    with path.open("rb") as stored:
+        try:
+            packed = stored.peek(2).startswith(b"\x1f\x8b")
+            content = (gzip.GzipFile(fileobj=stored) if packed else stored).read(_MOST_BYTES + 1)
+            if len(content) > _MOST_BYTES:
+                raise ValueError(f"{path}: larger than the limit of {_MOST_BYTES >> 20} MiB")
+            text = content.decode("utf-8-sig")
+        except (EOFError, OSError, UnicodeDecodeError, zlib.error) as error:
+            raise ValueError(f"{path}: not a YODA text file: {error}") from error
     return parse(text, str(path))
 
 
@@ -58,7 +64,7 @@ def parse(text: str, source: str = "<text>") -> dict[str, hist.Hist[Any]]:
         if block.type in _TYPES:
             try:
                 histograms[block.path] = _histogram(block)
-            except (ValueError, TypeError, IndexError) as error:
+            except (ValueError, TypeError, IndexError, OverflowError) as error:
                 raise ValueError(f"{source}:{block.line}: {block.path}: {error}") from error
         elif not block.path.startswith(("/_", "/RAW/")):  # Rivet's bookkeeping
             other_types.add(block.type)

@@ -21,7 +21,7 @@ THIRD_PARTY = {
     r"(oneapi/)?tbb/": ("Bridge/Framework/", "standalone/"),
     r"boost/": ("standalone/",),
     r"nlohmann/": ("Bridge/",),
-    r"zlib": ("Bridge/Csv/", "Bridge/Gdml/", "Bridge/TextStream/"),
+    r"zlib": ("Bridge/TextStream/",),
     r"nanobind/|Python\.h": ("Bridge/Python/",),
     r"expat": ("Bridge/Gdml/",),
     r"G4|CLHEP/|Randomize": ("Bridge/Geant4/", "Bridge/DD4hep/", "standalone/benchmarks/"),

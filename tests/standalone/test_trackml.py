@@ -1,6 +1,7 @@
 """`bunchtrain track` on TrackML's files: a stand-in that the tests write, and the challenge's own."""
 
 import gzip
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -106,9 +107,9 @@ def test_missing_and_damaged_files_are_named(program: Program, prefix: Path) -> 
     hits = Path(f"{prefix}-hits.csv")
     packed = gzip.compress(hits.read_bytes())
     hits.write_bytes(packed[:-4])
-    assert "event1-hits.csv: its gzip data end early" in refusal()
+    assert re.search(r"event1-hits.csv:\d+: .* its gzip data end early", refusal())
     hits.write_bytes(packed[:-8] + bytes(8))
-    assert "event1-hits.csv: its gzip data are damaged" in refusal()
+    assert re.search(r"event1-hits.csv:\d+: the gzip data are damaged", refusal())
     sensors = prefix.parent / "detectors.csv"
     sensors.write_text("".join(line for line in sensors.read_text().splitlines(True) if line[:4] != "9,2,"))
     assert "detectors.csv: TrackML's volume 9 has 7 discs, not 6" in refusal()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -9,6 +10,11 @@ namespace bt {
 
 /// What the parser, the printer and Schema need of a Json beyond its public face.
 struct JsonInternals {
+  /// Of a file, and of a job with all that it includes.
+  static constexpr std::size_t mostBytes = std::size_t{64} << 20, mostTokens = 4'000'000;
+  /// In one object.
+  static constexpr std::size_t mostKeys = 10'000;
+
   static void place(Json& json, std::shared_ptr<const JsonSource> source, int line) {
     json.source_ = std::move(source);
     json.line_ = line;
@@ -19,8 +25,10 @@ struct JsonInternals {
 
   /// The value itself if it is short, else its type, for messages.
   static std::string inWords(const Json& json);
-  /// The element that a patch's key names; -1 if there is none, and then `why` says so.
-  static int elementNamed(const Json& list, const std::string& key, std::string& why);
+  /// Throws for the patch's member of that index.
+  using Refuse = std::function<void(std::size_t member, const std::string& cause)>;
+  /// For each key of the patch, the element that it names.
+  static std::vector<int> elementsNamed(const Json& list, const Json& patch, const Refuse& refuse);
 };
 
 }  // namespace bt

@@ -11,6 +11,7 @@
 #include "Bridge/Framework/Json.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
+#include "Core/Base/Text.h"
 
 namespace bt::detail {
 namespace {
@@ -53,16 +54,11 @@ double timesPowerOfTen(double value, int exponent) {
   return result;
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 }  // namespace
 
 double parseQuantity(const std::string& text, const std::string& unit) {
   std::string_view rest = trimmed(text);
-  rest.remove_prefix(rest.starts_with('+') ? 1 : 0);
+  rest.remove_prefix(rest.starts_with('+') && !rest.starts_with("+-") ? 1 : 0);
   double value = 0;
   const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
   const std::string_view given = trimmed(rest.substr(end - rest.data()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace bt::detail {
 namespace {
@@ -53,10 +54,18 @@ Json objectOf(const std::map<std::string, std::int64_t>& counts) {
   return object;
 }
 
+/// Small enough to be added up.
+std::int64_t countOf(const Json& json) {
+  if (std::abs(json.asDouble()) > 0x1p56) {
+    json.fail("this count is too large");
+  }
+  return json.asInt();
+}
+
 std::map<std::string, std::int64_t> countsIn(const Json& object) {
   std::map<std::string, std::int64_t> counts;
   for (const auto& [name, count] : object.members()) {
-    counts[name] = count.asInt();
+    counts[name] = countOf(count);
   }
   return counts;
 }
@@ -98,8 +107,8 @@ Totals::Totals(const Graph& graph, const Json& saved) : Totals{graph} {
     module->cpuSeconds = entry.at("cpu_s").asDouble();
     module->counters = countsIn(entry.at("counters"));
     module->warnings = countsIn(entry.at("warnings"));
-    module->queue = {entry.at("launches").asInt(), entry.at("copies").asInt(),
-                     entry.at("copied_bytes").asInt(), namesIn(entry.at("host_fallbacks"))};
+    module->queue = {countOf(entry.at("launches")), countOf(entry.at("copies")),
+                     countOf(entry.at("copied_bytes")), namesIn(entry.at("host_fallbacks"))};
     if (module->state) {
       const std::string bytes = fromHex(entry.at("state"));
       try {

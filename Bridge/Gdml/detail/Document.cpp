@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "Bridge/Gdml/detail/Limits.h"
 #include "Core/Base/Error.h"
 #include "Core/Base/Names.h"
+#include "Core/Base/Text.h"
 
 namespace bt::gdml {
 namespace {
-
-constexpr int maxUnrolled = 2'000'000;
-constexpr int maxOpenConstants = 64;
 
 /// An InputError that already names its element.
 class NodeError : public InputError {
@@ -17,14 +16,10 @@ public:
   using InputError::InputError;
 };
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
-}
-
 std::string labelOf(const XmlElement& element) {
   const char* name = element.attribute("name");
-  return name != nullptr ? concat(element.tag, " '", name, "'") : concat("<", element.tag, ">");
+  return name != nullptr ? concat(element.tag, " '", std::string_view{name}.substr(0, longestName), "'")
+                         : concat("<", element.tag, ">");
 }
 
 }  // namespace
@@ -41,20 +36,36 @@ auto Node::explaining(const Work& work) const {
 }
 
 void Node::refuse(const std::string& cause) const {
-  throw NodeError(concat(where(), ": ", labelOf(*element_),
+  throw NodeError(concat(element_->where(), ": ", labelOf(*element_),
                          owner_ != nullptr ? " in " + labelOf(*owner_) : "", ": ", cause));
 }
 
+void Node::spend(std::size_t steps) const {
+  Effort& effort = document_->effort_;
+  effort.steps += steps;
+  if (const std::size_t most = freeSteps + stepsPerByte * effort.xml.bytes(); effort.steps > most) {
+    refuse(concat("loops and references take more than the limit of ", most, " steps to read"));
+  }
+}
+
+void Node::countUnrolled() const {
+  if (++document_->effort_.unrolled > maxUnrolled) {
+    refuse(concat("loops and matrices make more than the limit of ", maxUnrolled, " elements"));
+  }
+}
+
+const char* Node::valueOf(std::string_view attribute) const {
+  spend(element_->attributes.size() / 2);
+  return element_->attribute(attribute);
+}
+
 void Node::addChildren(const XmlElement& parent, const Round* round, std::vector<Node>& nodes) const {
-  const auto count = [&](const Node& node) {
-    if (++document_->unrolled_ > maxUnrolled) {
-      node.refuse(concat("loops make more than ", maxUnrolled, " elements"));
-    }
-  };
+  const XmlElement* owner = has("name") ? element_ : owner_;
   for (const XmlElement* element = parent.firstChild; element != nullptr; element = element->next) {
-    const Node node{*document_, *element, round, has("name") ? element_ : owner_};
+    const Node node{*document_, *element, round, owner};
+    spend(stepsPerByte);
     if (round != round_) {
-      count(node);
+      node.countUnrolled();
     }
     if (node.tag() != "loop") {
       nodes.push_back(node);
@@ -68,7 +79,7 @@ void Node::addChildren(const XmlElement& parent, const Round* round, std::vector
       node.refuse("it would never end");
     }
     for (std::int64_t value = from; (to - value) * step >= 0; value += step) {
-      count(node);
+      node.countUnrolled();
       addChildren(*element,
                   &document_->rounds_.emplace_back(Round{variable, static_cast<double>(value), round}),
                   nodes);
@@ -84,6 +95,7 @@ std::vector<Node> Node::children() const {
 
 std::optional<Node> Node::child(std::string_view tag) const {
   for (const XmlElement* element = element_->firstChild; element != nullptr; element = element->next) {
+    spend(1);
     if (element->tag == tag) {
       return Node{*document_, *element, round_, has("name") ? element_ : owner_};
     }
@@ -100,11 +112,13 @@ Node Node::requiredChild(std::string_view tag) const {
 }
 
 std::string_view Node::text(std::string_view attribute, const char* fallback) const {
-  const char* value = element_->attribute(attribute);
+  const char* value = valueOf(attribute);
   if (value == nullptr && fallback == nullptr) {
     refuse(concat("the attribute '", attribute, "' is missing"));
   }
-  return trimmed(value != nullptr ? value : fallback);
+  const std::string_view whole = value != nullptr ? value : fallback;
+  spend(whole.size());
+  return trimmed(whole);
 }
 
 Symbols Node::symbols() const {
@@ -120,11 +134,15 @@ Symbols Node::symbols() const {
 
 std::string Node::name(std::string_view attribute) const {
   const std::string_view given = text(attribute);
+  if (given.size() > longestName) {
+    refuse(concat("'", attribute, "' is longer than the limit of ", longestName, " bytes"));
+  }
   return round_ == nullptr ? std::string{given}
                            : explaining([&] { return resolveBrackets(given, symbols()); });
 }
 
 double Node::evaluate(std::string_view expression) const {
+  spend(expression.size());
   return explaining([&] { return gdml::evaluate(expression, symbols()); });
 }
 
@@ -226,7 +244,7 @@ std::vector<std::string> NameTable::names() const {
   return all;
 }
 
-Document::Document(const XmlElement& root, int& unrolled) : root_{root}, unrolled_{unrolled} {
+Document::Document(const XmlElement& root, Effort& effort) : root_{root}, effort_{effort} {
   if (root.tag != "gdml" && !root.tag.starts_with("gdml_")) {
     this->root().refuse("not a GDML file, whose outermost element is <gdml>");
   }
@@ -275,6 +293,7 @@ std::vector<Node> Document::section(std::string_view tag) {
 
 void Document::addConstant(const std::string& name, const Node& node, std::string_view expression) {
   const auto [entry, isNew] = constants_.try_emplace(name, Constant{node, expression});
+  node.spend(expression.size());
   if (!isNew && entry->second.expression != expression) {
     node.refuse("it is already defined at " + entry->second.node.where());
   }
@@ -290,6 +309,7 @@ void Document::define(const Node& node) {
   } else if (tag == "matrix") {
     std::vector<std::string_view> values;
     for (std::string_view rest = node.text("values"); !rest.empty();) {
+      node.countUnrolled();
       values.push_back(rest.substr(0, rest.find(' ')));
       rest = trimmed(rest.substr(values.back().size()));
     }

@@ -15,6 +15,12 @@ namespace bt::gdml {
 
 class Document;
 
+/// The work that all files of a geometry have caused.
+struct Effort {
+  const XmlStore& xml;
+  std::size_t unrolled = 0, steps = 0;
+};
+
 /// The value of a loop's variable in one round.
 struct Round {
   std::string_view variable;
@@ -33,12 +39,14 @@ public:
   std::string_view tag() const { return element_->tag; }
   std::string where() const { return element_->where(); }
   [[noreturn]] void refuse(const std::string& cause) const;
+  /// Counts work on this element, and refuses it beyond what the size of the files explains.
+  void spend(std::size_t steps) const;
 
   std::vector<Node> children() const;
   std::optional<Node> child(std::string_view tag) const;
   Node requiredChild(std::string_view tag) const;
 
-  bool has(std::string_view attribute) const { return element_->attribute(attribute) != nullptr; }
+  bool has(std::string_view attribute) const { return valueOf(attribute) != nullptr; }
   /// Without a fallback, an attribute must be there.
   std::string_view text(std::string_view attribute, const char* fallback = nullptr) const;
   /// A name or a reference to one.
@@ -64,6 +72,8 @@ public:
 private:
   friend class Document;
 
+  const char* valueOf(std::string_view attribute) const;
+  void countUnrolled() const;
   Symbols symbols() const;
   void addChildren(const XmlElement& parent, const Round* round, std::vector<Node>& nodes) const;
   std::optional<geo::Vector> vectorIn(const std::string& prefix, const std::string& kind) const;
@@ -105,8 +115,7 @@ private:
 
 class Document {
 public:
-  /// `unrolled` counts what loops have made, over all files of a geometry.
-  Document(const XmlElement& root, int& unrolled);
+  Document(const XmlElement& root, Effort& effort);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -131,7 +140,7 @@ private:
   const NameTable& vectors(std::string_view kind) const;
 
   const XmlElement& root_;
-  int& unrolled_;
+  Effort& effort_;
   std::deque<Round> rounds_;
   std::unordered_map<std::string, Constant> constants_;
   std::vector<std::string> scalars_;  ///< the constants outside matrices, in the file's order

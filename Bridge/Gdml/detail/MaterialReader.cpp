@@ -175,12 +175,14 @@ std::vector<Constituent> MaterialReader::readMixture(const Node& node) {
       const double share = shareOf(part) * (byAtoms ? element->molarMass : 1);
       moleculeMass += byAtoms ? share : 0;
       if (share > 0) {
+        part.spend(mixture.size());
         addShare(mixture, *element, share);
       }
     } else if (byAtoms) {
       part.refuse(unknownName("element", name, elements_.names()));
     } else if (const Material* component = findMaterial(name)) {
       for (const Constituent& inner : component->constituents) {
+        part.spend(mixture.size());
         addShare(mixture, inner, shareOf(part) * inner.massFraction);
       }
     } else {

@@ -2,19 +2,20 @@
 
 #include <algorithm>
 
+#include "Bridge/Gdml/detail/Limits.h"
 #include "Core/Base/Error.h"
 
 namespace bt::gdml {
 namespace {
 
-constexpr int maxOpenFiles = 16;
+constexpr std::size_t mostHints = 10;
 
 }  // namespace
 
 StructureReader::StructureReader(Reading& reading, const XmlElement& root)
     : reading_{reading},
       description_{reading.description},
-      document_{root, reading.unrolled},
+      document_{root, reading.effort},
       materials_{document_, description_.materials},
       solids_{document_, description_.solids},
       first_{static_cast<int>(description_.volumes.size())} {
@@ -29,6 +30,7 @@ StructureReader::StructureReader(Reading& reading, const XmlElement& root)
   int index = first_;
   for (const Node& node : table_.nodes()) {
     geo::Volume volume = readVolume(node);
+    volumesWithoutAddress_[withoutAddress(volume.name)].push_back(index);
     description_.volumes[index++] = std::move(volume);
   }
   for (const Node& node : document_.section("userinfo")) {
@@ -58,8 +60,7 @@ geo::Volume StructureReader::readVolume(const Node& node) {
     if (tag == "materialref") {
       volume.material = materials_.use(part);
       if (!volume.material) {
-        std::string& message = unknownMaterials_[part.name("ref")];
-        volume.unsupported = message = message.empty() ? materials_.whyUnknown(part.name("ref")) : message;
+        volume.unsupported = whyUnknownMaterial(part.name("ref"));
       }
     } else if (tag == "physvol") {
       volume.daughters.push_back(readPlacement(part));
@@ -96,13 +97,13 @@ geo::Placement StructureReader::readPlacement(const Node& node) {
 int StructureReader::readModule(const Node& node) {
   const std::filesystem::path file = localFile(node.text("name"), node.element().file, node.where());
   const auto [entry, isNew] = reading_.modules.try_emplace(file);
-  if (isNew && reading_.openFiles < maxOpenFiles) {
+  if (isNew && reading_.openFiles < maxIncludeDepth) {
     ++reading_.openFiles;
     entry->second = std::make_unique<StructureReader>(reading_, reading_.xml.read(file, &node.element()));
     --reading_.openFiles;
   }
   if (!entry->second) {
-    node.refuse(concat("it includes itself, or files are nested more than ", maxOpenFiles, " deep"));
+    node.refuse(concat("it includes itself, or files are nested more than ", maxIncludeDepth, " deep"));
   }
   return node.has("volname") ? entry->second->resolve(node, "volname") : entry->second->world();
 }
@@ -173,12 +174,22 @@ void StructureReader::readTag(const Node& node, geo::Volume& volume) {
 }
 
 int StructureReader::regionNamed(const std::string& name) {
-  std::vector<geo::Region>& regions = description_.regions;
-  const auto index = std::ranges::find(regions, name, &geo::Region::name) - regions.begin();
-  if (index == std::ssize(regions)) {
-    regions.push_back({name});
+  const auto [entry, isNew] =
+      reading_.regions.try_emplace(name, static_cast<int>(description_.regions.size()));
+  if (isNew) {
+    description_.regions.push_back({name});
   }
-  return static_cast<int>(index);
+  return entry->second;
+}
+
+/// Only the first few get a hint, since each compares all names.
+std::string StructureReader::whyUnknownMaterial(const std::string& name) {
+  const auto [entry, isNew] = reading_.unknownMaterials.try_emplace(name);
+  if (isNew) {
+    entry->second = reading_.unknownMaterials.size() <= mostHints ? materials_.whyUnknown(name)
+                                                                  : concat("unknown material '", name, "'");
+  }
+  return entry->second;
 }
 
 void StructureReader::readRegion(const Node& node) {
@@ -195,16 +206,14 @@ void StructureReader::readRegion(const Node& node) {
     } else if (type == "volume") {
       // Geant4 looks these up without their addresses.
       const std::string name = part.name("auxvalue");
-      const bool exact = table_.find(name).has_value();
-      bool found = false;
-      for (int volume = first_; !exact && volume < first_ + std::ssize(table_.nodes()); ++volume) {
-        if (withoutAddress(description_.volumes[volume].name) == withoutAddress(name)) {
-          description_.volumes[volume].region = index;
-          found = true;
-        }
-      }
-      if (!found) {
+      const auto alike = volumesWithoutAddress_.find(withoutAddress(name));
+      if (table_.find(name) || alike == volumesWithoutAddress_.end()) {
         description_.volumes[resolve(part, "auxvalue")].region = index;
+        continue;
+      }
+      part.spend(alike->second.size());
+      for (const int volume : alike->second) {
+        description_.volumes[volume].region = index;
       }
     }
   }

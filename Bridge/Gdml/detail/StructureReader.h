@@ -14,8 +14,10 @@ class StructureReader;
 struct Reading {
   geo::Description description;
   XmlStore xml;
-  int unrolled = 0;
-  int openFiles = 0;
+  Effort effort{xml};
+  std::size_t openFiles = 0;
+  std::unordered_map<std::string, int> regions;                   ///< their indices
+  std::unordered_map<std::string, std::string> unknownMaterials;  ///< with the message for each
   /// The files that placements name; null while one is being read.
   std::map<std::filesystem::path, std::unique_ptr<StructureReader>> modules;
 };
@@ -39,6 +41,7 @@ private:
   void readTag(const Node& node, geo::Volume& volume);
   void readRegion(const Node& node);
   int regionNamed(const std::string& name);
+  std::string whyUnknownMaterial(const std::string& name);
 
   Reading& reading_;
   geo::Description& description_;
@@ -47,7 +50,7 @@ private:
   SolidReader solids_;
   NameTable table_{"volume"};
   int first_;
-  std::unordered_map<std::string, std::string> unknownMaterials_;  ///< with the message for each
+  std::unordered_map<std::string, std::vector<int>> volumesWithoutAddress_;
 };
 
 }  // namespace bt::gdml

@@ -2,10 +2,8 @@
 
 #define XML_DTD  // or older headers hide the limits on entities
 #include <expat.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <exception>
 #include <memory>
@@ -13,25 +11,54 @@
 #include <utility>
 #include <vector>
 
-#include "Core/Base/Error.h"
+#include "Bridge/Gdml/detail/Limits.h"
+#include "Bridge/TextStream/ByteReader.h"
 
 namespace bt::gdml {
 namespace {
 
-constexpr std::size_t maxBytes = std::size_t{512} << 20;
-constexpr std::size_t maxKeptBytes = 2 * maxBytes;
-constexpr std::size_t maxExpansion = std::size_t{8} << 20;
-constexpr std::size_t maxElementDepth = 64;
-constexpr std::size_t maxIncludeDepth = 16;
-constexpr int maxFiles = 10'000;
-
 using ExpatParser = std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)>;
+
+/// A file in pieces that grow, since Expat scans an unfinished token anew with each.
+class Pieces {
+public:
+  Pieces(const std::string& path, std::string namedAt) : namedAt_{std::move(namedAt)} {
+    try {
+      file_ = std::make_unique<stream::ByteReader>(path);
+    } catch (const InputError& error) {
+      throw InputError(namedAt_ + error.what());
+    }
+  }
+
+  /// Empty at the end.
+  std::span<const char> next() {
+    if (filled_ == buffer_.size()) {
+      buffer_.resize(std::clamp(2 * filled_, std::size_t{1} << 14, std::size_t{8} << 20));
+    }
+    filled_ = 0;
+    try {
+      for (std::size_t count = 1; count > 0 && filled_ < buffer_.size(); filled_ += count) {
+        count = file_->read(std::span{buffer_}.subspan(filled_));
+      }
+    } catch (const stream::BadPacking& error) {
+      throw InputError(concat(namedAt_, file_->path(), ": ", error.what()));
+    }
+    return {buffer_.data(), filled_};
+  }
+
+private:
+  std::string namedAt_;
+  std::unique_ptr<stream::ByteReader> file_;
+  std::vector<char> buffer_;
+  std::size_t filled_ = 0;
+};
 
 }  // namespace
 
 const char* XmlElement::attribute(std::string_view name) const {
   for (std::size_t index = 0; index < attributes.size(); index += 2) {
-    if (attributes[index] == name) {
+    if (std::strncmp(attributes[index], name.data(), name.size()) == 0 &&
+        attributes[index][name.size()] == '\0') {
       return attributes[index + 1];
     }
   }
@@ -44,6 +71,9 @@ std::string XmlElement::where() const {
 
 std::filesystem::path localFile(std::string_view name, const std::filesystem::path& includer,
                                 const std::string& where) {
+  if (name.size() > longestName) {
+    throw InputError(concat(where, ": this file name is longer than the limit of ", longestName, " bytes"));
+  }
   if (name.starts_with("file:///")) {
     name.remove_prefix(std::strlen("file://"));
   }
@@ -122,28 +152,21 @@ private:
       throw InputError(
           concat(namedAt, "more than ", maxFiles, " includes, or more than ", maxIncludeDepth, " deep"));
     }
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{gzopen(path.c_str(), "rb"), &gzclose};
-    if (!file) {
-      throw InputError(concat(namedAt, path.string(), ": cannot be read: ", std::strerror(errno)));
-    }
+    Pieces pieces{path, namedAt};
     sources_.push_back({parser, store_.keep(path.string())});
     XML_SetBase(parser, path.c_str());
-    // Large, since Expat scans an unfinished token anew with each piece.
-    std::vector<char> buffer(std::size_t{1} << 16);
-    for (int count = 1; count > 0; buffer.resize(std::min(2 * buffer.size(), std::size_t{8} << 20))) {
-      count = gzread(file.get(), buffer.data(), static_cast<unsigned>(buffer.size()));
-      int status = Z_OK;
-      const char* cause = gzerror(file.get(), &status);
-      if (status != Z_OK) {
-        throw InputError(cause);  // zlib puts the file's name first
-      }
+    XML_Index given = 0, parsed = 0;
+    for (int count = 1; count > 0;) {
+      const std::span<const char> piece = pieces.next();
+      count = static_cast<int>(piece.size());
       store_.bytes_ += count;
       if (store_.bytes_ > maxBytes) {
-        throw InputError(concat(path.string(), ": more than ", maxBytes >> 20, " MB of XML"));
+        throw InputError(concat(path.string(), ": more than the limit of ", maxBytes >> 20, " MiB of XML"));
       }
       // Expat counts an included file as an expansion.
-      XML_SetBillionLaughsAttackProtectionActivationThreshold(expat_.get(), maxExpansion + store_.bytes_);
-      if (XML_Parse(parser, buffer.data(), count, count == 0 ? 1 : 0) != XML_STATUS_OK) {
+      XML_SetBillionLaughsAttackProtectionActivationThreshold(expat_.get(),
+                                                              maxEntityExpansion + store_.bytes_);
+      if (XML_Parse(parser, piece.data(), count, count == 0 ? 1 : 0) != XML_STATUS_OK) {
         if (failure_) {
           std::rethrow_exception(std::exchange(failure_, nullptr));
         }
@@ -152,6 +175,12 @@ private:
                                 error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH
                                     ? "entities expand to too much text"
                                     : concat("not well-formed XML: ", XML_ErrorString(error))));
+      }
+      given += count;
+      parsed = std::max(parsed, XML_GetCurrentByteIndex(parser));
+      if (std::cmp_greater(given - parsed, maxTokenBytes)) {
+        throw InputError(concat(where(), ": this tag or comment is longer than the limit of ",
+                                maxTokenBytes >> 20, " MiB"));
       }
     }
     sources_.pop_back();

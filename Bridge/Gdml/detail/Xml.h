@@ -28,6 +28,8 @@ class XmlStore {
 public:
   /// Returns the root. `from` is the element that names the file, if any does.
   const XmlElement& read(const std::filesystem::path& file, const XmlElement* from = nullptr);
+  /// Of all files, unpacked.
+  std::size_t bytes() const { return bytes_; }
 
 private:
   class Parser;
@@ -37,7 +39,7 @@ private:
   std::pmr::monotonic_buffer_resource memory_;
   std::size_t bytes_ = 0;
   std::size_t keptBytes_ = 0;
-  int files_ = 0;
+  std::size_t files_ = 0;
 };
 
 /// The file that `name` means when it stands in `includer`. Throws InputError unless that is a local one.

@@ -13,6 +13,13 @@ namespace bt::hdf5::detail {
 namespace {
 
 constexpr hsize_t maxMembers = 4096;
+constexpr std::size_t maxObjects = 20'000;
+constexpr std::size_t maxNameBytes = std::size_t{16} << 20;
+
+/// What has been met so far. A group may be a member of many others, so a small file can unfold to any size.
+struct Tally {
+  std::size_t objects = 0, nameBytes = 0;
+};
 
 void checkFormat(hid_t file) {
   if (textOf(file, "format") != formatName) {
@@ -29,12 +36,16 @@ struct Members {
   std::vector<std::string> datasets;
 };
 
-Members membersOf(hid_t file, const std::string& path) {
+Members membersOf(hid_t file, const std::string& path, Tally& tally) {
   const Handle group{H5Gopen2(file, path.c_str(), H5P_DEFAULT)};
   H5G_info_t facts{};
   checked(H5Gget_info(group, &facts));
   if (facts.nlinks > maxMembers) {
     throw InputError(concat(path, ": has ", facts.nlinks, " members; the limit is ", maxMembers));
+  }
+  tally.objects += facts.nlinks;
+  if (tally.objects > maxObjects) {
+    throw InputError(concat("has more than the limit of ", maxObjects, " groups and datasets"));
   }
   std::vector<std::string> names;
   const auto note = [](hid_t, const char* name, const H5L_info_t*, void* all) -> herr_t {
@@ -58,9 +69,9 @@ void checkType(const Dataset& dataset, ElementType type) {
   }
 }
 
-void openTable(hid_t file, StoredProduct& product, const std::string& name, std::int64_t parents) {
+void openTable(hid_t file, StoredProduct& product, const std::string& name, const Members& members,
+               std::int64_t parents) {
   const std::string path = groupPath(product.label, name);
-  const std::vector<std::string> datasets = membersOf(file, path).datasets;
   StoredTable table{name, Dataset::open(file, concat(path, "/", offsetsName)), {}};
   checkType(table.offsets, ElementType::int64);
   if (table.offsets.size() != parents + 1) {
@@ -74,7 +85,7 @@ void openTable(hid_t file, StoredProduct& product, const std::string& name, std:
   if (start != 0 || rows < 0 || rows == std::numeric_limits<std::int64_t>::max()) {
     throw InputError(concat(table.offsets.path(), ": must start at 0 and never fall"));
   }
-  for (const std::string& column : datasets) {
+  for (const std::string& column : members.datasets) {
     if (column == offsetsName) {
       continue;
     }
@@ -86,12 +97,17 @@ void openTable(hid_t file, StoredProduct& product, const std::string& name, std:
   product.tables.push_back(std::move(table));
 }
 
-NameLists namesOf(hid_t group) {
+NameLists namesOf(hid_t group, Tally& tally) {
   NameLists lists;
   for (const std::string& attribute : attributeNames(group)) {
     if (attribute.ends_with(namesSuffix)) {
       std::vector<std::string>& names = lists[attribute.substr(0, attribute.size() - namesSuffix.size())];
-      std::istringstream lines{textOf(group, attribute.c_str()).value_or("")};
+      const std::string text = textOf(group, attribute.c_str()).value_or("");
+      tally.nameBytes += attribute.size() + text.size();
+      if (tally.nameBytes > maxNameBytes) {
+        throw InputError(concat("its lists of names exceed the limit of ", maxNameBytes >> 20, " MiB"));
+      }
+      std::istringstream lines{text};
       for (std::string name; std::getline(lines, name);) {
         names.push_back(name);
       }
@@ -100,7 +116,7 @@ NameLists namesOf(hid_t group) {
   return lists;
 }
 
-StoredProduct openProduct(hid_t file, const std::string& name, std::int64_t events) {
+StoredProduct openProduct(hid_t file, const std::string& name, std::int64_t events, Tally& tally) {
   const std::string path = groupPath({name}, "");
   const Handle group{H5Gopen2(file, path.c_str(), H5P_DEFAULT)};
   const auto type = textOf(group, "type");
@@ -108,10 +124,12 @@ StoredProduct openProduct(hid_t file, const std::string& name, std::int64_t even
   if (!type || !version) {
     throw InputError(concat(path, ": lacks the attribute 'type' or 'version'"));
   }
-  StoredProduct product{{name, *type, *version}, {}, namesOf(group)};
-  openTable(file, product, "", events);
-  for (const std::string& list : membersOf(file, path).groups) {
-    openTable(file, product, list, product.tables.front().rows);
+  StoredProduct product{{name, *type, *version}, {}, namesOf(group, tally)};
+  const Members members = membersOf(file, path, tally);
+  openTable(file, product, "", members, events);
+  for (const std::string& list : members.groups) {
+    openTable(file, product, list, membersOf(file, groupPath(product.label, list), tally),
+              product.tables.front().rows);
   }
   return product;
 }
@@ -128,8 +146,9 @@ OpenFile::OpenFile(const std::string& path) : file{openFile(path)} {
   checkIsHere(file, productsPath);
   contents.eventNumbers = Dataset::open(file, eventsPath);
   checkType(contents.eventNumbers, ElementType::uint64);
-  for (const std::string& name : membersOf(file, productsPath).groups) {
-    contents.products.push_back(openProduct(file, name, contents.eventNumbers.size()));
+  Tally tally;
+  for (const std::string& name : membersOf(file, productsPath, tally).groups) {
+    contents.products.push_back(openProduct(file, name, contents.eventNumbers.size(), tally));
   }
 }
 

@@ -10,6 +10,9 @@
 namespace bt::hdf5::detail {
 namespace {
 
+/// The library unpacks a whole chunk for any row of it.
+constexpr int largestChunk = 256 << 20;
+
 /// Tells the common mistakes apart, which the library does not.
 void checkIsHdf5(const std::string& path) {
   std::error_code failure;
@@ -53,6 +56,17 @@ void checkRowsAreHere(hid_t dataset) {
   const Handle creation{H5Dget_create_plist(dataset)};
   if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0) {
     throw InputError("its rows are kept in other files");
+  }
+  if (H5Pget_layout(creation) == H5D_CHUNKED) {
+    std::array<hsize_t, H5S_MAX_RANK> extents{};
+    const int rank = checked(H5Pget_chunk(creation, H5S_MAX_RANK, extents.data()));
+    auto bytes = static_cast<double>(H5Tget_size(Handle{H5Dget_type(dataset)}));
+    for (int axis = 0; axis < rank; ++axis) {
+      bytes *= static_cast<double>(extents[axis]);
+    }
+    if (bytes > largestChunk) {
+      throw InputError(concat("its chunks are larger than the limit of ", largestChunk >> 20, " MiB"));
+    }
   }
 }
 

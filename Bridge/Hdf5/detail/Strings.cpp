@@ -8,6 +8,7 @@ namespace bt::hdf5::detail {
 namespace {
 
 constexpr std::size_t mostBytes = std::size_t{64} << 20;
+constexpr std::size_t mostStrings = 100'000;
 
 Handle variableText() {
   Handle type{H5Tcopy(H5T_C_S1)};
@@ -23,6 +24,9 @@ std::vector<std::string> readStrings(const char* name, const Handle& type, const
   const std::size_t width = H5Tget_size(type);
   if (H5Tget_class(type) != H5T_STRING || width == 0 || count > mostBytes / width) {
     throw InputError(concat("'", name, "' is not text of at most ", mostBytes >> 20, " MiB"));
+  }
+  if (count > mostStrings) {
+    throw InputError(concat("'", name, "' has more than the limit of ", mostStrings, " texts"));
   }
   std::vector<std::string> strings;
   if (count == 0) {

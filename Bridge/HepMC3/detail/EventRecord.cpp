@@ -1,7 +1,6 @@
 #include "Bridge/HepMC3/detail/EventRecord.h"
 
 #include <algorithm>
-#include <cctype>
 #include <limits>
 #include <utility>
 
@@ -10,22 +9,18 @@
 namespace bt::hepmc3::detail {
 namespace {
 
+constexpr std::size_t shortestParticleLine = sizeof "P 1 0 0 0 0 0 0 0 0";
+
 /// Zero, which stands for none, unless the line goes on with one.
 EventRecord::Position optionalPosition(Fields& fields) {
   EventRecord::Position position{};
   if (fields.take('@')) {
     for (double& coordinate : position) {
-      coordinate = fields.number<double>("a coordinate");
+      coordinate = fields.measure("a coordinate");
     }
   }
   fields.expectEnd();
   return position;
-}
-
-std::string upperCase(std::string_view word) {
-  std::string upper{word};
-  std::ranges::transform(upper, upper.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  return upper;
 }
 
 }  // namespace
@@ -59,11 +54,12 @@ void EventRecord::parseHeading(Fields fields, std::size_t eventBytes) {
   const int vertexCount = fields.number<int>("the number of vertices");
   const int particleCount = fields.number<int>("the number of particles");
   position = optionalPosition(fields);
-  if (vertexCount < 0 || particleCount < 0 || std::cmp_greater(particleCount, eventBytes)) {
+  const auto room = static_cast<int>(eventBytes / shortestParticleLine);
+  if (vertexCount < 0 || particleCount < 0 || particleCount > room) {
     throw InputError(concat("the event does not hold the ", vertexCount, " vertices and ", particleCount,
                             " particles that this line announces"));
   }
-  vertexLimit_ = std::min(vertexCount, static_cast<int>(eventBytes));
+  vertexLimit_ = std::min(vertexCount, 2 * room + 100);  // vertices without a line have numbers too
   particles.assign(particleCount, {});
   vertices.clear();
   weights.clear();
@@ -89,6 +85,9 @@ void EventRecord::parseLine(std::string_view text) {
   } else if (key == "W") {
     weightsLine = line_;
     while (!fields.atEnd()) {
+      if (weights.size() == mostWeights) {
+        throw InputError(concat("this event has more than the limit of ", mostWeights, " weights"));
+      }
       weights.push_back(fields.number<double>("a weight"));
     }
   } else {
@@ -97,14 +96,14 @@ void EventRecord::parseLine(std::string_view text) {
 }
 
 void EventRecord::parseUnits(Fields fields) {
-  const std::string momentum = upperCase(fields.word());
-  const std::string length = upperCase(fields.word());
-  if ((momentum != "GEV" && momentum != "MEV") || (length != "MM" && length != "CM")) {
+  const std::string momentum = lowerCase(fields.word());
+  const std::string length = lowerCase(fields.word());
+  if ((momentum != "gev" && momentum != "mev") || (length != "mm" && length != "cm")) {
     throw InputError("the units must be GEV or MEV, and MM or CM");
   }
   fields.expectEnd();
-  unitsPerGeV = momentum == "MEV" ? 1000 : 1;
-  mmPerUnit = length == "CM" ? 10 : 1;
+  unitsPerGeV = momentum == "mev" ? 1000 : 1;
+  mmPerUnit = length == "cm" ? 10 : 1;
 }
 
 void EventRecord::parseAttribute(Fields fields) {
@@ -186,11 +185,11 @@ void EventRecord::parseParticle(Fields fields) {
   if (particle.pdgId == std::numeric_limits<int>::min()) {  // it has no antiparticle
     throw InputError("the PDG code is out of range");
   }
-  particle.px = fields.number<double>("the momentum px");
-  particle.py = fields.number<double>("the momentum py");
-  particle.pz = fields.number<double>("the momentum pz");
-  particle.energy = fields.number<double>("the energy");
-  particle.mass = fields.number<double>("the mass");
+  particle.px = fields.measure("the momentum px");
+  particle.py = fields.measure("the momentum py");
+  particle.pz = fields.measure("the momentum pz");
+  particle.energy = fields.measure("the energy");
+  particle.mass = fields.measure("the mass");
   particle.status = fields.number<int>("the status");
   fields.expectEnd();
 }

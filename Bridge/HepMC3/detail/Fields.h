@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "Core/Base/Error.h"
+#include "Core/Base/Text.h"
 
 namespace bt::hepmc3::detail {
 
@@ -53,6 +54,15 @@ public:
     return value;
   }
 
+  /// A momentum or length, which will be scaled and squared.
+  double measure(const char* what) {
+    const auto value = number<double>(what);
+    if (std::abs(value) > 1e150) {
+      throw InputError(concat(what, " is ", value, ", which is too large to be squared"));
+    }
+    return value;
+  }
+
   void expectEnd() {
     if (!atEnd()) {
       failExpecting("the end of the line");
@@ -60,14 +70,11 @@ public:
   }
 
   [[noreturn]] void failExpecting(const char* what) {
-    constexpr std::size_t longestQuote = 40;
     throw InputError(atEnd() ? concat("the line ends before ", what)
-                             : concat("expected ", what, ", not '", word().substr(0, longestQuote), "'"));
+                             : concat("expected ", what, ", not ", excerpt(word())));
   }
 
 private:
-  static bool isBlank(char letter) { return letter == ' ' || letter == '\t'; }
-
   void skipBlanks() {
     while (next_ != end_ && isBlank(*next_)) {
       ++next_;

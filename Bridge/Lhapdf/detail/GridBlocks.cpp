@@ -7,6 +7,10 @@
 namespace bt::detail::lhapdf {
 namespace {
 
+constexpr std::size_t mostBytes = std::size_t{64} << 20;  // thirty times a usual member
+constexpr std::size_t mostPoints = 1'000'000;
+constexpr std::size_t mostFlavours = 100;
+
 /// A block is a line each of x knots, Q knots and flavours, a line for each pair of knots with Q running
 /// fastest, and the separator.
 struct Block {
@@ -16,7 +20,7 @@ struct Block {
 };
 
 std::string_view nextInBlock(Lines& lines) {
-  const auto line = lines.next();
+  const auto line = lines.nextFilled();
   if (!line) {
     lines.fail("the file ends inside a block, before its ", separator, "; it may be truncated");
   }
@@ -58,11 +62,10 @@ std::vector<double> readScaleKnots(Lines& lines, const Block* previous) {
 }
 
 std::vector<int> readFlavours(Lines& lines, const Block* previous) {
-  constexpr std::size_t mostFlavours = 1000;
   std::vector<int> flavours;
   for (const double code : numbersOf(lines, nextInBlock(lines))) {
     if (code != std::floor(code) || std::abs(code) > 2e9 || flavours.size() == mostFlavours) {
-      lines.fail("expected the flavours' PDG codes, ", mostFlavours, " at most");
+      lines.fail("expected the flavours' PDG codes, up to the limit of ", mostFlavours);
     }
     const int flavour = code == 0 ? 21 : static_cast<int>(code);
     if (std::ranges::find(flavours, flavour) != flavours.end()) {
@@ -79,10 +82,13 @@ std::vector<int> readFlavours(Lines& lines, const Block* previous) {
   return flavours;
 }
 
-Block readBlock(Lines& lines, std::string_view firstLine, const Block* previous) {
+Block readBlock(Lines& lines, std::string_view firstLine, const Block* previous, std::size_t earlierScales) {
   Block block;
   block.x = xKnotsOf(lines, firstLine, previous);
   block.q = readScaleKnots(lines, previous);
+  if (block.x.size() * (earlierScales + block.q.size()) > mostPoints) {
+    lines.fail("the knots of x and Q make more than the limit of ", mostPoints, " points");
+  }
   block.flavours = readFlavours(lines, previous);
   const std::size_t rows = block.x.size() * block.q.size();
   const std::size_t columns = block.flavours.size();
@@ -123,9 +129,10 @@ void copyValues(const Block& block, std::size_t firstScale, PdfGrid& grid) {
 }  // namespace
 
 std::vector<int> readBlocks(Lines& lines, PdfGrid& grid) {
+  lines.allow(mostBytes, "the grid");
   std::vector<Block> blocks;
-  while (const auto line = lines.next()) {
-    blocks.push_back(readBlock(lines, *line, blocks.empty() ? nullptr : &blocks.back()));
+  while (const auto line = lines.nextFilled()) {
+    blocks.push_back(readBlock(lines, *line, blocks.empty() ? nullptr : &blocks.back(), grid.q2.size()));
     const std::vector<double> q2 = squared(blocks.back().q);
     grid.q2.insert(grid.q2.end(), q2.begin(), q2.end());
   }

@@ -7,14 +7,7 @@ namespace bt::detail::lhapdf {
 namespace {
 
 constexpr auto none = std::string_view::npos;
-
-std::string lowerCase(std::string_view text) {
-  std::string lower{text};
-  for (char& letter : lower) {
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  return lower;
-}
+constexpr std::size_t mostBytes = std::size_t{4} << 20;
 
 bool isQuote(char letter) {
   return letter == '\'' || letter == '"';
@@ -43,7 +36,7 @@ std::string wholeValue(std::string_view first, Lines& lines) {
   const std::string start = lines.place();
   for (std::string_view line = first.substr(1);
        list ? withoutComment(line).find(']') == none : !closesQuote(line, first[0]);) {
-    line = lines.next().value_or(separator);
+    line = lines.nextFilled().value_or(separator);
     if (isSeparator(line) || (list && withoutComment(line).find(':') != none)) {
       throw InputError(concat(start, ": the ", first[0], " is not closed"));
     }
@@ -68,9 +61,10 @@ void Metadata::overrideFrom(Lines& member) {
 }
 
 bool Metadata::read(Lines& lines) {
+  lines.allow(mostBytes, "the list of keys");
   Entry* last = nullptr;
   std::size_t keyIndentation = 0;
-  while (const auto line = lines.next()) {
+  while (const auto line = lines.nextFilled()) {
     if (isSeparator(*line)) {
       return true;
     }

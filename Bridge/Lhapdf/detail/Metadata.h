@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 
 #include "Bridge/Lhapdf/detail/Lines.h"

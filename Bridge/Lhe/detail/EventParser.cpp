@@ -1,10 +1,12 @@
 #include "Bridge/Lhe/detail/EventParser.h"
 
 #include <algorithm>
+#include <map>
 
 #include "Bridge/Lhe/detail/Fields.h"
 #include "Bridge/Lhe/detail/Markup.h"
 #include "Core/Base/Error.h"
+#include "Core/Base/Text.h"
 
 namespace bt::lhe::detail {
 namespace {
@@ -104,7 +106,7 @@ void EventParser::parseTag(const Tag& tag) {
     }
   }
   if (std::max(named_.size(), listed_.size()) > mostWeights) {
-    throw InputError(concat("this event has more than ", mostWeights, " weights"));
+    throw InputError(concat("this event has more than the limit of ", mostWeights, " weights"));
   }
 }
 
@@ -127,13 +129,21 @@ const Event& EventParser::eventWith(const std::vector<Weight>& weights) {
   }
   event_.weights = listed_;
   event_.weights.resize(count);
+  std::map<std::string_view, double> byName;  // made only for an event whose weights are in another order
   for (std::size_t index = 0; index < named_.size(); ++index) {
     const std::string& id = weights[index].id;
-    const auto found = named_[index].first == id || named_[index].first.empty()
-                           ? named_.begin() + static_cast<std::ptrdiff_t>(index)
-                           : std::ranges::find(named_, id, [](const auto& pair) { return pair.first; });
-    if (found == named_.end()) {
-      throw InputError(concat("this event lacks the weight '", escaped(id), "'"));
+    if (named_[index].first == id || named_[index].first.empty()) {
+      event_.weights[index] = named_[index].second;
+      continue;
+    }
+    if (byName.empty()) {
+      for (const auto& [name, value] : named_) {
+        byName.emplace(name, value);
+      }
+    }
+    const auto found = byName.find(id);
+    if (found == byName.end()) {
+      throw InputError(concat("this event lacks the weight ", excerpt(id)));
     }
     event_.weights[index] = found->second;
   }

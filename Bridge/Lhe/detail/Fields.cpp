@@ -5,45 +5,17 @@
 #include <string>
 
 #include "Core/Base/Error.h"
+#include "Core/Base/Text.h"
 
 namespace bt::lhe::detail {
 namespace {
 
-bool isBlank(char letter) {
-  return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
-}
-
 [[noreturn]] void failExpecting(const char* what, std::string_view word) {
-  constexpr std::size_t longestQuote = 40;
-  std::string quote{word.substr(0, longestQuote)};
-  std::ranges::replace_if(
-      quote, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
   throw InputError(word.empty() ? concat("the line ends before ", what)
-                                : concat("expected ", what, ", not '", quote, "'"));
+                                : concat("expected ", what, ", not ", excerpt(word)));
 }
 
 }  // namespace
-
-std::optional<double> realOf(std::string_view word) {
-  word.remove_prefix(word.starts_with('+') && !word.starts_with("+-") ? 1 : 0);
-  const char* end = word.end();
-  double value = 0;
-  auto result = std::from_chars(word.begin(), end, value);
-  if (result.ec == std::errc{} && result.ptr != end) {
-    const bool hasLetter = std::string_view{"dDqQ"}.find(*result.ptr) != std::string_view::npos;
-    const bool isBare = end - result.ptr == 4 && (*result.ptr == '-' || *result.ptr == '+');
-    if (!hasLetter && !isBare) {
-      return std::nullopt;
-    }
-    const std::string mended =
-        std::string{word.begin(), result.ptr}.append("e").append(result.ptr + (hasLetter ? 1 : 0), end);
-    result = std::from_chars(mended.data(), mended.data() + mended.size(), value);
-    if (result.ptr != mended.data() + mended.size()) {
-      return std::nullopt;
-    }
-  }
-  return result.ec == std::errc{} && std::isfinite(value) ? std::optional{value} : std::nullopt;
-}
 
 bool Fields::atEnd() {
   while (!rest_.empty() && isBlank(rest_.front())) {
@@ -64,7 +36,7 @@ std::string_view Fields::word() {
 
 double Fields::real(const char* what) {
   const std::string_view text = word();
-  const std::optional<double> value = realOf(text);
+  const std::optional<double> value = fortranRealIn(text);
   if (!value) {
     failExpecting(what, text);
   }
@@ -78,7 +50,7 @@ int Fields::integer(const char* what) {
                      std::from_chars(text.begin(), text.end(), plain).ptr == text.end()) {
     return plain;
   }
-  const std::optional<double> real = realOf(text);
+  const std::optional<double> real = fortranRealIn(text);
   const std::optional<int> value = real ? integerOf(*real) : std::nullopt;
   if (!value) {
     failExpecting(what, text);
@@ -94,7 +66,7 @@ void Fields::expectEnd() {
 
 int Fields::countNumbers() {
   int count = 0;
-  while (realOf(word())) {
+  while (fortranRealIn(word())) {
     ++count;
   }
   return count;

@@ -7,9 +7,6 @@
 
 namespace bt::lhe::detail {
 
-/// A finite number as C or Fortran writes it: 1.5e3, 1.5D+03, or 1.5-103 for want of room.
-std::optional<double> realOf(std::string_view word);
-
 /// Nothing unless it is a whole number that an int can hold and negate.
 inline std::optional<int> integerOf(double value) {
   return std::abs(value) <= 2147483647 && value == std::trunc(value) ? std::optional{static_cast<int>(value)}

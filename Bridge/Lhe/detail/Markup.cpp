@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
+
+#include "Core/Base/Error.h"
+#include "Core/Base/Text.h"
 
 namespace bt::lhe::detail {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::size_t mostAttributes = 1000;
+constexpr std::size_t mostAttributes = 200;
 constexpr std::array<std::pair<char, std::string_view>, 5> entities{
     {{'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}, {'"', "&quot;"}, {'\'', "&apos;"}}};
 
@@ -98,11 +102,6 @@ std::size_t tagEnd(std::string_view text) {
 
 }  // namespace
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
 std::ptrdiff_t linesBefore(std::string_view part, std::string_view whole) {
   return std::count(whole.begin(), part.begin(), '\n');
 }
@@ -128,7 +127,10 @@ std::string unescaped(std::string_view text) {
 Attributes Tag::attributes() const {
   Attributes all;
   std::string_view rest = inside;
-  for (std::size_t equals = 0; all.size() < mostAttributes && (equals = rest.find('=')) != npos;) {
+  for (std::size_t equals = 0; (equals = rest.find('=')) != npos;) {
+    if (all.size() == mostAttributes) {
+      throw InputError(concat("a tag has more than the limit of ", mostAttributes, " attributes"));
+    }
     std::string_view key = trimmed(rest.substr(0, equals));
     key.remove_prefix(key.find_last_of(blanks) + 1);
     rest = trimmed(rest.substr(equals + 1));

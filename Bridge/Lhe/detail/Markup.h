@@ -12,7 +12,6 @@ namespace bt::lhe::detail {
 
 inline constexpr std::string_view blanks = " \t\r\n";
 
-std::string_view trimmed(std::string_view text);
 /// `part` must lie within `whole`.
 std::ptrdiff_t linesBefore(std::string_view part, std::string_view whole);
 
@@ -27,7 +26,7 @@ struct Tag {
   std::string_view inside;
   std::string_view textAfter;  ///< up to the next '<'
 
-  /// Those with plain names, each once.
+  /// Those with plain names, each once. Throws InputError if there are too many.
   Attributes attributes() const;
 };
 

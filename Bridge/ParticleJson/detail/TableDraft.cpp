@@ -241,6 +241,9 @@ std::vector<int> TableDraft::readProducts(const Json& names, const std::string& 
     if (index < 0) {
       names.fail(concat(parent, " -> ", text, ": ", unknownParticle(word)));
     }
+    if (std::ssize(products) == DecayMode::maxProducts) {
+      names.fail(concat(parent, ": a mode has 1 to ", DecayMode::maxProducts, " products"));
+    }
     products.push_back(species_[index].pdgId);
     start = text.find_first_not_of(blanks, end);
   }

@@ -11,6 +11,7 @@ namespace {
 constexpr int maxBooleanParts = 4096;
 constexpr int maxBooleanNesting = 1024;
 constexpr int maxTerms = 4'000'000;
+constexpr int maxMeshTriangles = 4'000'000;
 constexpr int maxSides = 1024;
 // The deeper operand is evaluated first, so a formula of n primitives needs a stack of 1 + log2(n). A part
 // has up to five.
@@ -258,6 +259,9 @@ SolidBuilder::Formula SolidBuilder::enclosedBy(const Facets& facets) {
   }
   if (const auto faces = convexFaces(facets)) {
     return convex(*faces, all);
+  }
+  if (arrays_.triangles.size() + facets.size() > maxMeshTriangles) {
+    throw InputError(concat("the meshes have more than ", maxMeshTriangles, " triangles in all"));
   }
   const Range nodes = addBvh(arrays_.nodes, bounds, countOf(arrays_.triangles));
   for (const auto& [a, b, c] : facets) {

@@ -13,7 +13,9 @@ namespace bt::geo::detail {
 namespace {
 
 constexpr int maxPlacements = 4'000'000;
-constexpr int maxNesting = 256;  // with assemblies, and with what is not built
+constexpr int maxVolumes = 500'000;                           // each radial replica is one
+constexpr std::size_t maxNameBytes = std::size_t{256} << 20;  // a name starts with those of its assemblies
+constexpr int maxNesting = 256;                               // with assemblies, and with what is not built
 constexpr std::int64_t maxCells = std::int64_t{1} << 61;
 
 class TreeBuilder {
@@ -78,6 +80,8 @@ private:
   }
 
   int addSource(TreeFacts::Source source) {
+    nameBytes_ += source.name.size();
+    require(nameBytes_ <= maxNameBytes, "the placements' names take more than the limit of 256 MiB in all");
     facts_.sources.push_back(std::move(source));
     return countOf(facts_.sources) - 1;
   }
@@ -252,6 +256,8 @@ private:
     }
     const Volume& volume = described(index);
     blaming("volume", volume, [&] {
+      require(countOf(arrays_.volumes) < maxVolumes,
+              "there are more than the limit of 500000 different volumes");
       VolumeRecord record{.material = chosen_[region] ? materialOf(volume) : -1,
                           .region = region,
                           .source = index,
@@ -280,6 +286,7 @@ private:
   std::vector<int> builtMaterials_;
   std::map<std::array<int, 3>, int> builtVolumes_;
   int placementCount_ = 0;
+  std::size_t nameBytes_ = 0;
 };
 
 }  // namespace

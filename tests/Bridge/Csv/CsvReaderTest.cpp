@@ -71,7 +71,7 @@ TEST_F(CsvTable, LinesAreCountedWhereverABlockEnds) {
     EXPECT_THAT(refusal("id,x" + std::string(shift, ' ') + "\r\n" + body + "1,y"),
                 HasSubstr(concat("table.csv:", rows + 2, ": x: expected")));
   }
-  EXPECT_THAT(refusal("id,x\n" + std::string(5 << 20, '1')), HasSubstr("table.csv:2: this line is longer"));
+  EXPECT_THAT(refusal("id,x\n" + std::string(5 << 20, '1')), HasSubstr("table.csv:2: this row has 1 fields"));
 }
 
 TEST_F(CsvTable, AHeadingMayBeOptional) {

@@ -182,7 +182,7 @@ TEST_F(Gdml, FilesAsPeopleSaveThemReadAlike) {
   const std::string bytes = test::contentsOf(folder / "b.gdml.gz");
   EXPECT_EQ(pathAt(read(bytes), {9, 19, 29}), "World/it#0");
   EXPECT_THAT(test::refusalOf([&] { read(bytes.substr(0, bytes.size() - 20)); }),
-              HasSubstr("a.gdml: unexpected end of file"));
+              HasSubstr("a.gdml: the file is truncated"));
 }
 
 TEST_F(Gdml, IncludesAreLocalFiles) {
@@ -218,7 +218,7 @@ TEST_F(Gdml, EntitiesAndLoopsAreBounded) {
   EXPECT_THAT(refusal({.doctype = "<!DOCTYPE gdml [" + entities + "]>", .define = "&e29;"}),
               HasSubstr("a.gdml:3: entities expand to too much text"));
   EXPECT_THAT(refusal({.define = R"(<loop for="i" from="0" to="2e9" step="1"/>)"}),
-              HasSubstr("loops make more than"));
+              HasSubstr("loops and matrices make more than"));
   EXPECT_THAT(refusal({.define = R"(<loop for="i" from="0" to="1" step="0"/>)"}), HasSubstr("never end"));
   EXPECT_THAT(test::refusalOf([&] { valueOf(std::string(100000, '(')); }), HasSubstr("too many levels"));
 }
@@ -264,7 +264,7 @@ TEST_F(Gdml, FaultsAreNamedWithTheirElementAndLine) {
     EXPECT_THAT(refusal(text), HasSubstr(std::string{"a.gdml"} + message));
   }
   EXPECT_THAT(test::refusalOf([&] { readGdml(folder / "absent.gdml"); }),
-              HasSubstr("absent.gdml: cannot be read"));
+              HasSubstr("absent.gdml: cannot read it"));
   EXPECT_THAT(test::refusalOf([&] { read("<html/>"); }), HasSubstr("not a GDML file"));
 }
 

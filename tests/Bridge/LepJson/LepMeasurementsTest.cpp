@@ -124,8 +124,9 @@ TEST(LepMeasurements, BadFilesAreRefusedWithLineAndCause) {
   EXPECT_EQ(refusal("{", "\xEF\xBB\xBF// comment\r\n{"), "");
   EXPECT_THAT(refusal("1", "2"), HasSubstr("format 1"));
   EXPECT_THAT(refusal("10", "0"), HasSubstr("positive"));
-  EXPECT_THAT(refusal("thrust", "trust"), HasSubstr("m.json:2: 'trust' is none of thrust,"));
-  EXPECT_THAT(refusal("bins", "bin"), HasSubstr("'bin' is none of"));
+  EXPECT_THAT(refusal("thrust", "trust"),
+              HasSubstr("m.json:2: unknown value 'trust'; did you mean 'thrust'?"));
+  EXPECT_THAT(refusal("bins", "bin"), HasSubstr("unknown key 'bin'"));
   EXPECT_THAT(refusal("/A/b", "b"), HasSubstr("needs a path"));
   EXPECT_THAT(refusal("[1, 2,", "[0.5, 2,"), HasSubstr("overlap"));
   EXPECT_THAT(refusal("2, 3]", "2, 0]"), HasSubstr("positive errors"));

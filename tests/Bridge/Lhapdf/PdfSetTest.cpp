@@ -147,7 +147,7 @@ TEST_F(PdfSetTest, IsFoundByFolderFileOrName) {
   EXPECT_THAT(refusalFor(scratch.write("Lone_0000.dat", cleanMember)),
               HasSubstr("Lone.info is not beside it"));
   std::filesystem::remove(folder + "/Toy_0001.dat");
-  EXPECT_THAT(refusalFor("Toy"), HasSubstr("Toy_0001.dat: cannot be read"));
+  EXPECT_THAT(refusalFor("Toy"), HasSubstr("Toy_0001.dat: cannot read it"));
   unsetenv("LHAPDF_DATA_PATH");
   EXPECT_EQ(PdfSet{write(replaced(cleanInfo, " 900", ""), cleanMember)}.lhapdfId(1), 0);
 }

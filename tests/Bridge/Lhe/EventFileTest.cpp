@@ -274,6 +274,7 @@ TEST_F(LheFile, ReadsAsOtherGeneratorsWriteIt) {
   const Products clean = read(cleanFile());
   const std::vector<std::pair<std::string, std::string>> changes{
       {"\n", "\r\n"},
+      {"\n", "\r"},
       {"\n", "\n\n"},
       {" ", " \t "},
       {"<LesHouchesEvents ", "\xef\xbb\xbf<?xml version=\"1.0\"?>\n<LesHouchesEvents\n"},
@@ -334,7 +335,6 @@ TEST_F(LheFile, FaultsNameLineAndCause) {
       {"<event>", "<Event>", ":16: these numbers lie outside of any <event>"},
       {"</event>\n<event>", "<event>", "</event> is missing, in event 0"},
       {"</LesHouchesEvents>\n", std::string{closing} + cleanFile(), "more events follow"},
-      {"\n", "\r", "the lines end in CR alone"},
       {"<LesHouchesEvents", "<html", "this is no LHE file"}};
   for (const auto& [from, to, message] : faults) {
     EXPECT_THAT(refusal(replaced(cleanFile(), from, to)), HasSubstr(message));
