@@ -28,6 +28,9 @@ EM_REFERENCE ?= $(wildcard ../shared/reference/em)
 # For the DD4hep plugin's tests: a conda environment with DD4hep.
 DD4HEP ?= $(OWN_DD4HEP)
 BENCH_ARGS ?=
+# CPU seconds for each fuzzer, and their names; all if empty.
+FUZZ_SECONDS ?= 600
+FUZZERS ?=
 
 MAKEFLAGS += --no-print-directory
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
@@ -54,7 +57,7 @@ sanitized_tbb = -DTBB_DIR=$(abspath $(1))/tbb/lib/cmake/TBB
 
 .NOTPARALLEL:
 .PHONY: program demo install test test-full test-asan test-tsan test-levels test-core-only test-clusters test-peer \
-        wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
+        test-limits fuzz wheel test-wheel gpu-check bench tune lep-peers madgraph geant4 test-geant4 test-dd4hep lint configure-tests
 
 program:
 	$(INSTALL_PACKAGES) build
@@ -86,7 +89,7 @@ test: configure-tests
 	$(call run_ctest,$(BUILD))
 	$(PYTHON) -m pytest --build=$(BUILD)
 
-test-full: test test-clusters test-levels test-wheel test-core-only test-asan test-tsan test-geant4 test-peer
+test-full: test test-limits test-clusters test-levels test-wheel test-core-only test-asan test-tsan test-geant4 test-peer
 
 # Every instruction set, in a build without CUDA.
 test-levels: $(VENV)
@@ -100,6 +103,10 @@ test-levels: $(VENV)
 test-wheel: configure-tests
 	cmake --build $(BUILD)
 	CMAKE_ARGS='$(CMAKE_ARGS)' $(PYTHON) -m pytest --build=$(BUILD) -m wheel tests/install
+
+test-limits: configure-tests
+	cmake --build $(BUILD)
+	$(PYTHON) -m pytest --build=$(BUILD) -m large
 
 test-clusters: configure-tests
 	$(INSTALL_PACKAGES) mpi
@@ -129,6 +136,13 @@ test-tsan: $(VENV)
 	cmake --build $(BUILD)-tsan --target bunchtrain test_framework test_compute test_offload
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute|offload)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads --ignore=tests/python
+
+fuzz:
+	$(INSTALL_PACKAGES) build fuzz
+	$(call configure,fuzz,$(BUILD)-fuzz,-DBT_LEVELS=baseline \
+	  -DCMAKE_CXX_COMPILER=$$(command -v clang++-22 || echo clang++))
+	cmake --build $(BUILD)-fuzz --target $(or $(addprefix fuzz_,$(FUZZERS)),fuzzers)
+	python3 tests/fuzz/run.py --build $(BUILD)-fuzz --seconds $(FUZZ_SECONDS) --jobs $(JOBS) $(FUZZERS)
 
 # The offload, against a real Geant4. Its code is linted here too, since `make lint` has no Geant4.
 test-geant4: $(VENV) geant4

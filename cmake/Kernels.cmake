@@ -130,6 +130,9 @@ endfunction()
 # bt_add_kernels(owner name) compiles the current folder's Kernels.cpp for every backend, as the kernel
 # package `name`.
 function(bt_add_kernels owner name)
+  if(BT_FUZZING AND NOT name STREQUAL "compute") # no harness launches one, but a Device looks for these
+    return()
+  endif()
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/Kernels.cpp")
   foreach(level IN LISTS BT_BUILT_LEVELS)
     bt_add_kernel_module(${owner} ${name} ${level} "${source}")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: install-packages.sh GROUP...    groups: build, test, python, mpi, lint
+# usage: install-packages.sh GROUP...    groups: build, test, python, mpi, fuzz, lint
 # On Debian and Ubuntu, installs the packages that are missing. Elsewhere, names what is needed.
 set -euo pipefail
 
@@ -23,6 +23,15 @@ for group in "$@"; do
     mpi)
       packages+=(openmpi-bin)
       needs+=("Open MPI 4") ;;
+    fuzz)
+      # Debian 12's usual Clang 14 lacks parts of C++20.
+      if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        packages+=(clang-22 libclang-rt-22-dev llvm python3)
+      else
+        packages+=(clang libclang-rt-dev llvm python3)
+      fi
+      programs+=(clang++ python3)
+      needs+=("Clang 16 with libFuzzer, the sanitizers' libraries and llvm-symbolizer, and Python 3.11") ;;
     lint)
       # CI's versions, where the release has them. clang-tidy 22 skips system headers and is much faster.
       if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then

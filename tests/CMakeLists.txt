@@ -19,6 +19,7 @@ endfunction()
 foreach(layer Core Experiment Bridge Modules)
   bt_add_packages(${layer})
 endforeach()
+add_subdirectory(fuzz)
 
 # These are built on their own. Listing them here gives clang-tidy their compile commands.
 file(GLOB_RECURSE built_apart CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*.cpp"

@@ -129,6 +129,17 @@ void refuseMismatches(const std::vector<ShardOutput>& outputs) {
   }
 }
 
+/// A finished job has a part for each writer, even without events.
+void refuseMissingParts(const ShardOutput& output, const detail::Graph& graph) {
+  for (const detail::Node& node : graph.nodes) {
+    const auto parts = output.manifest.parts.find(node.label());
+    if (node.kind == ModuleKind::writer && (parts == output.manifest.parts.end() || parts->second.empty())) {
+      throw InputError(
+          concat(output.folder, ": its manifest names no file of the writer '", node.label(), "'"));
+    }
+  }
+}
+
 detail::Manifest joinManifests(const std::vector<ShardOutput>& outputs) {
   detail::Manifest all = outputs.front().manifest;
   all.planned.end = outputs.back().manifest.planned.end;
@@ -170,6 +181,7 @@ Json mergeOutputs(const std::vector<std::string>& folders, const std::string& ou
   job.threads().execute([&] {
     detail::Totals totals{job.graph()};
     for (const ShardOutput& shard : outputs) {
+      refuseMissingParts(shard, job.graph());
       totals.add(job.graph(), {job.graph(), shard.manifest.totals});
     }
     detail::Output output{job, out, detail::Output::UserPaths::movedIntoFolder};

@@ -1,4 +1,6 @@
 import gzip
+import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -125,3 +127,31 @@ def test_the_package_loads_yoda_at_first_use_and_axes_have_their_labels() -> Non
             print(histograms[prefix + "/ATLAS_2019_I1768911/d27-x01-y01"].axes[0].label)
     """
     assert run_script(script).splitlines() == 2 * ["pT of the lepton pair [GeV]"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_random_damage_is_read_or_refused(tmp_path: Path) -> None:
+    rng = random.Random(1)
+    words = re.split(r"([\s,\[\]]+)", SAMPLE)
+    odd = ["inf", "nan", "-1", "1e30", "1e200", "9" * 30, "", "\n", '"\\x"']
+    refused = 0
+    for trial in range(600):
+        changed = words.copy()
+        changed[rng.randrange(0, len(words), 2)] = rng.choice(odd if trial % 2 else words)
+        content = bytearray("".join(changed).encode())
+        if trial % 10 == 0:
+            content = bytearray(gzip.compress(content, mtime=0))
+            content[rng.randrange(len(content))] ^= 0x55
+        (tmp_path / "a.yoda").write_bytes(content)
+        try:
+            yoda.read(tmp_path / "a.yoda")
+        except ValueError as error:
+            refused += "a.yoda" in str(error) or pytest.fail(f"the file is not named in: {error}")
+    assert 100 < refused < 500
+
+
+@pytest.mark.large
+def test_a_gzip_bomb_is_refused(tmp_path: Path) -> None:
+    (tmp_path / "a.yoda").write_bytes(gzip.compress(bytes(1 << 20)) * 10_000)
+    with pytest.raises(ValueError, match="limit of 512 MiB"):
+        yoda.read(tmp_path / "a.yoda")

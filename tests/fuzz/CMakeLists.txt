@@ -1,0 +1,45 @@
+# Each harness is a libFuzzer program under the preset `fuzz`. Otherwise one test replays their stored inputs.
+
+# bt_add_harness(name libraries...) takes BT_HARNESS(name) from harnesses/<name>.cpp.
+function(bt_add_harness name)
+  if(BT_FUZZING)
+    add_executable(fuzz_${name} harnesses/${name}.cpp)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARGN})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  else()
+    target_sources(test_fuzz_inputs PRIVATE harnesses/${name}.cpp)
+    target_link_libraries(test_fuzz_inputs PRIVATE ${ARGN})
+  endif()
+endfunction()
+
+set(support Harness.cpp ../Bridge/FormatSupport/Files.cpp)
+if(BT_FUZZING)
+  add_custom_target(fuzzers)
+  add_library(fuzz_support OBJECT ${support} FuzzerMain.cpp Mutator.cpp)
+  target_include_directories(fuzz_support PUBLIC "${PROJECT_SOURCE_DIR}")
+  # What only drives the harnesses must not count as coverage.
+  target_compile_options(fuzz_support PRIVATE -fno-sanitize=fuzzer-no-link)
+else()
+  add_executable(test_fuzz_inputs ${support} Replay.cpp)
+  target_include_directories(test_fuzz_inputs PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_options(test_fuzz_inputs PRIVATE -O0)
+  # As one text, since they share most of their headers.
+  set_target_properties(test_fuzz_inputs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                                                    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_test(NAME test_fuzz_inputs COMMAND test_fuzz_inputs "${CMAKE_CURRENT_SOURCE_DIR}/inputs")
+endif()
+
+bt_add_harness(detector bt_tracking_json)
+bt_add_harness(gdml bt_gdml)
+bt_add_harness(hdf5 bt_hdf5 HDF5::HDF5)
+bt_add_harness(hepmc3 bt_hepmc3)
+bt_add_harness(job bt_framework bt_model_json)
+bt_add_harness(lhapdf bt_lhapdf)
+bt_add_harness(lhe bt_lhe)
+bt_add_harness(manifest bt_framework bt_analysis)
+bt_add_harness(mkfit bt_mkfit bt_mkfit_geometry)
+bt_add_harness(points bt_csv bt_process)
+bt_add_harness(stream bt_text_stream)
+bt_add_harness(tables bt_hard_process_json bt_lep_json bt_particle_json bt_selection_json)
+bt_add_harness(trackml bt_trackml_files)
