@@ -47,6 +47,9 @@ endfunction()
 # bt_add_kernels(owner name [source]) compiles the source, or the current folder's Kernels.cpp, for every backend,
 # as the kernel package `name`.
 function(bt_add_kernels owner name)
+  if(BT_FUZZING AND NOT name STREQUAL "compute") # no harness launches one, but a Device looks for these
+    return()
+  endif()
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/Kernels.cpp")
   if(ARGC GREATER 2)
     get_filename_component(source "${ARGV2}" ABSOLUTE)

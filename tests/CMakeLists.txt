@@ -19,6 +19,7 @@ endfunction()
 foreach(layer Core Experiment Bridge Modules)
   bt_add_packages(${layer})
 endforeach()
+add_subdirectory(fuzz)
 
 set(warps "${PROJECT_SOURCE_DIR}/standalone/benchmarks/warps")
 bt_add_test_program(test_warp_trace "benchmarks/WarpTraceTest.cpp;${warps}/WarpTrace.cpp")

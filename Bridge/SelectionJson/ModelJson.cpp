@@ -5,23 +5,14 @@
 #include <limits>
 
 #include "Bridge/Framework/FormatVersion.h"
+#include "Bridge/Framework/JsonNames.h"
 #include "Core/Base/Error.h"
-#include "Core/Base/Names.h"
 #include "Core/TrackSelection/TrackFeatures.h"
 
 namespace bt {
 namespace {
 
 constexpr int selectionFormat = 1;
-
-int indexAmong(const std::vector<std::string>& names, const std::string& kind, const std::string& name,
-               const Json& where) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    where.fail(unknownName(kind, name, names));
-  }
-  return static_cast<int>(found - names.begin());
-}
 
 float floatOf(const Json& number) {
   if (std::abs(number.asDouble()) > std::numeric_limits<float>::max()) {
@@ -50,9 +41,7 @@ TreeNode nodeOf(const Json& node, const std::vector<std::string>& features) {
 
 BoostedTrees selectionModelFrom(const Json& file) {
   checkFormatVersion(file, "selection model", selectionFormat);
-  for (const Json::Member& member : file.members()) {
-    indexAmong({"format", "about", "bias", "trees"}, "key", member.key, member.value);
-  }
+  expectKeys(file, {"format", "about", "bias", "trees"});
   const std::vector<std::string> features(trackFeatureNames.begin(), trackFeatureNames.end());
   BoostedTrees model{.bias = floatOf(file.at("bias"))};
   for (const Json& tree : file.at("trees").elements()) {
