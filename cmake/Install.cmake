@@ -12,7 +12,7 @@ install(DIRECTORY docs examples DESTINATION share/doc/bunchtrain PATTERN __pycac
 
 # The two public targets. The libraries behind them are exported as bunchtrain::internal_<name>.
 add_library(bt_public INTERFACE)
-target_link_libraries(bt_public INTERFACE bt_framework bt_reconstruction bt_tracking_json bt_transport bt_yoda)
+target_link_libraries(bt_public INTERFACE bt_framework bt_analysis bt_tracking_json bt_yoda)
 set_target_properties(bt_public PROPERTIES EXPORT_NAME bunchtrain)
 install(TARGETS bt_public EXPORT bunchtrain)
 if(TARGET bt_geant4)

@@ -17,17 +17,19 @@ set(bt_public_headers
     Core/Base/Units.h
     # Products
     Core/Data/BeamSpot.h
+    Core/Data/CaloClusters.h
     Core/Data/CaloHits.h
+    Core/Data/EnergySums.h
+    Core/Data/Escapes.h
     Core/Data/EventInfo.h
     Core/Data/HardInfo.h
     Core/Data/Hits.h
+    Core/Data/Jets.h
     Core/Data/Particles.h
     Core/Data/Product.h
     Core/Data/TrackTruth.h
     Core/Data/Tracks.h
-    Core/EventShapes/Jets.h
-    Core/Reconstruction/Products.h
-    Core/Transport/Products.h
+    Core/Data/V0s.h
     # Sums and histograms
     Bridge/Yoda/YodaText.h
     Core/Analysis/ExactSum.h

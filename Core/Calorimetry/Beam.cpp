@@ -9,13 +9,14 @@
 #include "Core/Base/Error.h"
 #include "Core/Base/Units.h"
 #include "Core/Geometry/Navigator.h"
+#include "Core/Species/PdgCode.h"
 
 namespace bt {
 namespace {
 
-constexpr int electron = 11;
-constexpr int positron = -11;
-constexpr int photon = 22;
+using pdg::electron;
+using pdg::photon;
+constexpr int positron = -electron;
 
 constexpr auto spellings = std::to_array<std::pair<const char*, int>>({
     {"e-", electron},

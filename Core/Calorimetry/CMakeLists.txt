@@ -1,1 +1,1 @@
-bt_add_library(calorimetry PUBLIC bt_analysis bt_transport)
+bt_add_library(calorimetry PUBLIC bt_analysis bt_transport PRIVATE bt_species)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -11,6 +12,9 @@ namespace bt {
 namespace detail {
 
 class MemoryPool;
+
+/// Throws Error unless an array can have that many elements.
+void checkElementCount(std::int64_t count);
 
 /// Bytes on loan from a pool.
 class Block {

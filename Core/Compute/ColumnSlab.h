@@ -10,17 +10,25 @@ public:
   /// Room for columns whose elements add up to that many bytes.
   ColumnSlab(Queue& queue, int rows, int rowBytes)
       : rows_{rows},
-        // An odd number of cache lines keeps the columns in different cache sets.
-        stride_{(rows / 32 + 1) * std::int64_t{32} + 16},
+        stride_{strideFor(rows)},
         lines_{queue.allocate<Line>(stride_ * rowBytes / std::int64_t{sizeof(Line)})} {}
+
+  /// From one column to the next. An odd number of cache lines keeps them in different cache sets.
+  static int strideFor(int rows) { return (rows / 32 + 1) * 32 + 16; }
 
   template <class T>
   Span<T> take() {
+    return takeSeveral<T>(1).first(rows_);
+  }
+
+  template <class T>
+  Span<T> takeSeveral(int columns) {
     static_assert(sizeof(T) % 4 == 0);
+    detail::checkElementCount(columns * stride_);
     auto* start = reinterpret_cast<T*>(lines_.span().data() + used_);
-    used_ += stride_ * std::int64_t{sizeof(T)} / std::int64_t{sizeof(Line)};
+    used_ += columns * stride_ * std::int64_t{sizeof(T)} / std::int64_t{sizeof(Line)};
     assert(used_ <= lines_.size());
-    return {start, rows_};
+    return {start, static_cast<int>(columns * stride_)};
   }
 
 private:

@@ -7,4 +7,4 @@
 using namespace bt::detail;
 
 BT_EXPORT_KERNELS(SumPrefixes, ListFlagged, CountKeys, PlaceByKey, RankWithinKey, InvertPermutation, FindRows,
-                  Fill)
+                  PickOffsets, Fill)

@@ -8,7 +8,7 @@
 
 #if defined(BT_WITH_HIGHWAY) && !defined(__CUDACC__) && \
     ((defined(__AVX2__) && defined(__FMA__)) || defined(__aarch64__))
-#include "Core/Compute/detail/PairedLane.h"
+#include "Core/Compute/detail/SimdQuads.h"
 #else
 namespace bt {
 /// Without a fused multiply-add in the vector unit, lanes could not give the same bits as elsewhere.

@@ -92,6 +92,10 @@ void expandOffsets(Queue& queue, Span<const int> offsets, Span<int> rows) {
   queue.launch(rows.size(), detail::FindRows{offsets, rows});
 }
 
+void pickOffsets(Queue& queue, Span<const int> sums, Span<const int> offsets, Span<int> picked, int stride) {
+  queue.launch(offsets.size(), detail::PickOffsets{sums, offsets, picked, stride});
+}
+
 void fill(Queue& queue, Span<int> values, int value) {
   queue.launch(values.size(), detail::Fill{values, value});
 }

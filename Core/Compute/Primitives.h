@@ -28,6 +28,11 @@ void invertPermutation(Queue& queue, Span<const int> places, Span<int> order);
 /// For each item of a table with these offsets, the row that it is in.
 void expandOffsets(Queue& queue, Span<const int> offsets, Span<int> rows);
 
+/// picked[i] = sums[stride * offsets[i]]: the events' offsets for new rows, from the prefix sum over old
+/// ones.
+void pickOffsets(Queue& queue, Span<const int> sums, Span<const int> offsets, Span<int> picked,
+                 int stride = 1);
+
 void fill(Queue& queue, Span<int> values, int value);
 
 }  // namespace bt

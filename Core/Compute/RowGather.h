@@ -1,12 +1,65 @@
 #pragma once
 
-// Gathers of the same rows from many columns of floats or ints.
+// Gathers of the same rows from many columns.
 
 #include "Core/Compute/Lane.h"
 
 namespace bt {
 
-/// Returns pick, where pick(column) is gather(column, row). The lanes' rows are unpacked only once.
+/// Loads the same rows of many columns, with a plain load where the lanes' rows follow one another.
+/// Lanes that are not wanted get the value of some row; their index must still be in range.
+template <int N>
+class RowPicker;
+
+template <>
+class RowPicker<1> {
+public:
+  BT_KERNEL RowPicker(int row, bool /*wanted*/, int /*rows*/) : row_{row} {}
+
+  template <class T>
+  BT_KERNEL T load(Span<const T> column) const {
+    return column[row_];
+  }
+
+private:
+  int row_;
+};
+
+#ifdef HWY_LANES
+template <int N>
+class RowPicker {
+public:
+  using Index = Simd<int, N>;
+
+  BT_KERNEL RowPicker(Index row, typename Index::Mask wanted, int rows) : row_{row} {
+    const Index starts = row - Index::iota();
+    start_ = largestLane(select(wanted, starts, Index{-1}));
+    consecutive_ = start_ >= 0 && start_ <= rows - N && all(!wanted || starts == start_);
+  }
+
+  template <class T>
+  BT_KERNEL Simd<T, N> load(Span<const T> column) const {
+    return consecutive_ ? Simd<T, N>::load(column.data() + start_) : gather(column, row_);
+  }
+
+private:
+  template <int Width>
+  BT_KERNEL static int largestLane(Simd<int, Width> x) {
+    if constexpr (detail::Paired<sizeof(int), Width>) {
+      return largestLane(max(x.low, x.high));
+    } else {
+      return hn::GetLane(hn::MaxOfLanes(hn::FixedTag<int, Width>{}, x.raw));
+    }
+  }
+
+  Index row_;
+  int start_;
+  bool consecutive_;
+};
+#endif
+
+/// For floats and ints in any order. Returns pick, where pick(column) is gather(column, row). The lanes' rows
+/// are unpacked only once.
 template <class Int>
 BT_KERNEL auto pickerOf(Int row) {
 #ifdef HWY_LANES

@@ -1,12 +1,16 @@
 // The stored name and unit of every column. Files depend on these; docs/formats.md lists them.
 
 #include "Core/Data/BeamSpot.h"
+#include "Core/Data/CaloClusters.h"
 #include "Core/Data/CaloHits.h"
+#include "Core/Data/EnergySums.h"
+#include "Core/Data/Escapes.h"
 #include "Core/Data/EventInfo.h"
 #include "Core/Data/HardInfo.h"
 #include "Core/Data/Hits.h"
 #include "Core/Data/Particles.h"
 #include "Core/Data/Tracks.h"
+#include "Core/Data/V0s.h"
 
 namespace bt {
 namespace {
@@ -131,6 +135,65 @@ void BeamSpot::describe(Layout& layout) {
   layout.column("sigma_z", sigmaZ, "mm");
   layout.column("dxdz", dxdz);
   layout.column("dydz", dydz);
+}
+
+void V0s::describe(Layout& layout) {
+  layout.column("positive", positive);
+  layout.column("negative", negative);
+  layout.column("x", x, "mm");
+  layout.column("y", y, "mm");
+  layout.column("z", z, "mm");
+  layout.column("px", px, "GeV");
+  layout.column("py", py, "GeV");
+  layout.column("pz", pz, "GeV");
+  layout.column("mass", mass, "GeV");
+  layout.column("chi2", chi2);
+  layout.column("flight_significance", flightSignificance);
+}
+
+void CaloClusters::describe(Layout& layout) {
+  layout.column("energy", energy, "GeV");
+  layout.column("eta", eta);
+  layout.column("phi", phi, "rad");
+  layout.column("particle", particle);
+  layout.column("purity", purity);
+}
+
+void Escapes::describe(Layout& layout) {
+  layout.column("pdg_id", pdgId);
+  layout.column("primary", primary);
+  layout.column("energy", energy, "GeV");
+  layout.column("direction_x", directionX);
+  layout.column("direction_y", directionY);
+  layout.column("direction_z", directionZ);
+  layout.column("x", x, "mm");
+  layout.column("y", y, "mm");
+  layout.column("z", z, "mm");
+  layout.column("time", time, "ns");
+}
+
+void EnergySums::describe(Layout& layout) {
+  layout.column("injected", injected, "GeV");
+  layout.column("deposited", deposited, "GeV");
+  layout.column("escaped", escaped, "GeV");
+  layout.column("abandoned", abandoned, "GeV");
+  layout.column("tracks", tracks);
+  layout.column("lepton_steps", leptonSteps);
+  layout.column("photon_steps", photonSteps);
+  layout.column("loopers", loopers);
+  layout.column("stuck", stuck);
+  layout.column("outside", outside);
+  layout.list("materials", materialOffsets);
+  layout.column("energy", materialEnergy, "GeV");
+  layout.list("layers", layerOffsets);
+  layout.column("group", layerGroup);
+  layout.column("number", layerNumber);
+  layout.column("energy", layerEnergy, "GeV");
+  layout.list("profiles", profileOffsets);
+  layout.column("depth", depthEnergy, "GeV");
+  layout.column("radius", radiusEnergy, "GeV");
+  layout.names("material", materialNames);
+  layout.names("group", groupNames);
 }
 
 }  // namespace bt

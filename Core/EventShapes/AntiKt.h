@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Core/Data/Jets.h"
 #include "Core/EventShapes/EventTiles.h"
-#include "Core/EventShapes/Jets.h"
 
 namespace bt {
 

@@ -1,1 +1,1 @@
-bt_add_library(process PUBLIC bt_base)
+bt_add_library(process PUBLIC bt_base PRIVATE bt_species)

@@ -23,11 +23,11 @@ using detail::NamedLeg;
 
 void checkBeams(const NamedLeg& first, const NamedLeg& second) {
   const auto isParton = [](const NamedLeg& leg) {
-    return leg.choices.front() == flavour::gluon || flavour::isLightQuark(leg.choices.front());
+    return leg.choices.front() == pdg::gluon || flavour::isLightQuark(leg.choices.front());
   };
   const int lepton = first.choices.front();
   const bool leptonPair =
-      first.choices.size() == 1 && flavour::isChargedLepton(lepton) && second.choices == std::vector{-lepton};
+      first.choices.size() == 1 && pdg::isChargedLepton(lepton) && second.choices == std::vector{-lepton};
   if (!leptonPair && !(isParton(first) && isParton(second))) {
     throw InputError{
         "these beams are not supported; give two protons or massless partons, or a charged lepton and its "
@@ -39,7 +39,7 @@ void checkBeams(const NamedLeg& first, const NamedLeg& second) {
 
 Process parseProcess(std::string_view text, int flavours) {
   try {
-    if (flavours < 0 || flavours > flavour::bottom) {
+    if (flavours < 0 || flavours > pdg::bottom) {
       throw InputError{concat("p and j hold from 0 to 5 flavours, not ", flavours)};
     }
     const std::vector<NamedLeg> legs = detail::readLegs(text, flavours);
@@ -55,7 +55,7 @@ Process parseProcess(std::string_view text, int flavours) {
 
 std::vector<int> parseSubprocess(std::string_view text) {
   try {
-    const std::vector<NamedLeg> legs = detail::readLegs(text, flavour::bottom);
+    const std::vector<NamedLeg> legs = detail::readLegs(text, pdg::bottom);
     std::vector<int> pdgIds;
     for (const NamedLeg& leg : legs) {
       if (leg.choices.size() > 1) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Core/Data/CaloClusters.h"
 #include "Core/Data/Particles.h"
-#include "Core/Reconstruction/Products.h"
 #include "Core/Reconstruction/Validation.h"
 
 namespace bt {

@@ -41,7 +41,7 @@ CaloClusters findClusters(Queue& queue, const CaloHits& hits, const ClusteringCo
 
   CaloClusters made;
   const Span<int> seedOffsets = made.offsets.reset(queue, events + 1);
-  queue.launch(events + 1, PickOffsets{offsets, slotsPerHit, seedsBefore, seedOffsets});
+  pickOffsets(queue, seedsBefore, offsets, seedOffsets, slotsPerHit);
   queue.launch(count,
                MeasureClusters{config, grid, towers, seedOffsets, seeds, earlierHit, hits.energy.on(queue),
                                hits.primary.on(queue), made.energy.reset(queue, count),

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Core/Compute/Queue.h"
+#include "Core/Data/CaloClusters.h"
 #include "Core/Data/CaloHits.h"
-#include "Core/Reconstruction/Products.h"
 #include "Core/Reconstruction/Settings.h"
 
 namespace bt {

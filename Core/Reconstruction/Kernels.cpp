@@ -4,5 +4,4 @@
 
 using namespace bt::detail;
 
-BT_EXPORT_KERNELS(FindTowers, SumTowers, MarkSeeds, ListSeeds, MeasureClusters, MarkDisplaced, PairTracks,
-                  PickOffsets)
+BT_EXPORT_KERNELS(FindTowers, SumTowers, MarkSeeds, ListSeeds, MeasureClusters, MarkDisplaced, PairTracks)

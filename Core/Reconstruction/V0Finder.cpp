@@ -50,7 +50,7 @@ V0s V0Finder::find(Queue& queue, const Tracks& tracks, const BeamSpot* beamSpot)
                  room(made.flightSignificance)};
   queue.launch(rows, pairing);
   const int edges = tracks.events() + 1;
-  queue.launch(edges, PickOffsets{states.offsets, 1, firstV0, made.offsets.reset(queue, edges)});
+  pickOffsets(queue, firstV0, states.offsets, made.offsets.reset(queue, edges));
   return made;
 }
 

@@ -3,8 +3,8 @@
 #include "Core/Compute/Queue.h"
 #include "Core/Data/BeamSpot.h"
 #include "Core/Data/Tracks.h"
+#include "Core/Data/V0s.h"
 #include "Core/Field/FieldTable.h"
-#include "Core/Reconstruction/Products.h"
 #include "Core/Reconstruction/Settings.h"
 
 namespace bt {

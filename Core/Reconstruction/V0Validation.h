@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Core/Analysis/TrackMatching.h"
-#include "Core/Reconstruction/Products.h"
+#include "Core/Data/V0s.h"
 #include "Core/Reconstruction/Validation.h"
 
 namespace bt {

@@ -43,6 +43,14 @@ BT_KERNEL constexpr bool isLepton(int code) {
   return magnitude(code) >= 11 && magnitude(code) <= 16;
 }
 
+BT_KERNEL constexpr bool isNeutrino(int code) {
+  return isLepton(code) && code % 2 == 0;
+}
+
+BT_KERNEL constexpr bool isChargedLepton(int code) {
+  return isLepton(code) && code % 2 != 0;
+}
+
 BT_KERNEL constexpr bool isHadron(int code) {
   return magnitude(code) < 1000000000 && digit(code, 1) != 0 && digit(code, 2) != 0;
 }

@@ -5,6 +5,6 @@
 
 using namespace bt::detail::selection;
 
-BT_EXPORT_KERNELS(LinkLists, CountKeptHits, PickOffsets, PlaceTracks, PlaceListEnds, CopyTracks, CopyMask,
-                  MarkUsedHits, ClaimTrackHits, FindDuplicates, PackListedHits, ListSites, KeyBySites,
-                  FitToPerigee, RejectOutliers, FindFeatures, ScoreByTrees, ApplyCuts, CopyScores)
+BT_EXPORT_KERNELS(LinkLists, CountKeptHits, PlaceTracks, PlaceListEnds, CopyTracks, CopyMask, MarkUsedHits,
+                  ClaimTrackHits, FindDuplicates, PackListedHits, ListSites, KeyBySites, FitToPerigee,
+                  RejectOutliers, FindFeatures, ScoreByTrees, ApplyCuts, CopyScores)

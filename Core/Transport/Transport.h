@@ -6,9 +6,10 @@
 #include "Core/Compute/Queue.h"
 #include "Core/Compute/Random.h"
 #include "Core/Data/CaloHits.h"
+#include "Core/Data/EnergySums.h"
+#include "Core/Data/Escapes.h"
 #include "Core/Data/Particles.h"
 #include "Core/Geometry/Geometry.h"
-#include "Core/Transport/Products.h"
 #include "Core/Transport/TransportConfig.h"
 
 namespace bt {

@@ -10,9 +10,6 @@
 
 namespace bt::detail {
 
-/// Throws Error unless an array can have that many elements.
-void checkElementCount(std::int64_t count);
-
 /// Keeps freed memory for reuse. A device has one, and each of its queues a child. Memory freed while a queue
 /// lives may still be in use by that queue's kernels, so only the same queue gets it again.
 ///

@@ -150,16 +150,6 @@ BT_KERNEL Quad<Simd<T, 2 * N>> joinHalves(const Quad<Simd<T, N>>& low, const Qua
           joinHalves(low.d, high.d)};
 }
 
-template <class T, int N>
-BT_KERNEL Quad<Simd<T, N / 2>> lowHalves(const Quad<Simd<T, N>>& x) {
-  return {x.a.lowHalf(), x.b.lowHalf(), x.c.lowHalf(), x.d.lowHalf()};
-}
-
-template <class T, int N>
-BT_KERNEL Quad<Simd<T, N / 2>> highHalves(const Quad<Simd<T, N>>& x) {
-  return {x.a.highHalf(), x.b.highHalf(), x.c.highHalf(), x.d.highHalf()};
-}
-
 }  // namespace detail
 
 template <Number To, class From, int N>
@@ -183,21 +173,6 @@ template <class T, int N>
 requires detail::Paired<sizeof(T), N> BT_KERNEL Simd<std::remove_const_t<T>, N> gather(Span<T> values,
                                                                                        Simd<int, N> index) {
   return {gather(values, index.lowHalf()), gather(values, index.highHalf())};
-}
-
-template <class Record, int N>
-requires detail::Paired<sizeof(float), N> BT_KERNEL Quad<Simd<float, N>> gatherQuad(Span<Record> records,
-                                                                                    Simd<int, N> index,
-                                                                                    int quad) {
-  return detail::joinHalves(gatherQuad(records, index.low, quad), gatherQuad(records, index.high, quad));
-}
-
-template <class Record, int N>
-requires detail::Paired<sizeof(float), N> BT_KERNEL void scatterQuad(Span<Record> records, Simd<int, N> index,
-                                                                     int quad,
-                                                                     const Quad<Simd<float, N>>& values) {
-  scatterQuad(records, index.low, quad, detail::lowHalves(values));
-  scatterQuad(records, index.high, quad, detail::highHalves(values));
 }
 
 }  // namespace bt

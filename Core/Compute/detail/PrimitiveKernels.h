@@ -88,6 +88,15 @@ struct FindRows {
   BT_KERNEL void operator()(int item) const { rows[item] = rowOf(offsets, item); }
 };
 
+struct PickOffsets {
+  static constexpr KernelInfo info{"compute", "PickOffsets", Lanes::one};
+  Span<const int> sums, offsets;
+  Span<int> picked;
+  int stride;
+
+  BT_KERNEL void operator()(int event) const { picked[event] = sums[stride * offsets[event]]; }
+};
+
 struct Fill {
   static constexpr KernelInfo info{"compute", "Fill", Lanes::one, 131072};
   Span<int> values;

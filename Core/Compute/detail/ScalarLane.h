@@ -149,14 +149,48 @@ BT_KERNEL std::remove_const_t<T> gather(Span<T> values, int index) {
   return values[index];
 }
 
+namespace detail {
+
+template <class Record, class T>
+using ConstLike = std::conditional_t<std::is_const_v<Record>, const T, T>;
+
+/// nvcc moves this in one instruction, where it may carry out a memcpy byte by byte.
+template <class T>
+struct __attribute__((aligned(16), may_alias)) SixteenBytes {
+  T of[16 / sizeof(T)];
+};
+
+/// The four elements that start at byte 16 * quad of a record.
+template <class T, class Record>
+BT_KERNEL Quad<T> loadQuad(const Record& record, int quad) {
+  static_assert(alignof(Record) >= 16);
+  const SixteenBytes<T> low = reinterpret_cast<const SixteenBytes<T>*>(&record)[quad];
+  if constexpr (sizeof(T) == 4) {
+    return {low.of[0], low.of[1], low.of[2], low.of[3]};
+  } else {
+    const SixteenBytes<T> high = reinterpret_cast<const SixteenBytes<T>*>(&record)[quad + 1];
+    return {low.of[0], low.of[1], high.of[0], high.of[1]};
+  }
+}
+
+template <class T, class Record>
+BT_KERNEL void storeQuad(Record& record, int quad, const Quad<T>& values) {
+  static_assert(alignof(Record) >= 16);
+  auto* parts = reinterpret_cast<SixteenBytes<T>*>(&record) + quad;
+  if constexpr (sizeof(T) == 4) {
+    parts[0] = {{values.a, values.b, values.c, values.d}};
+  } else {
+    parts[0] = {{values.a, values.b}};
+    parts[1] = {{values.c, values.d}};
+  }
+}
+
+}  // namespace detail
+
 /// Floats `4 * quad` to `4 * quad + 3` of records[index]: cheaper than four gathers.
 template <class Record>
 BT_KERNEL Quad<float> gatherQuad(Span<Record> records, int index, int quad) {
-  static_assert(alignof(Record) >= 16);
-  Quad<float> values;
-  const auto* start = static_cast<const char*>(__builtin_assume_aligned(&records[index], 16));
-  std::memcpy(&values, start + sizeof(values) * quad, sizeof(values));
-  return values;
+  return detail::loadQuad<float>(records[index], quad);
 }
 
 /// Starts to bring a record of up to 64 bytes into the cache. A GPU hides the wait by itself.
@@ -172,9 +206,7 @@ BT_KERNEL void prefetch([[maybe_unused]] Span<Record> records, [[maybe_unused]] 
 /// The reverse of gatherQuad. No two items may name the same record.
 template <class Record>
 BT_KERNEL void scatterQuad(Span<Record> records, int index, int quad, const Quad<float>& values) {
-  static_assert(alignof(Record) >= 16);
-  auto* start = static_cast<char*>(__builtin_assume_aligned(&records[index], 16));
-  std::memcpy(start + sizeof(values) * quad, &values, sizeof(values));
+  detail::storeQuad(records[index], quad, values);
 }
 
 }  // namespace bt

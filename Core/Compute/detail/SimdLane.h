@@ -220,8 +220,8 @@ public:
     return values[lane];
   }
 
-  // Never changed through a const path. GCC 12 does not split a read-only aggregate into registers, and copies
-  // it through the stack in pieces; with a mutable member no struct of lanes counts as read-only.
+  // Never changed through a const path. GCC 12 does not split a read-only aggregate into registers, and
+  // copies it through the stack in pieces; with a mutable member no struct of lanes counts as read-only.
   mutable hn::Vec<Tag> raw;
 };
 
@@ -292,41 +292,6 @@ BT_KERNEL auto gatherLanes(const T* values, const std::size_t* offsets) {
   }
 }
 
-/// Block b of the vector holds the four floats at start + offsets[4 * b].
-template <int N>
-BT_KERNEL auto loadBlocks(const float* start, const std::size_t* offsets) {
-  const hn::FixedTag<float, N> tag;
-  if constexpr (N == 4) {
-    return hn::LoadU(tag, start + offsets[0]);
-  } else {
-    return hn::Combine(tag, loadBlocks<N / 2>(start, offsets + N / 2), loadBlocks<N / 2>(start, offsets));
-  }
-}
-
-/// The reverse of loadBlocks.
-template <int N, class Vector>
-BT_KERNEL void storeBlocks(Vector blocks, float* start, const std::size_t* offsets) {
-  if constexpr (N == 4) {
-    hn::StoreU(blocks, hn::FixedTag<float, 4>{}, start + offsets[0]);
-  } else {
-    const hn::FixedTag<float, N / 2> half;
-    storeBlocks<N / 2>(hn::LowerHalf(half, blocks), start, offsets);
-    storeBlocks<N / 2>(hn::UpperHalf(half, blocks), start, offsets + N / 2);
-  }
-}
-
-/// A 4 x 4 transposition within each 128-bit block.
-template <int N>
-BT_KERNEL Quad<Simd<float, N>> transposeBlocks(const Quad<Simd<float, N>>& rows) {
-  const hn::FixedTag<float, N> tag;
-  const auto lowAC = hn::InterleaveLower(tag, rows.a.raw, rows.c.raw);
-  const auto lowBD = hn::InterleaveLower(tag, rows.b.raw, rows.d.raw);
-  const auto highAC = hn::InterleaveUpper(tag, rows.a.raw, rows.c.raw);
-  const auto highBD = hn::InterleaveUpper(tag, rows.b.raw, rows.d.raw);
-  return {hn::InterleaveLower(tag, lowAC, lowBD), hn::InterleaveUpper(tag, lowAC, lowBD),
-          hn::InterleaveLower(tag, highAC, highBD), hn::InterleaveUpper(tag, highAC, highBD)};
-}
-
 /// Where each lane's record starts, in floats.
 template <class Record, int N>
 BT_KERNEL void findRecords(Simd<int, N> index, std::size_t* offsets) {
@@ -350,17 +315,6 @@ BT_KERNEL Simd<std::remove_const_t<T>, N> gather(Span<T> values, Simd<int, N> in
 }
 
 template <class Record, int N>
-BT_KERNEL Quad<Simd<float, N>> gatherQuad(Span<Record> records, Simd<int, N> index, int quad) {
-  assert(detail::allWithin(index, records.size()));
-  std::size_t offsets[N];
-  detail::findRecords<Record>(index, offsets);
-  const float* start = reinterpret_cast<const float*>(records.data()) + std::ptrdiff_t{4} * quad;
-  return detail::transposeBlocks<N>(
-      {detail::loadBlocks<N>(start, offsets), detail::loadBlocks<N>(start, offsets + 1),
-       detail::loadBlocks<N>(start, offsets + 2), detail::loadBlocks<N>(start, offsets + 3)});
-}
-
-template <class Record, int N>
 BT_KERNEL void prefetch(Span<Record> records, Simd<int, N> index) {
   int indices[N];
   index.store(indices);
@@ -368,20 +322,6 @@ BT_KERNEL void prefetch(Span<Record> records, Simd<int, N> index) {
   for (int lane = 0; lane < N; ++lane) {
     prefetch(records, indices[lane]);
   }
-}
-
-template <class Record, int N>
-BT_KERNEL void scatterQuad(Span<Record> records, Simd<int, N> index, int quad,
-                           const Quad<Simd<float, N>>& values) {
-  assert(detail::allWithin(index, records.size()));
-  std::size_t offsets[N];
-  detail::findRecords<Record>(index, offsets);
-  float* start = reinterpret_cast<float*>(records.data()) + std::ptrdiff_t{4} * quad;
-  const auto rows = detail::transposeBlocks(values);
-  detail::storeBlocks<N>(rows.a.raw, start, offsets);
-  detail::storeBlocks<N>(rows.b.raw, start, offsets + 1);
-  detail::storeBlocks<N>(rows.c.raw, start, offsets + 2);
-  detail::storeBlocks<N>(rows.d.raw, start, offsets + 3);
 }
 
 }  // namespace bt

@@ -11,14 +11,6 @@ constexpr int tau = 15, neutralPion = 111, chargedPion = 211;
 /// Between the longest electromagnetic lifetime, the pi0's, and the shortest weak one; mm.
 constexpr double promptCTau = 1e-3;
 
-bool isNeutrino(int code) {
-  return pdg::isLepton(code) && code % 2 == 0;
-}
-
-bool isChargedLepton(int code) {
-  return pdg::isLepton(code) && code % 2 != 0;
-}
-
 bool isFermion(int code) {
   return pdg::isLepton(code) || pdg::isQuark(code);
 }
@@ -45,9 +37,9 @@ public:
 
   int choose() {
     const int hadrons = countOf(bodies_, pdg::isHadron);
-    const int neutrinos = countOf(bodies_, isNeutrino);
+    const int neutrinos = countOf(bodies_, pdg::isNeutrino);
     if (pdg::magnitude(parent_.pdgId) == tau && neutrinos == 1 && hadrons == size_ - 1) {
-      moveToFront(bodies_, isNeutrino);
+      moveToFront(bodies_, pdg::isNeutrino);
       return Element::tauToHadrons;
     }
     if (size_ == 2 && !plan_.partonic) {
@@ -60,7 +52,7 @@ public:
     if (size_ < 3 || plan_.partonic) {
       return Element::flat;
     }
-    const int leptons = countOf(bodies_, isChargedLepton);
+    const int leptons = countOf(bodies_, pdg::isChargedLepton);
     if (pdg::isHadron(parent_.pdgId) && neutrinos == 1 && leptons == 1 && hadrons == size_ - 2) {
       return semileptonic();
     }
@@ -96,7 +88,7 @@ private:
       return Element::longitudinal;
     }
     const int photons = countOf(bodies_, [](int code) { return code == pdg::photon; });
-    return countOf(bodies_, isChargedLepton) == 2 || (photons == 1 && countMesons(1) == 1)
+    return countOf(bodies_, pdg::isChargedLepton) == 2 || (photons == 1 && countMesons(1) == 1)
                ? Element::transverse
                : Element::flat;
   }
@@ -122,7 +114,7 @@ private:
     };
     const bool bottomDecays = hasOpenFlavour(parent_.pdgId, pdg::bottom) && !keeps(pdg::bottom);
     const bool charmDecays = hasOpenFlavour(parent_.pdgId, pdg::charm) && !bottomDecays;
-    moveToFront(bodies_, charmDecays ? isChargedLepton : isNeutrino);
+    moveToFront(bodies_, charmDecays ? pdg::isChargedLepton : pdg::isNeutrino);
     return Element::vMinusA;
   }
 

@@ -2,6 +2,7 @@
 
 // From decay trees to the rows of the event record.
 
+#include "Core/Compute/RowGather.h"
 #include "Core/Data/ParticleSpans.h"
 #include "Core/Decay/detail/DecayTree.h"
 

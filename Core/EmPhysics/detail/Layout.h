@@ -2,7 +2,7 @@
 
 // The grids and records of the tables, shared by the code that fills them and the code that reads them.
 
-#include "Core/Compute/RecordPicker.h"
+#include "Core/Compute/Records.h"
 
 namespace bt::em::detail {
 

@@ -2,6 +2,7 @@
 
 // From partons to primary clusters.
 
+#include "Core/Compute/RowGather.h"
 #include "Core/Hadronisation/detail/Kinematics.h"
 #include "Core/Hadronisation/detail/State.h"
 #include "Core/Hadronisation/detail/Tables.h"

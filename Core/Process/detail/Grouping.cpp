@@ -11,6 +11,7 @@ namespace bt::detail {
 namespace {
 
 using namespace flavour;
+using namespace pdg;
 using Ids = std::vector<int>;
 
 /// How one light flavour takes part. Two flavours with the same use are interchangeable.

@@ -16,12 +16,12 @@ using Legs = std::vector<NamedLeg>;
 
 Legs knownNames(int flavours) {
   std::vector<int> partons;
-  for (const int quark : {flavour::up, flavour::down, flavour::strange, flavour::charm, flavour::bottom}) {
+  for (const int quark : {pdg::up, pdg::down, pdg::strange, pdg::charm, pdg::bottom}) {
     if (quark <= flavours) {
       partons.insert(partons.end(), {quark, -quark});
     }
   }
-  partons.push_back(flavour::gluon);
+  partons.push_back(pdg::gluon);
   return {{"j", partons},
           {"p", partons},
           {"g", {21}},
@@ -162,7 +162,7 @@ std::string joinedNames(const std::vector<std::string>& names) {
 }
 
 std::string particleName(int pdgId) {
-  for (const NamedLeg& leg : knownNames(flavour::bottom)) {
+  for (const NamedLeg& leg : knownNames(pdg::bottom)) {
     if (leg.choices.size() == 1 && leg.choices.front() == pdgId) {
       return leg.name;
     }

@@ -11,6 +11,7 @@ namespace bt::detail {
 namespace {
 
 using namespace flavour;
+using namespace pdg;
 using Ids = std::vector<int>;
 using Legs = std::vector<NamedLeg>;
 /// Incoming less outgoing quarks, by PDG code.
@@ -98,7 +99,7 @@ private:
         net[std::abs(id)] += direction(leg) * sign(id);
       } else {
         leptons += direction(leg) * leptonNumbers(id);
-        bosonCharge -= direction(leg) * charge(id) / 3;
+        bosonCharge -= direction(leg) * threeCharge(id) / 3;
       }
     }
     if (leptons != 0) {

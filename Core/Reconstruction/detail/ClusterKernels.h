@@ -2,7 +2,6 @@
 
 #include "Core/Compute/Items.h"
 #include "Core/Reconstruction/Settings.h"
-#include "Core/Reconstruction/detail/PickOffsets.h"
 #include "Core/Reconstruction/detail/Towers.h"
 
 namespace bt::detail {

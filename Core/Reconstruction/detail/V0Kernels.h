@@ -2,7 +2,6 @@
 
 #include "Core/Field/FieldView.h"
 #include "Core/Reconstruction/Settings.h"
-#include "Core/Reconstruction/detail/PickOffsets.h"
 #include "Core/Reconstruction/detail/VertexFit.h"
 
 namespace bt::detail {

@@ -84,14 +84,6 @@ struct CountKeptHits {
   }
 };
 
-struct PickOffsets {
-  static constexpr KernelInfo info{"track_selection", "PickOffsets", Lanes::one};
-  Span<const int> sums, offsets;
-  Span<int> picked;
-
-  BT_KERNEL void operator()(int event) const { picked[event] = sums[offsets[event]]; }
-};
-
 /// Where the tracks of one of several products go when those are joined event by event.
 struct PlaceTracks {
   static constexpr KernelInfo info{"track_selection", "PlaceTracks", Lanes::one};

@@ -78,7 +78,7 @@ Tracks keepTracks(Queue& queue, const TrackReader& from, const Column<int>& offs
   queue.launch(rows, CountKeptHits{from.hitOffsets, keep, rejected, hitCounts});
   prefixSum(queue, hitCounts, hitSums);
   prefixSum(queue, keep, places);
-  queue.launch(offsets.size(), PickOffsets{places, offsets.on(queue), keptOffsets});
+  pickOffsets(queue, places, offsets.on(queue), keptOffsets);
 
   Tracks kept;
   kept.offsets = queue.download(keptOffsets.span());

@@ -97,7 +97,7 @@ private:
   }
 
   Span<int> findRoutes(int rows) {
-    const int stride = strideFor(rows);
+    const int stride = ColumnSlab::strideFor(rows);
     const Span<float> paths = reals(std::int64_t{in_.range.end - in_.range.begin} * stride);
     const Span<int> layers = integers(std::int64_t{in_.range.longest} * rows);
     const Span<int> hasRoute = integers(rows);
@@ -110,7 +110,7 @@ private:
 
   void allocate(int seeds) {
     const int capacity = seeds * candidatesPerSeed(limits_);
-    const int stride = strideFor(capacity);
+    const int stride = ColumnSlab::strideFor(capacity);
     const auto columns = [&](int count) { return std::int64_t{count} * stride; };
     for (CandidateView* view : {&candidates_, &next_}) {
       *view = {{reals(columns(stateFields)), stride},

@@ -3,29 +3,26 @@
 namespace bt::detail {
 
 TrackTable::TrackTable(Queue& queue, int rows, std::int64_t hitCapacity, bool withStops)
-    : reals_{queue.allocate<float>(std::int64_t{stateFields + 4} * strideFor(rows))},
-      integers_{queue.allocate<int>(std::int64_t{10} * strideFor(rows))},
+    : slab_{queue, rows, (stateFields + 4) * sizeof(float) + 10 * sizeof(int)},
       hits_{queue.allocate<int>(hitCapacity)},
       stops_{withStops ? queue.allocate<int>(hitCapacity) : Buffer<int>{}} {
-  ColumnDealer<float> reals{reals_, rows};
-  ColumnDealer<int> integers{integers_, rows};
-  view_ = {.states = {reals.several(stateFields), strideFor(rows)},
-           .chi2 = reals.next(),
-           .score = reals.next(),
-           .event = integers.next(),
-           .seed = integers.next(),
-           .holes = integers.next(),
-           .keep = integers.next(),
-           .hitBegin = integers.next(),
-           .hitCount = integers.next(),
+  view_ = {.states = {slab_.takeSeveral<float>(stateFields), ColumnSlab::strideFor(rows)},
+           .chi2 = slab_.take<float>(),
+           .score = slab_.take<float>(),
+           .event = slab_.take<int>(),
+           .seed = slab_.take<int>(),
+           .holes = slab_.take<int>(),
+           .keep = slab_.take<int>(),
+           .hitBegin = slab_.take<int>(),
+           .hitCount = slab_.take<int>(),
            .hits = hits_,
-           .seedHits = integers.next(),
-           .overlaps = integers.next(),
-           .tailHoles = integers.next(),
-           .seedQOverPt = reals.next(),
-           .seedCotTheta = reals.next(),
+           .seedHits = slab_.take<int>(),
+           .overlaps = slab_.take<int>(),
+           .tailHoles = slab_.take<int>(),
+           .seedQOverPt = slab_.take<float>(),
+           .seedCotTheta = slab_.take<float>(),
            .stops = stops_,
-           .stopCount = integers.next()};
+           .stopCount = slab_.take<int>()};
 }
 
 void TrackTable::replaceHits(Buffer<int> hits) {

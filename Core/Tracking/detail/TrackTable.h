@@ -2,6 +2,7 @@
 
 // Seeds and tracks while they are worked on.
 
+#include "Core/Compute/ColumnSlab.h"
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Queue.h"
 #include "Core/Compute/RowGather.h"
@@ -54,11 +55,6 @@ struct StateView {
   }
 };
 
-/// An odd number of cache lines that holds `rows` elements, so that columns do not evict each other.
-inline int strideFor(int rows) {
-  return (rows / 16 + 1) / 2 * 32 + 16;
-}
-
 /// An entry of a track's way: the record of a hit, or a layer whose material it crossed without one.
 struct Stop {
   static constexpr int none = -1;
@@ -100,30 +96,9 @@ public:
   void replaceHits(Buffer<int> hits);
 
 private:
-  Buffer<float> reals_;
-  Buffer<int> integers_;
+  ColumnSlab slab_;
   Buffer<int> hits_, stops_;
   TrackView view_;
-};
-
-/// Hands out the columns of one buffer in turn.
-template <class T>
-class ColumnDealer {
-public:
-  ColumnDealer(Span<T> memory, int rows) : memory_{memory}, rows_{rows} {}
-
-  Span<T> next() { return several(1).first(rows_); }
-
-  Span<T> several(int columns) {
-    const Span<T> values = memory_.slice(used_, columns * strideFor(rows_));
-    used_ += values.size();
-    return values;
-  }
-
-private:
-  Span<T> memory_;
-  int rows_;
-  int used_ = 0;
 };
 
 }  // namespace bt::detail

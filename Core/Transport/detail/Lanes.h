@@ -4,7 +4,7 @@
 
 #include "Core/Compute/Items.h"
 #include "Core/Compute/Random.h"
-#include "Core/Compute/RecordPicker.h"
+#include "Core/Compute/Records.h"
 #include "Core/Transport/detail/Track.h"
 
 namespace bt::transport {

@@ -2,7 +2,7 @@
 
 #include "Core/Compute/Compress.h"
 #include "Core/Compute/Items.h"
-#include "Core/Compute/RecordPicker.h"
+#include "Core/Compute/Records.h"
 
 namespace bt {
 

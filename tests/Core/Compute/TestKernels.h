@@ -5,6 +5,7 @@
 #include "Core/Compute/Ldl.h"
 #include "Core/Compute/Random.h"
 #include "Core/Compute/Records.h"
+#include "Core/Compute/RowGather.h"
 
 namespace bt {
 
