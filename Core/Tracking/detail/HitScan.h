@@ -87,8 +87,8 @@ BT_KERNEL Real densityAt(const HitIndexView& index, const LayerGrid<Real>& grid,
   const IntOf<Real> end = grid.qBin(window.q + window.halfQ, shape) + 1;
   const IntOf<Real> hits =
       gather(index.cellOffsets, grid.rowStart(end)) - gather(index.cellOffsets, grid.rowStart(first));
-  return convert<float>(max(hits, 1)) * grid.qBins * shape.inverseLength * inverseRadius * (0.5F / pi<float>) /
-         convert<float>(end - first);
+  return convert<float>(max(hits, 1)) * grid.qBins * shape.inverseLength * inverseRadius *
+         (0.5F / pi<float>) / convert<float>(end - first);
 }
 
 /// Against chance, a hit is worth -2 ln(2 pi sqrt(det S) density) - chi2, where S is the residual's
