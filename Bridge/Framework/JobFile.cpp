@@ -6,6 +6,7 @@
 
 #include "Bridge/Framework/detail/JsonInternals.h"
 #include "Core/Base/Error.h"
+#include "Core/Base/Names.h"
 #include "Core/Base/SharedLibrary.h"
 
 namespace bt {
@@ -21,9 +22,27 @@ bool isFile(const fs::path& path) {
   return fs::exists(path, unreadable) && !fs::is_directory(path, unreadable);
 }
 
+fs::path shippedFolder() {
+  return (fs::path{libraryFolder()} / "../share/bunchtrain").lexically_normal();
+}
+
+std::vector<std::string> shippedJobNames() {
+  std::vector<std::string> names;
+  for (const char* folder : {"configs", "configs/overlays"}) {
+    std::error_code missing;
+    for (const fs::directory_entry& file : fs::directory_iterator{shippedFolder() / folder, missing}) {
+      if (file.path().extension() == ".json") {
+        names.push_back(file.path().filename());
+      }
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 /// `path` if it exists, else the shipped file called `name`, else `path` again.
 fs::path locate(const fs::path& path, const std::string& name) {
-  const fs::path shipped = (fs::path{libraryFolder()} / "../share/bunchtrain").lexically_normal();
+  const fs::path shipped = shippedFolder();
   for (const fs::path& candidate :
        {path, shipped / "configs" / name, shipped / name, shipped / "configs" / (name + ".json"),
         shipped / "configs/overlays" / name, shipped / "configs/overlays" / (name + ".json")}) {
@@ -127,7 +146,13 @@ Json valueOf(const std::string& text, const JsonSource& source) {
 }  // namespace
 
 void applyFile(Json& job, const std::string& name) {
-  Includer{job}.applyFile(locate(name, name));
+  const fs::path path = locate(name, name);
+  if (std::error_code unreadable; !path.has_parent_path() && !fs::exists(path, unreadable)) {
+    throw InputError(concat(name, ": cannot read it: there is no such file; the nearest shipped one is '",
+                            nearestName(name.ends_with(".json") ? name : name + ".json", shippedJobNames()),
+                            "'"));
+  }
+  Includer{job}.applyFile(path);
 }
 
 void applyOverlay(Json& job, const std::string& fileOrText) {

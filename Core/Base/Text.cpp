@@ -42,7 +42,7 @@ std::string excerpt(std::string_view text) {
   return "'" + start + (text.size() > longest ? "...'" : "'");
 }
 
-std::optional<double> fortranRealIn(std::string_view word) {
+std::optional<double> detail::unusualRealIn(std::string_view word) {
   std::optional<double> value = numberIn<double>(word);
   value = value ? value : withUnusualExponent(word);
   return value && std::isfinite(*value) ? value : std::nullopt;

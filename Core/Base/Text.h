@@ -3,6 +3,7 @@
 // Words and numbers of the text that users give. Nothing here depends on the locale.
 
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,8 +39,17 @@ std::optional<Number> numberIn(std::string_view word) {
   return error == std::errc{} && stop == word.data() + word.size() ? std::optional{value} : std::nullopt;
 }
 
+namespace detail {
+std::optional<double> unusualRealIn(std::string_view word);
+}
+
 /// A finite number as C or Fortran writes it: 1.5e3, 1.5D+03, or 1.5-103 for want of room. What is too small
 /// for a double is 0.
-std::optional<double> fortranRealIn(std::string_view word);
+inline std::optional<double> fortranRealIn(std::string_view word) {
+  double value = 0;
+  const auto [stop, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  const bool isPlain = error == std::errc{} && stop == word.data() + word.size() && std::isfinite(value);
+  return isPlain ? value : detail::unusualRealIn(word);
+}
 
 }  // namespace bt

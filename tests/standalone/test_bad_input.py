@@ -68,6 +68,7 @@ def test_include_loop(program: Program, earlier: Output) -> None:
     [
         (["run", "absent.json"], "absent.json"),
         (["run", "chain.json", "--overlay", "absent.json"], "absent.json"),
+        (["run", "chain.json", "--overlay", "hepmc"], "'hepmc3.json'"),
         (["run", "chain.json", "--plugin", "absent.so"], "absent.so"),
         (["run", "chain.json", "--plugin", "chain.json"], "chain.json"),
         (["run", "chain.json", "--thraeds", "2"], "thraeds"),

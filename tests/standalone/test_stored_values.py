@@ -13,10 +13,10 @@ from tests.standalone.program import Program
 Modules = dict[str, dict[str, Any]]
 
 SETUP = {"detector": {"name": "mkfit-toy"}, "geometry": {"file": "sampling_calorimeter.gdml"}}
-BEAM = {"gun": {"type": "BeamGun", "energy": "50 MeV", "direction": [1, 0, 0]}}
-GUN = {"gun": {"type": "ParticleGun", "multiplicity": 5}, "hits": {"type": "TrackerSimulation"}}
+BEAM: Modules = {"gun": {"type": "BeamGun", "energy": "50 MeV", "direction": [1, 0, 0]}}
+GUN: Modules = {"gun": {"type": "ParticleGun", "multiplicity": 5}, "hits": {"type": "TrackerSimulation"}}
 SEEDS = GUN | {"seeds": {"type": "TruthSeeds"}}
-HARD = {"hard": {"type": "Annihilation"}}
+HARD: Modules = {"hard": {"type": "Annihilation"}}
 SHOWER = HARD | {"shower": {"type": "DipoleShower", "input": "hard"}}
 HADRONS = SHOWER | {"hadrons": {"type": "ClusterHadroniser", "input": "shower"}}
 
