@@ -26,6 +26,10 @@ endif()
 
 # A fused multiply-add happens only where the code says fma, or results would vary with the target.
 set(bt_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # It blames the caller for a deprecated function that libstdc++ 12's own stable_sort uses.
+  list(APPEND bt_flags -Wno-deprecated-declarations)
+endif()
 if(BT_WERROR)
   list(APPEND bt_flags -Werror)
 endif()

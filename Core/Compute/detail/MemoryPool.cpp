@@ -81,16 +81,13 @@ bool MemoryPool::releaseOutgrown(std::size_t bytes) {
   if (!driver_->isHost() || bytes < leastWorthIt) {
     return false;
   }
-  const std::lock_guard lock{mutex_};
-  for (auto size = free_.lower_bound(bytes / 2); size != free_.end() && size->first < bytes; ++size) {
-    if (!size->second.empty()) {
-      dropWholePages(size->second.back(), size->first);
-      driver_->release(size->second.back());
-      size->second.pop_back();
-      return true;
-    }
+  std::size_t smaller = bytes / 2;
+  void* data = takeFree(smaller);
+  if (data != nullptr) {
+    dropWholePages(data, smaller);
+    driver_->release(data);
   }
-  return false;
+  return data != nullptr;
 }
 
 void* MemoryPool::take(std::size_t& bytes) {
