@@ -217,8 +217,8 @@ def test_any_sync_of_a_file_is_missed(program: Program) -> None:
 
 
 def test_parts_with_few_events_take_little_room(program: Program) -> None:
-    job = JOBS["tracks"] | {"events": 1, "threads": 1}
-    job["modules"] = job["modules"] | {"hdf5": {"type": "Hdf5Writer", "file": "events.h5"}, "outside": None}
+    writers = {"hdf5": {"type": "Hdf5Writer", "file": "events.h5"}, "outside": None}
+    job = JOBS["tracks"] | {"events": 1, "modules": JOBS["tracks"]["modules"] | writers}
     (part,) = (program.produce("run", program.write("job.json", job)).folder / ".parts").glob("*hdf5")
     assert part.stat().st_size < 6000 * len(datasets_of(part))
 
