@@ -16,7 +16,8 @@ void checkMoves(const Device& device, int count) {
   constexpr int records = 50;
   std::vector<Packed<T>> from;
   std::vector<T> column;
-  for (T i = 1; i <= records; ++i) {
+  for (int record = 1; record <= records; ++record) {
+    const T i = record;
     from.push_back({i, 100 + i, 200 + i, 300 + i});
     column.push_back(-i);
   }
