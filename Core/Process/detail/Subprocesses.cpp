@@ -43,7 +43,7 @@ int leptonNumbers(int id) {
 }
 
 void checkQuantumNumbers(const Legs& legs) {
-  if (!canConserve(legs, charge)) {
+  if (!canConserve(legs, threeCharge)) {
     throw InputError{"electric charge is not conserved"};
   }
   if (!canConserve(legs, leptonNumbers)) {
