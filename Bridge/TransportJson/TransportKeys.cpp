@@ -42,7 +42,9 @@ void describeProfile(Schema& schema, ProfileConfig& profile) {
 }  // namespace
 
 void describeStepping(Schema& schema, TransportConfig& config) {
-  schema.field("slots", config.slots, "The most tracks in flight in a batch; 0 for what suits the backend")
+  schema
+      .field("slots", config.slots,
+             "The most tracks of a batch that step at once; 0 for what suits the backend")
       .range(0, 1e8);
   schema.field("woodcock", config.woodcock, "Photons skip the boundaries inside a calorimeter");
   schema.field("looper_turns", config.looperTurns, "Turns in the field after which a looper is ended")

@@ -16,24 +16,41 @@ public:
   BT_KERNEL RecordPicker(Span<Record> records, int index) : records_{records}, index_{index} {}
 
   /// The four floats that start at byte 16 * quad.
-  BT_KERNEL Quad<float> floats(int quad) const { return gatherQuad(records_, index_, quad); }
+  BT_KERNEL Quad<float> floats(int quad) const {
+    const Block<float> block = load<float>(quad);
+    return {block.of[0], block.of[1], block.of[2], block.of[3]};
+  }
   BT_KERNEL void store(int quad, const Quad<float>& values) const {
-    scatterQuad(records_, index_, quad, values);
+    store(quad, Block<float>{{values.a, values.b, values.c, values.d}});
   }
 
   /// The four doubles that start there.
   BT_KERNEL Quad<double> doubles(int quad) const {
-    Quad<double> values;
-    std::memcpy(&values, place(quad), sizeof(values));
-    return values;
+    const Block<double> low = load<double>(quad);
+    const Block<double> high = load<double>(quad + 1);
+    return {low.of[0], low.of[1], high.of[0], high.of[1]};
   }
   BT_KERNEL void store(int quad, const Quad<double>& values) const {
-    std::memcpy(place(quad), &values, sizeof(values));
+    store(quad, Block<double>{{values.a, values.b}});
+    store(quad + 1, Block<double>{{values.c, values.d}});
   }
 
 private:
-  BT_KERNEL char* place(int quad) const {
-    return static_cast<char*>(__builtin_assume_aligned(&records_[index_], 16)) + std::ptrdiff_t{16} * quad;
+  /// nvcc moves this in one instruction, where it may carry out a memcpy byte by byte.
+  template <class T>
+  struct __attribute__((aligned(16), may_alias)) Block {
+    T of[16 / sizeof(T)];
+  };
+
+  template <class T>
+  BT_KERNEL Block<T> load(int quad) const {
+    static_assert(alignof(Record) >= 16);
+    return reinterpret_cast<const Block<T>*>(&records_[index_])[quad];
+  }
+
+  template <class T>
+  BT_KERNEL void store(int quad, const Block<T>& block) const {
+    reinterpret_cast<Block<T>*>(&records_[index_])[quad] = block;
   }
 
   Span<Record> records_;

@@ -40,7 +40,7 @@ struct ProfileConfig {
 };
 
 struct TransportConfig {
-  int slots = 0;  ///< the most tracks in flight in one batch; 0 for what suits the backend
+  int slots = 0;  ///< the most tracks of a batch that step at once; 0 for what suits the backend
   double cut = 0.7;
   std::vector<RegionCuts> regionCuts{};
   bool woodcock = true;

@@ -12,7 +12,7 @@ from .shower_runs import Beam, EmReference, Geant4, Mean, Showers, run_bunchtrai
 GEOMETRIES = Path(__file__).parents[2] / "configs" / "geometries"
 # The stored run, Geant4's events and ours in each round, and the bar on our speed.
 TIMED = [
-    ("pb_lar_electron_10GeV", 48, 320, 3),
+    ("pb_lar_electron_10GeV", 48, 320, 10),
     ("siw_barrel_electron_10GeV_0T", 16, 128, -math.inf),
     ("siw_barrel_electron_10GeV_5T", 16, 128, -math.inf),
 ]
@@ -59,7 +59,7 @@ def label_of(run: str) -> str:
 def beside_stored_runs(runner: Runner, reference: EmReference) -> Iterator[Figure]:
     for run in reference.runs():
         beam, theirs = reference.beam(run), reference.showers(run)
-        ours = run_bunchtrain(runner, beam, runner.scaled(2 * theirs.events))
+        ours = run_bunchtrain(runner, beam, runner.scaled(4 * theirs.events))
         yield from agreement(label_of(run), beam, ours, theirs)
 
 

@@ -186,7 +186,7 @@ def test_the_gun_shoots_as_told_and_each_events_energy_is_found_again(
     deposited = by_event(sums["materials/energy"], sums["materials/offsets"])
     injected = 3 * (0.15 + 2 * mass * (code == -11))
     assert deposited + escaped == pytest.approx(np.full(EVENTS, injected), rel=1e-6)
-    assert min(deposited) > 0.8 * injected
+    assert np.mean(deposited) > 0.95 * injected  # a single shower may be scattered back
     assert output.results("transport")["worst_energy_balance"] < 1e-6
 
 

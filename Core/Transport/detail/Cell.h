@@ -56,7 +56,7 @@ struct Guide {
   float binsPerLength = 0, binAtZero = 0, firstBin = 0, lastBin = 0;
 };
 
-struct alignas(32) Cell {
+struct alignas(16) Cell {
   enum { centreQuad = 0, sizeQuad = 2, tallyQuad = 4, physicsQuad, guideQuad };
   static constexpr int radialAxis = 3;
 
@@ -76,6 +76,7 @@ struct alignas(32) Cell {
   Guide guide;
   std::int64_t number;
   int envelopeLevel;  ///< in its path, or -1
+  int unused = 0;     ///< nvcc copies a record that ends in padding byte by byte
 };
 
 BT_KERNEL int layerOf(const geo::GeometryView& geometry, const Location& location, int level) {

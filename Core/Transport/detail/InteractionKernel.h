@@ -29,13 +29,13 @@ struct Interact {
     const int process = share.list;
     const auto track = recordsAt(round.tracks, share.entry);
     const Quad<Real> motion = track.floats(Track::motionQuad);
-    const Parent<N> parent{share.used, share.entry, track.floats(Track::memoryQuad),
-                           track.floats(Track::nameQuad), track.floats(Track::booksQuad)};
-    TrackRandom<N> random{round.key, parent.memory.d, parent.name};
-    const Offspring kinds = offspringOf(process);
-    const em::FinalState<Real> made =
-        finalState(process, leptonOf(motion, parent.name), vectorIn(motion), random);
+    const Quad<Real> name = track.floats(Track::nameQuad);
+    TrackRandom<N> random{round.key, track.floats(Track::memoryQuad).d, name};
+    const em::FinalState<Real> made = finalState(process, leptonOf(motion, name), vectorIn(motion), random);
 
+    // Fetched only now, so that they take no registers from the sampling.
+    const Parent<N> parent{N == 1 ? 1 : share.used, share.entry, track.floats(Track::memoryQuad), name,
+                           track.floats(Track::booksQuad)};
     const Quad<Doubles<N>> point = track.doubles(Track::pointQuad);
     if (any(made.deposit > 0.0F)) {
       Booking<N>{round, parent.used, parent.cell(), bitCast<int>(parent.books.a), vectorIn(point)}.book(
@@ -46,8 +46,8 @@ struct Interact {
     }
     const Quad<Real> rows = recordsAt(round.world.cells, parent.cell()).floats(Cell::physicsQuad);
     count(parent, process, made);
-    if (kinds.second != Offspring::none) {
-      bear(parent, rows, kinds.second, made.second, random.latest(), point);
+    if (const int second = offspringOf(process).second; second != Offspring::none) {
+      bear(parent, rows, second, made.second, random.latest(), point);
     }
     goOn(parent, rows, process, made.first, random.draws());
   }

@@ -36,7 +36,7 @@ struct EventStart {
   int faultyRow;
 };
 
-struct alignas(32) Primary {
+struct alignas(16) Primary {
   enum { startQuad = 0, aimQuad = 2 };
 
   Vector start;

@@ -9,7 +9,7 @@
 namespace bt::transport {
 
 /// All 0 for a volume that is not divided.
-struct alignas(32) GridRecord {
+struct alignas(16) GridRecord {
   Vector binsPerUnit;
   bool divided, cylindrical;
 };
