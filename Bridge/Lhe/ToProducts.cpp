@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <sstream>
 
 #include "Bridge/Lhe/Header.h"
@@ -47,6 +48,9 @@ void check(const Event& event) {
     if (first < 0 || last > count) {
       throw InputError(concat("particle ", index, " has the mother ", first < 0 ? first : last,
                               ", but the event has ", count, " particles"));
+    }
+    if (std::abs(particle.spin) > double{std::numeric_limits<float>::max()}) {
+      throw InputError(concat("particle ", index, " has the spin ", particle.spin));
     }
     if (particle.status == 0) {
       throw InputError(concat("particle ", index, " has the status 0"));

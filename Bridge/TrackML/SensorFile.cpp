@@ -36,8 +36,8 @@ public:
   Sensor read(const CsvReader& table) const {
     const auto size = [&](int column) {
       const auto value = static_cast<float>(table.real(column));
-      if (value <= 0) {
-        table.fail("a module's sizes and pitches must be positive");
+      if (value <= 0 || value > 1e9F) {  // covariances hold their squares as floats
+        table.fail("a module's sizes and pitches must be positive, and at most 1e9 mm");
       }
       return value;
     };

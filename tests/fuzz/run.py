@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,6 +47,8 @@ def fuzz(build: Path, name: str, seconds: int) -> bool:
     in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
     with tempfile.TemporaryDirectory(dir=in_memory) as scratch, (folder / "log").open("w") as log:
         environment = {**os.environ, "TMPDIR": scratch}
+        if symbolizer := shutil.which("llvm-symbolizer"):  # by itself, Clang takes only its own version's
+            environment.setdefault("ASAN_SYMBOLIZER_PATH", symbolizer)
         process = subprocess.Popen(
             command, cwd=scratch, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
         )
