@@ -378,7 +378,7 @@ def test_faults_of_the_geometry_are_named_with_their_line(
         ("gun.energy", -1, ["modules.gun.energy"]),
         ("setup.field.tesla", 5, ["setup.field.tesla", "a list"]),
         ("setup.field.from_detector", True, ["no detector"]),
-        ("setup.geometry.file", "absent.gdml", ["absent.gdml", "cannot be read"]),
+        ("setup.geometry.file", "absent.gdml", ["absent.gdml", "cannot read it"]),
         ("setup.geometry.file", None, ["set setup.geometry.file"]),
         ("setup.geometry.regions", ["Kalo"], ["did you mean 'Calo'"]),
         ("transport.slots", -1, ["modules.transport.slots"]),
@@ -405,7 +405,7 @@ def test_showers_agree_with_geant4s_and_those_of_another_energy_do_not(
 ) -> None:
     stored, run = EmReference(reference.parent / "em"), "pb_lar_electron_1GeV"
     beam = stored.beam(run)
-    job = program.write("job.json", beam.job(300))
+    job = program.write("job.json", beam.job(2000))
 
     def missed(*options: str) -> list[str]:
         ours = showers_of(program.produce("run", job, *options).summary)

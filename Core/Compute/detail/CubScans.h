@@ -3,6 +3,8 @@
 // On a GPU a scan needs threads that work together, which our kernels cannot say. CUB, of the CUDA Toolkit,
 // does it in one coalesced pass. Only nvcc sees this file.
 
+#define NVTX_DISABLE  // CUB's marks for profilers are mutable globals
+
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
