@@ -101,7 +101,8 @@ def print_job(program: Path, job: str, events: int) -> None:
     copies = kernels.pop("")
     total = sum(kernels.values(), Counter[str]())
     print(
-        f"{job}, a batch of {events}: {copies['uploads']} copies to the device and {copies['downloads']} from it, {copies['bytes'] / 1e6:.2f} MB"
+        f"{job}, a batch of {events}: {copies['uploads']} copies to the device "
+        f"and {copies['downloads']} from it, {copies['bytes'] / 1e6:.2f} MB"
     )
     print(f"  {'':<32}{'launches':>9}{'share':>9}{'threads':>9}{'sectors':>9}{'used':>9}")
     print(row("all", total, total))
