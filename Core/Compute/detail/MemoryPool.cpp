@@ -99,9 +99,7 @@ void* MemoryPool::take(std::size_t& bytes) {
     data = parent_->takeFree(bytes);
   }
   if (data == nullptr) {
-    if (!releaseOutgrown(bytes) && parent_) {
-      parent_->releaseOutgrown(bytes);
-    }
+    releaseOutgrown(bytes);
     data = (parent_ ? *parent_ : *this).allocate(bytes);
   }
   if (parent_) {
