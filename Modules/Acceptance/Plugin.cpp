@@ -36,7 +36,7 @@ public:
 
   /// For the transport behind it: a few collisions' showers fill its lanes, and its memory grows with the
   /// batch.
-  int batchSize(Backend backend) const override { return backend == Backend::cuda ? 256 : 4; }
+  int batchSize(Backend backend) const override { return backend == Backend::cuda ? 256 : 8; }
 
   void process(Batch& batch) const override {
     Arrivals made = entry_.propagate(batch.queue(), batch.get(particles_));

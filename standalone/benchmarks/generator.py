@@ -49,7 +49,7 @@ def speed(runner: Runner, peers: LepPeers | None) -> Iterator[Figure]:
         yield Figure(f"{name}: generation", 1e3 / alone["generation"], "kHz")
         if peers:
             yield Figure(
-                f"{name}: over Pythia", times[-1]["generation"] / alone["generation"], "x", at_least=10
+                f"{name}: over Pythia", times[-1]["generation"] / alone["generation"], "x", at_least=25
             )
         for label in ("hard", "shower", "hadronise", "decays", "analysis"):
             yield Figure(f"{name}: {label}", alone.get(label, analysed[label]), "us/event")

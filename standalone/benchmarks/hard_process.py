@@ -57,7 +57,7 @@ def matrix_elements(runner: Runner, peer: MadGraph | None) -> Iterator[Figure]:
         yield Figure(f"{process}: cpu over scalar", scalar / cpu, "x", at_least=3)
         if theirs:
             yield Figure(f"{process}: MadGraph", 1e3 / theirs[0], "kHz")
-            yield Figure(f"{process}: over MadGraph", theirs[0] / cpu, "x", at_least=4)
+            yield Figure(f"{process}: over MadGraph", theirs[0] / cpu, "x", at_least=10)
 
 
 def children_cpu_seconds() -> float:
@@ -89,7 +89,7 @@ def unweighted(runner: Runner, peer: MadGraph) -> Iterator[Figure]:
         theirs = peer.unweighted(process, events, scale)
         yield Figure(f"{process}, {events} events", seconds, "CPU s")
         yield Figure("  MadEvent's Fortran", theirs.fortran_seconds, "CPU s")
-        yield Figure("  over MadEvent", theirs.fortran_seconds / seconds, "x", at_least=30)
+        yield Figure("  over MadEvent", theirs.fortran_seconds / seconds, "x", at_least=100)
         least = LEAST_EFFICIENCY.get(process, -math.inf)
         yield Figure("  unweighting efficiency", 100 * results["unweighting_efficiency"], "%", at_least=least)
         yield Figure("  overweight", 100 * results["overweight_share"], "%", at_most=1)

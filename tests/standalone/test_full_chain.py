@@ -172,7 +172,7 @@ def test_many_threads_get_smaller_batches(program: Program) -> None:
         chain(program, "--events", 1, "--backend", "cpu", "--threads", n).summary["batch_size"]
         for n in (16, 32, 70)
     ]
-    assert sizes == [4, 2, 1]
+    assert sizes == [8, 4, 1]
 
 
 def reproducible_part(output: Output) -> Any:

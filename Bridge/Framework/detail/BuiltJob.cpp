@@ -14,7 +14,7 @@ constexpr int usualBatchSize = 256;
 /// Smaller batches then cost little time, and keep the memory of many threads down.
 int sharedAmong(int threads, int batchSize) {
   constexpr int fewEvents = 8, manyThreads = 16;
-  return batchSize < fewEvents ? std::clamp(batchSize * manyThreads / threads, 1, batchSize) : batchSize;
+  return batchSize <= fewEvents ? std::clamp(batchSize * manyThreads / threads, 1, batchSize) : batchSize;
 }
 
 /// An InputError that already says which part of the job it is about.
