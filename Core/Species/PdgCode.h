@@ -9,8 +9,9 @@ namespace bt::pdg {
 inline constexpr int down = 1, up = 2, strange = 3, charm = 4, bottom = 5, top = 6;
 inline constexpr int electron = 11, gluon = 21, photon = 22, zBoson = 23, cluster = 81;
 
+/// Never negative, also for the lowest int, which a damaged file may hold.
 BT_KERNEL constexpr int magnitude(int code) {
-  return code < 0 ? -code : code;
+  return code < 0 ? -(code < -INT32_MAX ? -INT32_MAX : code) : code;
 }
 
 /// Digit 0 is 2J + 1, digits 1 to 3 are the quarks, and 4 and 5 the orbital and radial excitation.
