@@ -74,10 +74,10 @@ void* MemoryPool::takeFree(std::size_t& bytes) {
 /// A buffer that grows in small steps would leave a block of every size behind. The new block can stand in
 /// for the one released, so the pool still settles. Elsewhere than on the host, releasing waits for the
 /// device.
-bool MemoryPool::releaseOutgrown(std::size_t bytes) {
+void MemoryPool::releaseOutgrown(std::size_t bytes) {
   constexpr std::size_t leastWorthIt = 64 << 10;
   if (!driver_->isHost() || bytes < leastWorthIt) {
-    return false;
+    return;
   }
   std::size_t smaller = bytes / 2;
   void* data = takeFree(smaller);
@@ -85,7 +85,6 @@ bool MemoryPool::releaseOutgrown(std::size_t bytes) {
     dropWholePages(data, smaller);
     driver_->release(data);
   }
-  return data != nullptr;
 }
 
 void* MemoryPool::take(std::size_t& bytes) {

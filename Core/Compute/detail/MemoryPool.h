@@ -36,7 +36,7 @@ private:
   void* takeFree(std::size_t& bytes);
   void* allocate(std::size_t bytes);
   void releaseFree();
-  bool releaseOutgrown(std::size_t bytes);
+  void releaseOutgrown(std::size_t bytes);
 
   std::shared_ptr<Driver> driver_;
   std::shared_ptr<MemoryPool> parent_;
