@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
 import pytest
+from decaylanguage import DecFileParser
 
 from external.tables.evtgen.decay_file import DecayFileError, read_decay_file
 from external.tables.evtgen.partons import in_colour_order
@@ -48,11 +50,11 @@ def test_modes_are_renamed_ordered_and_scaled(converted: tuple[dict[str, Any], s
 def test_an_alias_stands_for_a_species_that_has_no_decay_of_its_own(
     converted: tuple[dict[str, Any], str],
 ) -> None:
-    entries, warnings = converted
+    entries, remarks = converted
     assert entries["D+"]["modes"] == [[1, "K- pi+ pi+"]]
     assert entries["D0"]["modes"] == [[1, "K- pi+"]]
-    assert "MyD-: the alias's modes hold for every D-" in warnings
-    assert "OtherD0: decays like D0" in warnings
+    assert "MyD-: the alias's modes hold for every D-" in remarks
+    assert "OtherD0: decays like D0" in remarks
 
 
 def test_without_cdecay_the_antiparticle_keeps_its_modes(converted: tuple[dict[str, Any], str]) -> None:
@@ -80,6 +82,20 @@ def test_crlf_and_a_byte_order_mark_change_nothing(tmp_path: Path) -> None:
     path = tmp_path / "windows.dec"
     path.write_text(EXAMPLE.read_text().rstrip(), encoding="utf-8-sig", newline="\r\n")
     assert read_decay_file(path) == read_decay_file(EXAMPLE)
+
+
+def test_only_the_parsers_warnings_are_the_files(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    parse = DecFileParser.parse
+
+    def parse_while_a_lost_file_is_collected(parser: DecFileParser) -> None:
+        warnings.warn("unclosed file", ResourceWarning, stacklevel=1)
+        parse(parser)
+
+    monkeypatch.setattr(DecFileParser, "parse", parse_while_a_lost_file_is_collected)
+    path = tmp_path / "twice.dec"
+    path.write_text(2 * "Decay D0\n1 K- pi+ PHSP;\nEnddecay\n")
+    (warning,) = read_decay_file(path).warnings
+    assert "D0" in warning
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,9 @@ def _parsed(path: Path, models: Sequence[str]) -> DecayFile:
     parser = DecFileParser.from_string(path.read_text(encoding="utf-8-sig", errors="replace") + "\n")
     parser.load_additional_decay_models("JETSET", *models)
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+        # The garbage collector may warn meanwhile, of things that are not about this file.
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", UserWarning)
         parser.parse()
     decays = {}
     for parent in parser.list_decay_mother_names():
