@@ -153,12 +153,13 @@ test-tsan: $(VENV)
 	$(call run_ctest,$(BUILD)-tsan,-R '^test_(framework|compute|offload)$$')
 	$(PYTHON) -m pytest --build=$(BUILD)-tsan -m threads --ignore=tests/python
 
-fuzz:
+fuzz: $(VENV)
 	$(INSTALL_PACKAGES) build fuzz
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r external/requirements-fuzz.txt
 	$(call configure,fuzz,$(BUILD)-fuzz,-DBT_LEVELS=baseline \
 	  -DCMAKE_CXX_COMPILER=$$(command -v clang++-22 || echo clang++))
-	cmake --build $(BUILD)-fuzz --target $(or $(addprefix fuzz_,$(FUZZERS)),fuzzers)
-	python3 tests/fuzz/run.py --build $(BUILD)-fuzz --seconds $(FUZZ_SECONDS) --jobs $(JOBS) $(FUZZERS)
+	cmake --build $(BUILD)-fuzz --target $(or $(addprefix fuzz_,$(filter-out yoda,$(FUZZERS))),fuzzers)
+	$(PYTHON) tests/fuzz/run.py --build $(BUILD)-fuzz --seconds $(FUZZ_SECONDS) --jobs $(JOBS) $(FUZZERS)
 
 # The offload, against a real Geant4. Its code is linted here too, since `make lint` has no Geant4.
 test-geant4: $(VENV) geant4

@@ -36,12 +36,12 @@ for group in "$@"; do
     fuzz)
       # Debian 12's usual Clang 14 lacks parts of C++20.
       if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
-        packages+=(clang-22 libclang-rt-22-dev llvm python3)
+        packages+=(clang-22 libclang-rt-22-dev llvm)
       else
-        packages+=(clang libclang-rt-dev llvm python3)
+        packages+=(clang libclang-rt-dev llvm)
       fi
-      programs+=(clang++ python3)
-      needs+=("Clang 16 with libFuzzer, the sanitizers' libraries and llvm-symbolizer, and Python 3.11") ;;
+      programs+=(clang++)
+      needs+=("Clang 16 with libFuzzer, the sanitizers' libraries and llvm-symbolizer") ;;
     lint)
       # CI's versions, where the release has them. clang-tidy 22 skips system headers and is much faster.
       if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then

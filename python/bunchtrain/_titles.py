@@ -5,5 +5,6 @@ import re
 
 def axis_labels(title: str, counted: bool) -> tuple[str, str]:
     """Those of y and x. Titles read "Y against X", "Y by X" for an estimate, or just "X"."""
-    match = re.fullmatch("(.+?) against (.+)" if counted else "(.+?) (?:against|by) (.+)", title)
+    pattern = "(.+?) against (.+)" if counted else "(.+?) (?:against|by) (.+)"
+    match = re.fullmatch(pattern, title, re.DOTALL)  # else a line break makes the search quadratic
     return (match[1], match[2]) if match else ("", title)

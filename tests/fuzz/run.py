@@ -15,13 +15,15 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 MEMORY_MIB = 2048
 LARGEST_INPUT = 8192
+HARNESSES = {file.stem: file for file in sorted((HERE / "harnesses").glob("*.*"))}
 
 
-def dictionary_of(name: str) -> str:
-    """The short strings in the sources of the harness, and of the Bridge packages that it includes."""
-    harness = HERE / "harnesses" / f"{name}.cpp"
+def dictionary_of(harness: Path) -> str:
+    """The short strings in the sources of the harness, and of the packages or modules that it tries."""
     packages = set(re.findall(r'#include "(Bridge/\w+)', harness.read_text()))
     sources = [harness, *(file for package in packages for file in (ROOT / package).rglob("*.cpp"))]
+    if harness.suffix == ".py":
+        sources = [ROOT / "python" / "bunchtrain" / harness.name]
     words = set()
     for source in sources:
         words.update(re.findall(r'(?<!#include )"([!#-\[\]-~]{2,40})"', source.read_text()))
@@ -30,11 +32,13 @@ def dictionary_of(name: str) -> str:
 
 def fuzz(build: Path, name: str, seconds: int) -> bool:
     """Prints one line, and the fuzzer's report if it has found a fault."""
+    harness = HARNESSES[name]
     folder = build / "fuzz" / name
     (folder / "corpus").mkdir(parents=True, exist_ok=True)
-    (folder / "dictionary").write_text(dictionary_of(name))
+    (folder / "dictionary").write_text(dictionary_of(harness))
+    program = [sys.executable, harness] if harness.suffix == ".py" else [build / "bin" / f"fuzz_{name}"]
     command = [
-        str(build / "bin" / f"fuzz_{name}"),
+        *map(str, program),
         f"-dict={folder / 'dictionary'}",
         f"-artifact_prefix={folder}/",
         f"-max_len={LARGEST_INPUT}",
@@ -72,7 +76,7 @@ def fuzz(build: Path, name: str, seconds: int) -> bool:
 
 
 def main() -> int:
-    known = sorted(file.stem for file in (HERE / "harnesses").glob("*.cpp"))
+    known = list(HARNESSES)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build-fuzz")
     parser.add_argument("--seconds", type=int, default=600, help="of CPU time, for each fuzzer")

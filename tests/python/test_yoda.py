@@ -7,42 +7,11 @@ import numpy as np
 import pytest
 
 from bunchtrain import Job, yoda
+from tests.fuzz.harnesses.yoda import is_refused
 from tests.python.jobs import run_script
 
-SAMPLE = """\
-BEGIN YODA_HISTO1D_V3 /a%20b/h
-Path: /a%20b/h
-Title: 'it''s: 3'
----
-Edges(A1): [0, 1, 3]
-# sumW\tsumW2\tsumW(A1)\tsumW2(A1)\tnumEntries
-1\t1\t-1\t1\t1
--2\t4\t0\t0\t1
-3\t5\t6\t12\t2
-7\t49\t21\t63\t1
-END YODA_HISTO1D_V3
-
-BEGIN YODA_ESTIMATE1D_V3 /REF/A/e
-Title: ~
----
-Edges(A1): [0.000000e+00, 1.000000e+00, 2.000000e+00, 3.000000e+00]
-MaskedBins: [2]
-ErrorLabels: ["stat", "syst: jets"]
-nan  ---  ---  ---  ---
-10   -3   3    -4   4
-0    0    0    ---  ---
-20   -1   3    ---  ---
-nan  ---  ---  ---  ---
-END YODA_ESTIMATE1D_V3
-
-BEGIN YODA_BINNEDESTIMATE<I>_V3 /A/n[muR=2]
----
-Edges(A1): [2, 4]
-nan --- ---
-0.25 -0.5 0.5
-0.75 -0.1 0.1
-END YODA_BINNEDESTIMATE<I>_V3
-"""
+INPUTS = Path(__file__).parents[1] / "fuzz" / "inputs" / "yoda"
+SAMPLE = (INPUTS / "three-types").read_text()
 
 
 def test_each_type_reads_with_its_flow_bins_masks_and_errors() -> None:
@@ -90,6 +59,16 @@ def test_files_read_however_they_are_saved(tmp_path: Path, content: bytes) -> No
 def test_damage_is_named_with_its_line(old: str, new: str, message: str) -> None:
     with pytest.raises(ValueError, match=message):
         yoda.parse(SAMPLE.replace(old, new))
+
+
+@pytest.mark.parametrize("file", sorted(INPUTS.iterdir()), ids=lambda file: file.name)
+def test_the_fuzzers_inputs_are_refused_as_their_names_say(file: Path) -> None:
+    assert is_refused(yoda.read, file) == file.name.startswith("refused-")
+
+
+def test_a_title_of_two_lines_gives_its_axis_a_label() -> None:
+    text = SAMPLE.replace("'it''s: 3'", r'"events against two\nlines"')
+    assert yoda.parse(text)["/a b/h"].axes[0].label == "two\nlines"
 
 
 def test_other_types_are_not_dropped_silently() -> None:
