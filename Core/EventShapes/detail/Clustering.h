@@ -70,7 +70,6 @@ public:
     // Lanes with nothing to do use the row behind the last particle, and write to a name that is never given.
     const Int spareSlot = lane + lanes_.longest() * slotStride;
     const Int noName = firstName - lanes_.depth() * tileWidth;
-    const auto indexOf = [&](Int name) { return name + lane + nameShift_; };
     Int count = lanes_.wholeCounts();
     Int nextName = firstName - tileWidth;
     for (;;) {
@@ -81,7 +80,7 @@ public:
         return;
       }
       const Picked picked =
-          pick(select(goesOn, closest, Doubles<N>{tagAsDouble(spareName())}), indexOf(nextName));
+          pick(select(goesOn, closest, Doubles<N>{tagAsDouble(spareName())}), nextName + lane + static_cast<int>(nameShift_));
       const auto active = maskFor<Int>(goesOn);
       const auto ends = active && picked.partnerSlot >= 0;
       const auto toBeam = ends && picked.partner == picked.name;
@@ -93,14 +92,15 @@ public:
       nextName -= select(merged, Int{tileWidth}, 0);
       count -= oneIf<Int>(ends);
 
-      moveUp(select(ends, lane + count * int{slotStride}, spareSlot),
-             select(ends, max(picked.slot, picked.partnerSlot), spareSlot));
-      const Items<N> all{0, N};
-      all.scatter(slots_, indexOf(select(ends, picked.partner, noName)), -1 - picked.name);
-      all.scatter(slots_, indexOf(select(ends, picked.name, noName)), -1 - picked.partner);
-      all.scatter(slots_, indexOf(name), home);
+      const Changes changes{ByLane{select(ends, lane + count * int{slotStride}, spareSlot)},
+                            ByLane{select(ends, max(picked.slot, picked.partnerSlot), spareSlot)},
+                            ByLane{select(ends, picked.name, noName)},
+                            ByLane{select(ends, picked.partner, noName)},
+                            ByLane{name},
+                            ByLane{home}};
+      apply(changes);
       onStep(ClusteringStep<N>{merged, toBeam, closest, count});
-      putBack(home, select(goesBack, name, 0), select(active, count, 0));
+      putBack(changes.home, select(goesBack, name, 0), select(active, count, 0));
     }
   }
 
@@ -151,9 +151,10 @@ private:
     for (int particle = 0; particle < lanes_.depth(); ++particle) {
       const FourVector<Real> own{some.energy(particle), some.momentum(particle)};
       const int name = firstName + particle * tileWidth;
+      const auto index = static_cast<int>(named(0, name));
       const Items<width> ofPart{part, width};
-      storePacked(ofPart, momenta_, {own.e, own.p.x, own.p.y, own.p.z}, name + nameShift_);
-      ofPart.store(slots_, ofPart.index() + particle * slotStride, name + nameShift_);
+      storePacked(ofPart, momenta_, {own.e, own.p.x, own.p.y, own.p.z}, index);
+      ofPart.store(slots_, ofPart.index() + particle * slotStride, index);
       const ThreeVector<Real> where = measure_.position(own);
       store(part, particle, Field::x, where.x);
       store(part, particle, Field::y, where.y);
@@ -185,7 +186,7 @@ private:
                        min(Tagged::with(tag[0], between), Tagged::with(tag[1], Real{measure_.reach}))};
     Real separation[2] = {measure_.separation(where[0], positionIn(part, 0)),
                           measure_.separation(where[1], positionIn(part, 0))};
-    for (int other = 0; other < slot; ++other) {
+    const auto compareWith = [&](int other) {
       const ThreeVector<Real> next = positionIn(part, other + 1);
       Real bound = load(part, other, Field::bound);
       BT_UNROLL
@@ -195,6 +196,10 @@ private:
         separation[i] = measure_.separation(where[i], next);
       }
       store(part, other, Field::bound, bound);
+    };
+    for (int other = 0; other < slot; other += 2) {
+      compareWith(other);
+      compareWith(other + 1);
     }
     store(part, slot, Field::bound, nearest[0]);
     store(part, slot + 1, Field::bound, nearest[1]);
@@ -243,31 +248,42 @@ private:
     return {lanesOf(0), lanesOf(1), lanesOf(2), lanesOf(3)};
   }
 
-  BT_KERNEL void moveUp(Int last, Int freed) const {
-    const ByLane from{last};
-    const ByLane to{freed};
+  /// What a step does to the slots and names.
+  struct Changes {
+    ByLane last, freed;  ///< the last slot moves up
+    ByLane ended, partner;
+    ByLane name, home;  ///< of the pseudojet that goes back; its slot is vacant until then
+  };
+
+  BT_KERNEL void apply(const Changes& changes) const {
+    const int spare = spareName();
     BT_UNROLL
     for (int lane = 0; lane < N; ++lane) {
-      double* source = &columns_[from[lane]];
-      double* target = &columns_[to[lane]];
-      slotOf(lane, min(Tagged::tagOf(source[Field::name * tileWidth]), spareName())) = to[lane];
+      const int freed = changes.freed[lane];
+      const int ended = changes.ended[lane];
+      const int partner = changes.partner[lane];
+      const int name = changes.name[lane];
+      const int home = changes.home[lane];
+      double* source = &columns_[changes.last[lane]];
+      double* target = &columns_[freed];
+      const int moved = min(Tagged::tagOf(source[Field::name * tileWidth]), spare);
       BT_UNROLL
       for (Index field = 0; field < Field::fields; ++field) {
         target[field * tileWidth] = source[field * tileWidth];
       }
       source[Field::name * tileWidth] = bitCast<double>(vacant);
+      at(home, Field::name) = bitCast<double>(vacant);
+      slotOf(lane, moved) = freed;
+      slotOf(lane, partner) = -1 - ended;
+      slotOf(lane, ended) = -1 - partner;
+      slotOf(lane, name) = home;
     }
   }
 
   /// Puts each lane's pseudojet into its slot, unless its name is 0, and finds the smallest bound of any
   /// distance.
-  BT_KERNEL void putBack(Int home, Int name, Int count) {
-    const ByLane homes{home};
+  BT_KERNEL void putBack(const ByLane& homes, Int name, Int count) {
     const ByLane counts{count};
-    BT_UNROLL
-    for (int lane = 0; lane < N; ++lane) {
-      at(homes[lane], Field::name) = bitCast<double>(vacant);
-    }
     const Doubles<N> tags = select(maskFor<Doubles<N>>(name == 0), Doubles<N>{bitCast<double>(vacant)},
                                    Tagged::alone(convert<double>(name)));
     Items<N>{0, N}.store(Span<double>{own_[Field::name], N}, tags);
@@ -366,7 +382,7 @@ private:
   Span<double> columns_;  ///< from the first lane's first slot on
   Span<Packed<double>> momenta_;
   Span<int> slots_;
-  int nameShift_;
+  Index nameShift_;  ///< no int, which every store to `slots_` might change
   double closest_[N];
   double own_[Field::fields][N];  ///< of the pseudojets that are out of their slots
 };
