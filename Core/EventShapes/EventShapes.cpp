@@ -11,19 +11,17 @@
 namespace bt {
 namespace {
 
-/// Calls launch(tiles, their elements) on all tiles, for kernels that need scratch memory. On the host a few
-/// tiles at a time use the same memory again, which would else push the batch out of the cache.
+/// Calls launch(tiles, their elements) on all tiles, for kernels that need scratch memory. On the host one
+/// tile after another uses the same memory again, which would else push the batch out of the cache.
 template <class Launch>
 void inPieces(Queue& queue, const EventTiles& tiles, Launch launch) {
   if (!queue.device().isHost()) {
     launch(tiles.spans(), tiles.elements());
     return;
   }
-  constexpr int tilesPerPiece = 4;
-  const int count = tiles.places() / detail::tileWidth;
-  for (int first = 0; first < count; first += tilesPerPiece) {
-    const detail::TileSpans some = tiles.spans().slice(first, std::min(tilesPerPiece, count - first));
-    launch(some, some.starts[some.starts.size() - 1] - some.starts[0]);
+  const detail::TileSpans all = tiles.spans();
+  for (int tile = 0; tile < tiles.places() / detail::tileWidth; ++tile) {
+    launch(all.slice(tile, 1), all.starts[tile + 1] - all.starts[tile]);
   }
 }
 

@@ -36,6 +36,8 @@ public:
   BT_KERNEL Ints<N> wholeCounts() const { return Items<N>{place_, N}.load(tiles_.count); }
   BT_KERNEL int count(int lane) const { return tiles_.count[place_ + lane]; }
   BT_KERNEL int longest() const { return longest_; }
+  /// Rounded up to whole blocks of rows.
+  BT_KERNEL int longestInBlocks() const { return (longest_ + rowBlock - 1) / rowBlock * rowBlock; }
   BT_KERNEL int longestLane() const {
     int lane = 0;
     while (count(lane) < longest_) {

@@ -40,7 +40,7 @@ struct FindShapes {
     HemisphereSums<Real> excess;
     const Transverse<Real> frame{axis.direction};
     LeadingThree<Real> leadingAcross;
-    for (int particle = 0; particle <= lanes.longest(); ++particle) {
+    for (int particle = 0; particle < lanes.longestInBlocks(); ++particle) {
       const ThreeVector<Real> p = lanes.momentum(particle);
       const FourVector<Real> k{lanes.energy(particle),
                                {dot(p, frame.first), dot(p, frame.second), dot(p, axis.direction)}};

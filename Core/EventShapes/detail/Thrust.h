@@ -96,7 +96,7 @@ private:
 };
 
 /// The longest sum of the particles' vectors, each with either sign, that the iteration finds. It needs three
-/// particles or more, and reads a row of zeros behind the last.
+/// particles or more, and reads zeros up to the end of the last block of rows.
 template <int N, class VectorAt, class GatherVector>
 BT_KERNEL auto longestSignedSum(const TileLanes<N>& lanes, const LeadingThree<Doubles<N>>& leading,
                                 VectorAt vectorAt, GatherVector gatherVector) {
@@ -118,9 +118,10 @@ BT_KERNEL auto longestSignedSum(const TileLanes<N>& lanes, const LeadingThree<Do
   do {
     Vector even{};
     Vector odd{};
-    for (int particle = 0; particle < lanes.longest(); particle += 2) {
-      even = even + turnedTo(sum, vectorAt(particle));
-      odd = odd + turnedTo(sum, vectorAt(particle + 1));
+    static_assert(rowBlock == 4);
+    for (int particle = 0; particle < lanes.longest(); particle += rowBlock) {
+      even = even + turnedTo(sum, vectorAt(particle)) + turnedTo(sum, vectorAt(particle + 2));
+      odd = odd + turnedTo(sum, vectorAt(particle + 1)) + turnedTo(sum, vectorAt(particle + 3));
     }
     const Vector next = even + odd;
     const Real before = dot(sum, sum);
