@@ -79,8 +79,8 @@ public:
       if (!any(goesOn)) {
         return;
       }
-      const Picked picked =
-          pick(select(goesOn, closest, Doubles<N>{tagAsDouble(spareName())}), nextName + lane + static_cast<int>(nameShift_));
+      const Picked picked = pick(select(goesOn, closest, Doubles<N>{tagAsDouble(spareName())}),
+                                 nextName + lane + static_cast<int>(nameShift_));
       const auto active = maskFor<Int>(goesOn);
       const auto ends = active && picked.partnerSlot >= 0;
       const auto toBeam = ends && picked.partner == picked.name;
@@ -148,7 +148,8 @@ private:
   BT_KERNEL void begin(int part) {
     const TileLanes<width> some = lanes_.template part<width>(part);
     const int longest = some.longest();
-    for (int particle = 0; particle < lanes_.depth(); ++particle) {
+    const int depth = lanes_.depth();
+    for (int particle = 0; particle < depth; ++particle) {
       const FourVector<Real> own{some.energy(particle), some.momentum(particle)};
       const int name = firstName + particle * tileWidth;
       const auto index = static_cast<int>(named(0, name));
@@ -218,7 +219,7 @@ private:
     Items<N>{0, N}.store(Span<double>{tagged, N}, closest);
     const ByLane sums{sum};
     const int spare = spareName();
-    int found[4][N];
+    int found[3][N];
     BT_UNROLL
     for (int lane = 0; lane < N; ++lane) {
       const int name = Tagged::tagOf(tagged[lane]);
@@ -228,10 +229,9 @@ private:
       const Packed<double>& a = momentumOf(lane, name);
       const Packed<double>& b = momentumOf(lane, partner + ((spare - partner) & (partnerSlot >> 31)));
       momenta_[sums[lane]] = {a.a + b.a, a.b + b.b, a.c + b.c, a.d + b.d};
-      found[0][lane] = name;
-      found[1][lane] = slot;
-      found[2][lane] = partner;
-      found[3][lane] = partnerSlot;
+      found[0][lane] = slot;
+      found[1][lane] = partner;
+      found[2][lane] = partnerSlot;
     }
     BT_UNROLL
     for (int part = 0; part < N; part += width) {
@@ -245,7 +245,7 @@ private:
       keep(own_[Field::scale], part, measure_.scale(own));
     }
     const auto lanesOf = [&](int which) { return Items<N>{0, N}.load(Span<const int>{found[which], N}); };
-    return {lanesOf(0), lanesOf(1), lanesOf(2), lanesOf(3)};
+    return {Tagged::tagOf(closest), lanesOf(0), lanesOf(1), lanesOf(2)};
   }
 
   /// What a step does to the slots and names.

@@ -42,7 +42,7 @@ struct SizeTiles {
 };
 
 struct FillTiles {
-  static constexpr KernelInfo info{"event_shapes", "FillTiles", Lanes::doubles, 1024};
+  static constexpr KernelInfo info{"event_shapes", "FillTiles", Lanes::doubles, 1024, vectorsPerTile};
   Selection selection;
   TileSpans tiles;
   Span<const double> rowPx, rowPy, rowPz, rowMass;

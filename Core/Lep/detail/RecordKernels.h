@@ -66,7 +66,7 @@ struct ReadRecords {
   BT_KERNEL void operator()(int event) const {
     const int first = offsets[event];
     const int end = offsets[event + 1];
-    prefetchColumns(first, end);
+    prefetchColumns(end, offsets[min(event + 2, offsets.size() - 1)]);
     const int quarksEnd = listRows(event, first, end);
     listCharged(event, first);
     if (mayHaveCopies(event, first, end)) {
@@ -77,18 +77,12 @@ struct ReadRecords {
   }
 
 private:
-  /// They will be wanted out of order. Here the wait hides behind the work on the lists.
+  /// For the next event, which wants them out of order.
   BT_KERNEL void prefetchColumns(int first, int end) const {
     constexpr int intsPerCacheLine = 16;
     for (int row = first; row < end; row += intsPerCacheLine) {
       prefetch(particles.parent, row);
       prefetch(particles.endVertex, row);
-    }
-    for (int row = first; row < end; row += intsPerCacheLine / 2) {
-      prefetch(particles.px, row);
-      prefetch(particles.py, row);
-      prefetch(particles.pz, row);
-      prefetch(particles.mass, row);
     }
   }
 
