@@ -253,3 +253,18 @@ def mkfit_geometry(layers: int, size: int) -> Command:
 def particles(changes: dict[str, Any]) -> Command:
     modules = {"hard": {"type": "Annihilation"}, "shower": {"type": "DipoleShower"}}
     return run(modules, setup={"particles": {"changes": changes}}, events=0)
+
+
+def iteration(**keys: Any) -> Command:
+    modules = {"tracking": {"iteration": keys}}
+    return ["run", write("job.json", json.dumps({"include": "toy_tracking.json", "modules": modules}))]
+
+
+def regions(count: int, layers: int) -> Command:
+    return iteration(m_steering_params=[{"m_layer_plan": [{"m_layer": 0}] * layers}] * count)
+
+
+def selection_model(depth: int) -> Command:
+    nodes = [node for split in range(depth) for node in (["pt", 1, 2 * split + 1, 2 * split + 2], 0)]
+    write("model.json", json.dumps({"format": 1, "bias": 0, "trees": [[*nodes, 0]]}))
+    return ["run", "cms_tracking.json", "--set", "modules.initial.model=model.json"]

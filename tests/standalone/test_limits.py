@@ -34,6 +34,12 @@ BEYOND: dict[str, tuple[Maker, str]] = {
     "includes": (lambda: make.patched("0", "0", 1000), "1000 includes"),
     "size of includes": (lambda: make.patched("0", f"0 /*{'x' * 33 * MIB}*/", 999), "limit of 64 MiB"),
     "modules": (lambda: make.run({f"m{n}": {"type": "Empty"} for n in range(1001)}), "1000 modules"),
+    "label": (lambda: make.run({"m" * MIB: {"type": "EmptySource"}}), "100 letters"),
+    "threads": (lambda: make.run({"a": {"type": "EmptySource"}}, threads=10**9), "at most 1024"),
+    "shards": (
+        lambda: [*make.run({"a": {"type": "EmptySource"}}), "--shard=0/2000000000"],
+        "at most 1000000",
+    ),
     "keys of --set": (lambda: [*make.job(""), "--set", "a." * 10_000 + "a=1"], "a.b=VALUE"),
     "points of a scan": (
         lambda: ["scan", make.job("")[1], "--vary", "seed=" + each(1001, "$", ",")],
@@ -47,6 +53,10 @@ BEYOND: dict[str, tuple[Maker, str]] = {
         ),
         "1000000 modules",
     ),
+    "regions": (lambda: make.regions(10_000, 1), "from 1 to 64"),
+    "layers of a plan": (lambda: make.regions(1, 10_000), "from 1 to 200"),
+    "candidates": (lambda: make.iteration(m_params={"maxCandsPerSeed": 10**9}), "at most 32"),
+    "depth of a model": (lambda: make.selection_model(10_000), "8 splits deep"),
     "decay products": (lambda: make.particles({"B0": {"force": "gamma " * MIB}}), "24 products"),
     "line": (lambda: make.source("HepMC3Source", "/dev/zero"), "line is longer than the limit of 64 MiB"),
     "row of points": (lambda: make.points(LINES), "limit of 16 MiB"),
@@ -57,6 +67,7 @@ BEYOND: dict[str, tuple[Maker, str]] = {
         "does not hold",
     ),
     "HepMC3 vertices": (lambda: make.hepmc3("E 1 2000000000 0\nV -2000000000 []\n"), "no vertex"),
+    "HepMC3 momentum": (lambda: make.hepmc3("E 1 0 1\nP 1 0 22 1e200 0 0 1e200 0 1\n"), "too large"),
     "HepMC3 names of weights": (lambda: make.hepmc3("W", (" a", 7 * MIB), "\n"), "10000 weights"),
     "HepMC3 weights": (lambda: make.hepmc3("W a\nE 1 0 0\nW", (" 1", 8 * MIB), "\n"), "10000 weights"),
     "LHE start": (lambda: make.source("LheSource", make.write("in.lhe", ("text\n", MIB))), "no LHE file"),
@@ -85,6 +96,7 @@ BEYOND: dict[str, tuple[Maker, str]] = {
     "mkFit geometry": (lambda: make.mkfit_geometry(1, ENDLESS), "limit of 256 MiB"),
     "mkFit geometry's layers": (lambda: make.mkfit_geometry(5_000_000, 255 * MIB), "limit of 1024"),
     "PDF keys": (lambda: make.pdf(keys=LINES), "limit of 4 MiB"),
+    "PDF members": (lambda: make.pdf(keys="NumMembers: 2000000000\n"), "1 to 10000"),
     "PDF grid": (lambda: make.pdf(LINES), "limit of 64 MiB"),
     "PDF knots": (lambda: make.pdf((each(50_000, "$.5 ") + "\n") * 2), "1000000 points"),
     "PDF flavours": (lambda: make.pdf("0.1 1\n1 2\n", each(101, "10$ ")), "limit of 100"),
@@ -126,6 +138,14 @@ BEYOND: dict[str, tuple[Maker, str]] = {
     "replicas": (lambda: make.replicas(2**31 - 1, "z"), "4000000 placements"),
     "parts of a solid": (lambda: make.unions(60, "u[i-1]"), "4096 parts"),
     "nesting of a solid": (lambda: make.unions(2000, "s"), "1024 deep"),
+    "lengths": (lambda: make.solid('<orb name="it" r="1e30"/>'), "beyond 1e+09 mm"),
+    "sides": (
+        lambda: make.solid(
+            '<polyhedra name="it" numsides="2000000000" deltaphi="7">'
+            '<zplane rmax="1" z="0"/><zplane rmax="1" z="1"/></polyhedra>'
+        ),
+        "1 to 1024 sides",
+    ),
     "corners": (lambda: make.solid(make.extruded(5000, 2)), "4096 corners"),
     "triangles": (lambda: make.solid(make.extruded(200, 11_000)), "4000000 triangles"),
 }
