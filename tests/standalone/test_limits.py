@@ -115,10 +115,14 @@ BEYOND: dict[str, tuple[Maker, str]] = {
     ),
     "GDML brackets": (lambda: make.gdml(solids=f'<orb name="o" r="{"(" * MIB}"/>'), "levels of brackets"),
     "GDML forward references": (
+        lambda: make.gdml(define="".join(f'<constant name="c{n}" value="c{n + 1}"/>' for n in range(99))),
+        "more than 64 uses",
+    ),
+    "GDML brackets in forward references": (
         lambda: make.gdml(
             define="".join(f'<constant name="c{n}" value="{"(" * 63}c{n + 1}{")" * 63}"/>' for n in range(99))
         ),
-        "more than 64 uses",
+        "brackets; the limit is 256",
     ),
     "GDML mixtures": (
         lambda: make.gdml(

@@ -122,7 +122,7 @@ std::string_view Node::text(std::string_view attribute, const char* fallback) co
 }
 
 Symbols Node::symbols() const {
-  return [this](const std::string& name) -> std::optional<double> {
+  const auto valueOf = [this](const std::string& name) -> std::optional<double> {
     for (const Round* round = round_; round != nullptr; round = round->outer) {
       if (round->variable == name) {
         return round->value;
@@ -130,6 +130,7 @@ Symbols Node::symbols() const {
     }
     return document_->constant(name);
   };
+  return {valueOf, document_->openBrackets_};
 }
 
 std::string Node::name(std::string_view attribute) const {

@@ -144,7 +144,7 @@ private:
   std::deque<Round> rounds_;
   std::unordered_map<std::string, Constant> constants_;
   std::vector<std::string> scalars_;  ///< the constants outside matrices, in the file's order
-  int openConstants_ = 0;
+  int openConstants_ = 0, openBrackets_ = 0;
   NameTable positions_{"position"}, rotations_{"rotation"}, scales_{"scale"};
 };
 

@@ -11,7 +11,7 @@
 namespace bt::gdml {
 namespace {
 
-constexpr int maxNesting = 64;
+constexpr int maxNesting = 256;
 
 /// With the project's own functions, so that a geometry has the same bits on every machine.
 std::optional<double> call(std::string_view name, const std::vector<double>& arguments) {
@@ -167,8 +167,8 @@ private:
   }
 
   double signedPower() {
-    if (++nesting_ > maxNesting) {
-      refuse("too many levels of brackets");
+    if (++symbols_.nesting > maxNesting) {
+      refuse(concat("too many levels of brackets; the limit is ", maxNesting));
     }
     double value = 0;
     if (take("-")) {
@@ -179,7 +179,7 @@ private:
       value = operand();
       value = take("^") || take("**") ? power(value, signedPower()) : value;
     }
-    --nesting_;
+    --symbols_.nesting;
     return value;
   }
 
@@ -215,7 +215,7 @@ private:
       return *value;
     }
     name += indices();
-    std::optional<double> value = symbols_(name);
+    std::optional<double> value = symbols_.valueOf(name);
     value = value ? value : builtIn(name);
     if (!value) {
       refuse(concat("unknown constant or unit '", name, "'"));
@@ -225,7 +225,6 @@ private:
 
   std::string_view text_, rest_;
   const Symbols& symbols_;
-  int nesting_ = 0;
 };
 
 }  // namespace

@@ -7,7 +7,10 @@
 
 namespace bt::gdml {
 
-using Symbols = std::function<std::optional<double>(const std::string&)>;
+struct Symbols {
+  std::function<std::optional<double>(const std::string&)> valueOf;
+  int& nesting;  ///< shared with the expressions that valueOf evaluates, since they share the stack
+};
 
 /// Arithmetic with functions, units and pi, and with the caller's symbols, which come first.
 /// Throws InputError with the bare cause.
