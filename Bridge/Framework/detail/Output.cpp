@@ -97,6 +97,13 @@ Totals Output::resume() {
                  " wanted from event ", manifest_.planned.first);
     }
     if (difference.empty()) {
+      for (const auto& entry : earlier.parts) {
+        const auto wroteIt = [&](const Node& node) { return node.label() == entry.first; };
+        if (std::ranges::none_of(job_.graph().nodes, wroteIt)) {
+          throw InputError(concat(folder_.path().string(), ": its manifest has files of '",
+                                  entry.first.substr(0, 100), "', which is no module of the job"));
+        }
+      }
       earlier.checkParts();
       folder_.adoptParts(earlier);
       manifest_.parts = earlier.parts;
