@@ -122,10 +122,7 @@ def test_random_damage_is_read_or_refused(tmp_path: Path) -> None:
             content = bytearray(gzip.compress(content, mtime=0))
             content[rng.randrange(len(content))] ^= 0x55
         (tmp_path / "a.yoda").write_bytes(content)
-        try:
-            yoda.read(tmp_path / "a.yoda")
-        except ValueError as error:
-            refused += "a.yoda" in str(error) or pytest.fail(f"the file is not named in: {error}")
+        refused += is_refused(yoda.read, tmp_path / "a.yoda")
     assert 100 < refused < 500
 
 
